@@ -1,0 +1,215 @@
+//! Turns an [`Agent`] into the C table. All of a Rust bot's `unsafe` is here.
+
+mod panics;
+
+use std::ffi::{CStr, c_void};
+use std::io::Write;
+use std::marker::PhantomData;
+use std::slice;
+
+use crate::{Agent, Game, Random, Setup, Turn, abi};
+
+/// Makes the crate a plugin. Name the agent, and the games that it plays:
+///
+/// ```
+/// # use umatobi_sdk::*;
+/// # #[derive(Clone, Default)]
+/// # struct Mine;
+/// # impl<G: Game> Agent<G> for Mine {
+/// #     fn choose(&mut self, turn: &mut Turn<G>) -> Move { turn.random_move() }
+/// # }
+/// export_agent!(Mine: Leapfrog, Stones, Count);
+/// ```
+///
+/// An agent that is generic over the game can enter every game there is:
+///
+/// ```
+/// use umatobi_sdk::{Agent, Game, Move, Turn, export_agent};
+///
+/// #[derive(Clone, Default)]
+/// struct Highest;
+///
+/// impl<G: Game> Agent<G> for Highest {
+///     fn choose(&mut self, turn: &mut Turn<G>) -> Move {
+///         turn.position().move_count()
+///     }
+/// }
+///
+/// export_agent!(for<G> Highest);
+/// ```
+#[macro_export]
+macro_rules! export_agent {
+    ($($agent:tt)+) => {
+        #[doc(hidden)]
+        #[unsafe(export_name = "umatobi_plugin")]
+        pub static UMATOBI_PLUGIN: $crate::abi::Plugin = $crate::plugin_table!($($agent)+);
+    };
+}
+
+/// The table that [`export_agent!`] exports, as a value.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! plugin_table {
+    (@ $name:ident => $preparer:expr) => {{
+        struct UmatobiExports;
+        impl $crate::plugin::Exports for UmatobiExports {
+            fn find($name: &str) -> ::core::option::Option<$crate::plugin::Prepare> {
+                $preparer
+            }
+        }
+        $crate::plugin::table::<UmatobiExports>()
+    }};
+    (for<$G:ident> $agent:ty) => {
+        $crate::plugin_table!(@ name => $crate::with_game!(name, $G => $crate::plugin::preparer::<$G, $agent>()))
+    };
+    ($agent:ty : $($game:ty),+ $(,)?) => {
+        $crate::plugin_table!(@ name => $crate::with_game!(
+            name, UmatobiGame => $crate::plugin::preparer::<UmatobiGame, $agent>(), [$($game),+]
+        ))
+    };
+}
+
+/// The games that a plugin plays, by name.
+pub trait Exports {
+    fn find(game: &str) -> Option<Prepare>;
+}
+
+/// Sets an agent up, given the rules, the options and the time per move.
+pub struct Prepare(PrepareFn);
+
+type PrepareFn = fn(&[i32], &str, u32) -> Result<Box<dyn Player>, String>;
+
+pub fn preparer<G: Game, A: Agent<G>>() -> Prepare {
+    Prepare(|rules, options, move_ms| {
+        let rules = G::rules_from(rules).ok_or("these rules are newer than the bot's SDK")?;
+        let prototype = A::setup(&Setup { rules, options, move_ms })?;
+        Ok(Box::new(Prepared { prototype, rules, move_ms, game: PhantomData::<G> }))
+    })
+}
+
+pub const fn table<E: Exports>() -> abi::Plugin {
+    abi::Plugin {
+        version: abi::VERSION,
+        size: size_of::<abi::Plugin>() as u32,
+        flags: abi::LOCKSTEP,
+        setup: Some(setup::<E>),
+        choose: Some(choose),
+        finish: Some(finish),
+    }
+}
+
+/// What the table's `bot` points to.
+struct Bot {
+    player: Box<dyn Player>,
+    report: abi::Report,
+}
+
+/// An agent with its game's type erased. `game` is null, or a pointer that `choose` made.
+trait Player {
+    unsafe fn choose(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64;
+    unsafe fn finish(&self, game: *mut c_void);
+}
+
+struct Prepared<G: Game, A> {
+    prototype: A,
+    rules: G::Rules,
+    move_ms: u32,
+    game: PhantomData<G>,
+}
+
+/// What the table's `game` points to.
+struct Playing<G, A> {
+    agent: A,
+    position: G,
+    plies: usize,
+}
+
+impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
+    unsafe fn choose(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64 {
+        if game.is_null() {
+            // SAFETY: the harness lends `deal_length` numbers for this call.
+            let deal = unsafe { slice::from_raw_parts(turn.deal, turn.deal_length as usize) };
+            let position = G::start(self.rules, deal);
+            let playing = Playing { agent: self.prototype.clone(), position, plies: 0 };
+            *game = Box::into_raw(Box::new(playing)).cast();
+        }
+        // SAFETY: `game` is the box made above, and the harness makes one call at a time.
+        let playing = unsafe { &mut *game.cast::<Playing<G, A>>() };
+        // SAFETY: the harness lends `history_length` moves for this call.
+        let history = unsafe { slice::from_raw_parts(turn.history, turn.history_length as usize) };
+        for &played in &history[playing.plies..] {
+            playing.position.play(played);
+        }
+        playing.plies = history.len();
+
+        // SAFETY: the stream lasts for this call, and `Turn` cannot outlive it.
+        let mut bits = || unsafe { (turn.random)(turn.stream) };
+        let random = Random::new(&mut bits);
+        let mut turn = Turn { position: &playing.position, history, random, move_ms: self.move_ms };
+        playing.agent.choose(&mut turn).into()
+    }
+
+    unsafe fn finish(&self, game: *mut c_void) {
+        // SAFETY: `game` is a box that `choose` made, and the harness forgets it after this.
+        drop(unsafe { Box::from_raw(game.cast::<Playing<G, A>>()) });
+    }
+}
+
+unsafe extern "C" fn setup<E: Exports>(setup: *const abi::Setup, bot: *mut *mut c_void) -> i32 {
+    // SAFETY: the harness passes a `Setup` whose pointers are valid, as `abi` describes.
+    let (setup, game, options, rules) = unsafe {
+        let setup = &*setup;
+        let text = |text: *const u8| CStr::from_ptr(text.cast()).to_string_lossy();
+        let rules = slice::from_raw_parts(setup.rules, setup.rules_length as usize);
+        (setup, text(setup.game), text(setup.options), rules)
+    };
+    let Some(Prepare(prepare)) = E::find(&game) else {
+        return abi::UNSUPPORTED;
+    };
+    panics::record();
+    let prepared = panics::catch(setup.report, || prepare(rules, &options, setup.move_ms));
+    flush();
+    match prepared {
+        Some(Ok(player)) => {
+            let ready = Box::new(Bot { player, report: setup.report });
+            // SAFETY: the harness passes a place for one pointer.
+            unsafe { bot.write(Box::into_raw(ready).cast()) };
+            abi::OK
+        }
+        Some(Err(reason)) => {
+            panics::send(setup.report, abi::REFUSED, &reason);
+            abi::REFUSED
+        }
+        None => abi::FAILED,
+    }
+}
+
+unsafe extern "C" fn choose(
+    bot: *mut c_void,
+    game: *mut *mut c_void,
+    turn: *const abi::Turn,
+    choice: *mut i64,
+) -> i32 {
+    // SAFETY: `bot` came from `setup`, and the harness lends the rest for this call.
+    let (bot, game, turn, choice) = unsafe { (&*bot.cast::<Bot>(), &mut *game, &*turn, &mut *choice) };
+    // SAFETY: `game` is null or what this same player left there.
+    let Some(chosen) = panics::catch(bot.report, || unsafe { bot.player.choose(game, turn) }) else {
+        return abi::FAILED;
+    };
+    if turn.flags & abi::ALONE != 0 {
+        flush();
+    }
+    *choice = chosen;
+    abi::OK
+}
+
+unsafe extern "C" fn finish(bot: *mut c_void, game: *mut c_void) {
+    // SAFETY: `bot` came from `setup`, and `game` from its `choose`.
+    let free = || unsafe { (*bot.cast::<Bot>()).player.finish(game) };
+    // The game is over, so a panic in the agent's `drop` costs nothing.
+    let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(free));
+}
+
+fn flush() {
+    let _ = std::io::stdout().flush();
+}

@@ -1,0 +1,1 @@
+//! Reads finished games, and never runs a bot.

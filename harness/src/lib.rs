@@ -1,0 +1,2 @@
+//! The harness.
+pub mod analysis;
