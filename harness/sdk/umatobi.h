@@ -1,0 +1,496 @@
+/* umatobi.h: write a bot for umatobi in C11. There is nothing to link.
+ *
+ *     #include "umatobi.h"
+ *
+ *     int choose(umatobi_turn *turn) {
+ *         for (int move = 1; move <= umatobi_move_count(&turn->position); move++) {
+ *             umatobi_position next = umatobi_after(&turn->position, move);
+ *             if (umatobi_winner(&next) == turn->seat) return move;
+ *         }
+ *         return umatobi_random_move(turn);
+ *     }
+ *
+ *     UMATOBI_EXPORT(choose)
+ *
+ * A move is a whole number from 1. What a bot prints goes to its log. Any number of a bot's
+ * files may include this header, and exactly one of them exports. Names that end in an
+ * underscore are private.
+ */
+#ifndef UMATOBI_H
+#define UMATOBI_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Positions ------------------------------------------------------------------------- */
+
+typedef enum umatobi_game { UMATOBI_LEAPFROG = 1, UMATOBI_STONES = 2, UMATOBI_COUNT = 4 } umatobi_game;
+
+/* The two seats, and the other answers of umatobi_winner. The opponent of `seat` is `1 - seat`. */
+enum { UMATOBI_FIRST = 0, UMATOBI_SECOND = 1, UMATOBI_DRAW = 2, UMATOBI_UNFINISHED = -1 };
+
+/* A position in any game. Copy it with `=`, and read only the member that `game` names. */
+typedef struct umatobi_position {
+    umatobi_game game;
+    int to_move; /* A seat. The players strictly alternate. */
+    union {
+        /* Move k sends the mover's k-th piece from the front to the nearest empty cell ahead of
+         * it. Pieces that are then two or more empty cells behind catch up. */
+        struct {
+            int pieces;      /* Per player. */
+            int length;      /* Whoever reaches this cell wins. */
+            int leader;      /* The cell of the frontmost piece, of either colour. */
+            int cells[2][4]; /* By seat, front first: move k picks cells[to_move][k - 1]. */
+        } leapfrog;
+        /* Move k takes the next k balls and scores their sum. The higher score wins. */
+        struct {
+            const int *row; /* The balls that are left, front first. Valid until the game ends. */
+            int left;       /* How many they are. */
+            int max_take;
+            int scores[2]; /* By seat. */
+        } stones;
+        /* Move k says the next k numbers. Whoever says the target loses. */
+        struct {
+            int target;
+            int max_say;
+            int said; /* The last number said: 0 at the start. */
+        } count;
+    };
+} umatobi_position;
+
+/* The legal moves are 1 to this number, which is 0 once the game is over. */
+static inline int umatobi_move_count(const umatobi_position *position);
+
+static inline bool umatobi_is_legal(const umatobi_position *position, int move);
+
+static inline bool umatobi_is_over(const umatobi_position *position);
+
+/* The winner's seat, UMATOBI_DRAW, or UMATOBI_UNFINISHED while the game goes on. */
+static inline int umatobi_winner(const umatobi_position *position);
+
+/* The next four take a `const umatobi_position *` (umatobi_play: not const) and a legal move.
+ * Any other move, or the wrong game, stops the bot with a message that names the calling line. */
+
+/* Plays the move, changing the position. */
+#define umatobi_play(position, move) umatobi_play_(position, move, UMATOBI_HERE_)
+
+/* Returns the position after the move, leaving this one as it is. */
+#define umatobi_after(position, move) umatobi_after_(position, move, UMATOBI_HERE_)
+
+/* How many cells the piece travels in this move, catch-up aside. A step is 1. */
+#define umatobi_leapfrog_distance(position, move) umatobi_distance_(position, move, UMATOBI_HERE_)
+
+/* What this move scores. */
+#define umatobi_stones_sum(position, move) umatobi_sum_(position, move, UMATOBI_HERE_)
+
+/* ---- Turns ----------------------------------------------------------------------------- */
+
+/* What a bot knows when it is to move. The turn and its history last until `choose` returns. */
+typedef struct umatobi_turn {
+    umatobi_position position; /* The game is never over. */
+    int seat;                  /* The bot's own. */
+    const int *history;        /* Both players' moves so far, the opening included. */
+    int history_length;
+    bool new_game; /* Whether this is the bot's first turn in this game. */
+    int move_ms;   /* The processor time that this move may take, summed over all threads. */
+    void *state;   /* This game's `state_size` bytes: zero at first, then as the bot left them. */
+    uint32_t (*random_)(void *stream);
+    void *stream_;
+    uint64_t test_seed_;
+} umatobi_turn;
+
+/* The bot's random stream follows from the tournament's seed. A bot that takes all its chances
+ * from here, and not from rand() or a clock, can be replayed. */
+
+/* Any legal move in turn->position, each as likely. */
+#define umatobi_random_move(turn) umatobi_random_move_(turn, UMATOBI_HERE_)
+
+/* An int from 0 to bound - 1, each exactly as likely. The bound is at least 1. */
+#define umatobi_random_below(turn, bound) umatobi_random_below_(turn, bound, UMATOBI_HERE_)
+
+/* A number from 0 up to, but not including, 1. */
+static inline double umatobi_random_fraction(umatobi_turn *turn);
+
+/* 32 random bits. */
+static inline uint32_t umatobi_random_bits(umatobi_turn *turn);
+
+/* ---- Exporting a bot ------------------------------------------------------------------- */
+
+/* What a bot knows before any game. It lasts as long as the process. */
+typedef struct umatobi_setup {
+    umatobi_game game;      /* The only game that this process will play. */
+    umatobi_position start; /* Holds the rules, as in start.count.target. Stones has no row yet. */
+    const char *options;    /* The bot's `options` in the tournament file, or "". */
+    int move_ms;
+} umatobi_setup;
+
+/* The arguments of UMATOBI_EXPORT. All but the first are optional, and given by name:
+ *
+ *     UMATOBI_EXPORT(choose, .games = UMATOBI_STONES | UMATOBI_COUNT, .state_size = sizeof(struct mine))
+ */
+typedef struct umatobi_bot {
+    /* Returns a legal move. Any other number, or a crash, forfeits the game. */
+    int (*choose)(umatobi_turn *turn);
+    /* Runs once per process, before any game and on a clock of its own: the place to read options
+     * or compute a table. Returns NULL, or a message that refuses the options (a literal or a
+     * static buffer). A bot without it takes no options. */
+    const char *(*setup)(const umatobi_setup *setup);
+    /* The games that the bot plays, joined with `|`. Left out: all that this header knows. */
+    unsigned games;
+    /* The size of turn->state, which is NULL without it. */
+    size_t state_size;
+    /* Frees whatever a game's state points to. A process can end without it. */
+    void (*finish)(void *state);
+    /* Lets the turns of many games interleave, which is much faster for a quick bot. Only for a
+     * bot that keeps nothing about a game outside turn->state. */
+    bool lockstep;
+} umatobi_bot;
+
+#define UMATOBI_EXPORT(...)                                                           \
+    static const umatobi_bot umatobi_bot_ = {.choose = __VA_ARGS__};                  \
+    static int32_t umatobi_setup_bot_(const umatobi_abi_setup_ *setup, void **bot) {  \
+        return umatobi_prepare_(&umatobi_bot_, setup, bot);                           \
+    }                                                                                 \
+    __attribute__((visibility("default"))) umatobi_abi_plugin_ umatobi_plugin = {     \
+        UMATOBI_VERSION_, sizeof(umatobi_abi_plugin_), 0,                             \
+        umatobi_setup_bot_, umatobi_choose_, umatobi_finish_};                        \
+    /* A field of a struct is no constant in C, so the flag is set while loading. */  \
+    __attribute__((constructor)) static void umatobi_load_(void) {                    \
+        umatobi_plugin.flags = umatobi_bot_.lockstep ? UMATOBI_LOCKSTEP_ : 0;         \
+    }
+
+/* ---- Unit tests ------------------------------------------------------------------------ */
+
+/* Starting positions. The standard games are umatobi_leapfrog(3, 10) and umatobi_count(10, 3).
+ * Stones borrows its row, which must outlive the position. */
+static inline umatobi_position umatobi_leapfrog(int pieces, int length);
+static inline umatobi_position umatobi_stones(const int *row, int balls, int max_take);
+static inline umatobi_position umatobi_count(int target, int max_say);
+
+/* A turn to pass to `choose`, with no history, no state and a repeatable random stream. */
+static inline umatobi_turn umatobi_test_turn(umatobi_position position, uint64_t seed);
+
+/* ==== A bot's author need read no further. =============================================== */
+
+/* ---- The plugin table, as the Rust SDK's `abi` module describes it ----------------------- */
+
+_Static_assert(sizeof(int) == sizeof(int32_t), "rows and histories are lent as arrays of int");
+
+enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1 };
+enum { UMATOBI_OK_, UMATOBI_UNSUPPORTED_, UMATOBI_REFUSED_, UMATOBI_FAILED_ };
+
+typedef void umatobi_abi_report_(int32_t status, const char *message, uint32_t length);
+
+typedef struct {
+    uint32_t size, move_ms;
+    const char *game, *options;
+    const int *rules;
+    uint32_t rules_length;
+    umatobi_abi_report_ *report;
+} umatobi_abi_setup_;
+
+typedef struct {
+    uint32_t size, flags;
+    const int *deal, *history;
+    uint32_t deal_length, history_length;
+    uint32_t (*random)(void *stream);
+    void *stream;
+} umatobi_abi_turn_;
+
+typedef struct {
+    uint32_t version, size;
+    uint64_t flags;
+    int32_t (*setup)(const umatobi_abi_setup_ *setup, void **bot);
+    int32_t (*choose)(void *bot, void **game, const umatobi_abi_turn_ *turn, int64_t *choice);
+    void (*finish)(void *bot, void *game);
+} umatobi_abi_plugin_;
+
+/* ---- Failing --------------------------------------------------------------------------- */
+
+#define UMATOBI_TEXT_(line) #line
+#define UMATOBI_LINE_(line) UMATOBI_TEXT_(line)
+#define UMATOBI_HERE_ __FILE__ ":" UMATOBI_LINE_(__LINE__)
+
+/* Weak, so that all of a bot's files share one. It is null in a unit test. */
+__attribute__((weak, visibility("hidden"))) umatobi_abi_report_ *umatobi_report_;
+
+__attribute__((noreturn, cold, format(printf, 2, 3)))
+static inline void umatobi_fail_(const char *place, const char *format, ...) {
+    char reason[128], message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    snprintf(message, sizeof message, "failed at %s: %s", place, reason);
+    fflush(stdout);
+    fprintf(stderr, "%s\n", message);
+    if (umatobi_report_) umatobi_report_(UMATOBI_FAILED_, message, (uint32_t)strlen(message));
+    abort();
+}
+
+static inline void umatobi_check_range_(const char *place, const char *name, int value, int most) {
+    if (value < 1 || value > most) umatobi_fail_(place, "%s must be 1 to %d, not %d", name, most, value);
+}
+
+static inline void umatobi_check_move_(const umatobi_position *position, int move, const char *place) {
+    if (umatobi_is_legal(position, move)) return;
+    int count = umatobi_move_count(position);
+    if (count == 0) umatobi_fail_(place, "move %d was played after the game had ended", move);
+    umatobi_fail_(place, "move %d was played where the legal moves are 1 to %d", move, count);
+}
+
+/* ---- The rules ------------------------------------------------------------------------- */
+
+static inline umatobi_position umatobi_leapfrog(int pieces, int length) {
+    umatobi_check_range_(__func__, "pieces", pieces, 4);
+    umatobi_check_range_(__func__, "length", length, 100);
+    umatobi_position start = {.game = UMATOBI_LEAPFROG, .leapfrog = {pieces, length, -1, {{0}}}};
+    for (int rank = 0; rank < 2 * pieces; rank++) start.leapfrog.cells[rank % 2][rank / 2] = -1 - rank;
+    return start;
+}
+
+static inline umatobi_position umatobi_stones(const int *row, int balls, int max_take) {
+    umatobi_check_range_(__func__, "max_take", max_take, 100);
+    if (balls < 0) umatobi_fail_(__func__, "a row cannot have %d balls", balls);
+    return (umatobi_position){.game = UMATOBI_STONES, .stones = {row, balls, max_take, {0, 0}}};
+}
+
+static inline umatobi_position umatobi_count(int target, int max_say) {
+    umatobi_check_range_(__func__, "target", target, 10000);
+    umatobi_check_range_(__func__, "max_say", max_say, 100);
+    return (umatobi_position){.game = UMATOBI_COUNT, .count = {target, max_say, 0}};
+}
+
+static inline int umatobi_min_(int a, int b) { return a < b ? a : b; }
+
+static inline int umatobi_move_count(const umatobi_position *position) {
+    switch (position->game) {
+    case UMATOBI_LEAPFROG:
+        return position->leapfrog.leader < position->leapfrog.length ? position->leapfrog.pieces : 0;
+    case UMATOBI_STONES:
+        return umatobi_min_(position->stones.left, position->stones.max_take);
+    case UMATOBI_COUNT:
+        return umatobi_min_(position->count.target - position->count.said, position->count.max_say);
+    }
+    return 0;
+}
+
+static inline bool umatobi_is_legal(const umatobi_position *position, int move) {
+    return move >= 1 && move <= umatobi_move_count(position);
+}
+
+static inline bool umatobi_is_over(const umatobi_position *position) {
+    return umatobi_move_count(position) == 0;
+}
+
+static inline int umatobi_winner(const umatobi_position *position) {
+    if (!umatobi_is_over(position)) return UMATOBI_UNFINISHED;
+    if (position->game == UMATOBI_LEAPFROG) return 1 - position->to_move;
+    if (position->game == UMATOBI_COUNT) return position->to_move;
+    const int *scores = position->stones.scores;
+    return scores[0] == scores[1] ? UMATOBI_DRAW : scores[0] > scores[1] ? UMATOBI_FIRST : UMATOBI_SECOND;
+}
+
+static inline int umatobi_distance_(const umatobi_position *position, int move, const char *place) {
+    if (position->game != UMATOBI_LEAPFROG) umatobi_fail_(place, "this game is not leapfrog");
+    umatobi_check_move_(position, move, place);
+    /* Catch-up keeps the line within 15 cells. Bit 16 stands for the piece that moves. */
+    int origin = position->leapfrog.cells[position->to_move][move - 1] - 16;
+    uint32_t occupied = 0;
+    for (int k = 0; k < position->leapfrog.pieces; k++) {
+        occupied |= 1u << (position->leapfrog.cells[0][k] - origin);
+        occupied |= 1u << (position->leapfrog.cells[1][k] - origin);
+    }
+    return __builtin_ctz(~(occupied >> 16));
+}
+
+static inline void umatobi_leap_(umatobi_position *position, int move, const char *place) {
+    int (*cells)[4] = position->leapfrog.cells, *own = cells[position->to_move];
+    int pieces = position->leapfrog.pieces, k = move - 1;
+    int landing = own[k] + umatobi_distance_(position, move, place);
+    for (; k > 0 && own[k - 1] < landing; k--) own[k] = own[k - 1];
+    own[k] = landing;
+    if (landing > position->leapfrog.leader) position->leapfrog.leader = landing;
+
+    /* Catch-up visits both players' pieces from the front to the back. */
+    int next[2] = {0, 0}, ahead = position->leapfrog.leader;
+    for (int rank = 0; rank < 2 * pieces; rank++) {
+        int seat = next[0] == pieces || (next[1] < pieces && cells[1][next[1]] > cells[0][next[0]]);
+        int *cell = &cells[seat][next[seat]++];
+        if (ahead - *cell > 2) *cell = ahead - 1;
+        ahead = *cell;
+    }
+}
+
+static inline int umatobi_sum_(const umatobi_position *position, int move, const char *place) {
+    if (position->game != UMATOBI_STONES) umatobi_fail_(place, "this game is not stones");
+    umatobi_check_move_(position, move, place);
+    int sum = 0;
+    for (int ball = 0; ball < move; ball++) sum += position->stones.row[ball];
+    return sum;
+}
+
+static inline void umatobi_play_(umatobi_position *position, int move, const char *place) {
+    umatobi_check_move_(position, move, place);
+    switch (position->game) {
+    case UMATOBI_LEAPFROG:
+        umatobi_leap_(position, move, place);
+        break;
+    case UMATOBI_STONES:
+        position->stones.scores[position->to_move] += umatobi_sum_(position, move, place);
+        position->stones.row += move;
+        position->stones.left -= move;
+        break;
+    case UMATOBI_COUNT:
+        position->count.said += move;
+        break;
+    }
+    position->to_move = 1 - position->to_move;
+}
+
+static inline umatobi_position umatobi_after_(const umatobi_position *position, int move, const char *place) {
+    umatobi_position next = *position;
+    umatobi_play_(&next, move, place);
+    return next;
+}
+
+/* ---- Chance: the same draws as in the Rust SDK ----------------------------------------- */
+
+static inline umatobi_turn umatobi_test_turn(umatobi_position position, uint64_t seed) {
+    umatobi_turn turn = {.position = position, .seat = position.to_move, .new_game = true, .move_ms = 1000};
+    turn.test_seed_ = seed;
+    return turn;
+}
+
+static inline uint32_t umatobi_random_bits(umatobi_turn *turn) {
+    if (turn->random_) return turn->random_(turn->stream_);
+    /* A unit test has no harness to lend a stream, and uses SplitMix64. */
+    uint64_t mixed = turn->test_seed_ += 0x9E3779B97F4A7C15u;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9u;
+    return (uint32_t)((mixed ^ mixed >> 27) * 0x94D049BB133111EBu >> 32);
+}
+
+static inline double umatobi_random_fraction(umatobi_turn *turn) {
+    uint64_t low = umatobi_random_bits(turn);
+    uint64_t high = umatobi_random_bits(turn);
+    return (double)((low | high << 32) >> 11) * 0x1p-53;
+}
+
+static inline int umatobi_random_below_(umatobi_turn *turn, int bound, const char *place) {
+    if (bound < 1) umatobi_fail_(place, "there is nothing to choose from");
+    /* Lemire's method: scale by multiplying, and reject the few draws that would bias it. */
+    for (uint32_t range = (uint32_t)bound;;) {
+        uint64_t scaled = (uint64_t)umatobi_random_bits(turn) * range;
+        uint32_t fraction = (uint32_t)scaled;
+        if (fraction >= range || fraction >= -range % range) return (int)(scaled >> 32);
+    }
+}
+
+static inline int umatobi_random_move_(umatobi_turn *turn, const char *place) {
+    return 1 + umatobi_random_below_(turn, umatobi_move_count(&turn->position), place);
+}
+
+/* ---- From the table to the bot --------------------------------------------------------- */
+
+/* What the table's `bot` points to. */
+typedef struct {
+    const umatobi_bot *bot;
+    umatobi_setup setup;
+} umatobi_prepared_;
+
+/* What the table's `game` points to. The deal is copied, so that a bot can keep positions. */
+typedef struct {
+    umatobi_position position;
+    int plies;
+    void *state;
+    int deal[];
+} umatobi_playing_;
+
+static inline void *umatobi_zeroed_(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory) umatobi_fail_("umatobi.h", "there is no memory for %zu bytes", size);
+    return memory;
+}
+
+static inline bool umatobi_read_rules_(const umatobi_abi_setup_ *setup, umatobi_position *start) {
+    const int *rules = setup->rules;
+    if (!strcmp(setup->game, "leapfrog") && setup->rules_length >= 2)
+        *start = umatobi_leapfrog(rules[0], rules[1]);
+    else if (!strcmp(setup->game, "stones") && setup->rules_length >= 1)
+        *start = umatobi_stones(NULL, 0, rules[0]);
+    else if (!strcmp(setup->game, "count") && setup->rules_length >= 2)
+        *start = umatobi_count(rules[0], rules[1]);
+    else
+        return false;
+    return true;
+}
+
+static inline int32_t umatobi_prepare_(const umatobi_bot *bot, const umatobi_abi_setup_ *setup, void **out) {
+    umatobi_report_ = setup->report;
+    umatobi_position start;
+    if (!umatobi_read_rules_(setup, &start)) return UMATOBI_UNSUPPORTED_;
+    if (bot->games && !(bot->games & start.game)) return UMATOBI_UNSUPPORTED_;
+
+    umatobi_prepared_ *prepared = umatobi_zeroed_(sizeof *prepared);
+    *prepared = (umatobi_prepared_){bot, {start.game, start, setup->options, (int)setup->move_ms}};
+    const char *refusal = setup->options[0] ? "this bot takes no options" : NULL;
+    if (bot->setup) refusal = bot->setup(&prepared->setup);
+    if (refusal) {
+        setup->report(UMATOBI_REFUSED_, refusal, (uint32_t)strlen(refusal));
+        free(prepared);
+        return UMATOBI_REFUSED_;
+    }
+    *out = prepared;
+    return UMATOBI_OK_;
+}
+
+static inline umatobi_playing_ *umatobi_begin_(const umatobi_prepared_ *prepared,
+                                               const umatobi_abi_turn_ *lent) {
+    size_t deal_size = lent->deal_length * sizeof(int);
+    umatobi_playing_ *playing = umatobi_zeroed_(sizeof *playing + deal_size);
+    playing->position = prepared->setup.start;
+    if (playing->position.game == UMATOBI_STONES) {
+        playing->position.stones.row = memcpy(playing->deal, lent->deal, deal_size);
+        playing->position.stones.left = (int)lent->deal_length;
+    }
+    if (prepared->bot->state_size) playing->state = umatobi_zeroed_(prepared->bot->state_size);
+    return playing;
+}
+
+static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_turn_ *lent, int64_t *move) {
+    const umatobi_prepared_ *prepared = bot;
+    bool new_game = !*game;
+    if (new_game) *game = umatobi_begin_(prepared, lent);
+    umatobi_playing_ *playing = *game;
+    int plies = (int)lent->history_length;
+    while (playing->plies < plies) umatobi_play(&playing->position, lent->history[playing->plies++]);
+
+    umatobi_turn turn = {
+        .position = playing->position,
+        .seat = playing->position.to_move,
+        .history = lent->history,
+        .history_length = plies,
+        .new_game = new_game,
+        .move_ms = prepared->setup.move_ms,
+        .state = playing->state,
+        .random_ = lent->random,
+        .stream_ = lent->stream,
+    };
+    *move = prepared->bot->choose(&turn);
+    return UMATOBI_OK_;
+}
+
+static inline void umatobi_finish_(void *bot, void *game) {
+    const umatobi_prepared_ *prepared = bot;
+    umatobi_playing_ *playing = game;
+    if (!playing) return;
+    if (prepared->bot->finish) prepared->bot->finish(playing->state);
+    free(playing->state);
+    free(playing);
+}
+
+#endif
