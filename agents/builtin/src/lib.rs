@@ -3,6 +3,7 @@
 
 mod agents;
 mod noise;
+mod policy;
 
 use umatobi_sdk::{abi, plugin_table};
 

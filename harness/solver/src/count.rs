@@ -46,4 +46,12 @@ impl Solvable for Count {
     fn gain(&self, say: Move) -> i32 {
         if say == self.left() { 0 } else { say as i32 }
     }
+
+    fn stage(&self) -> u64 {
+        self.said().into()
+    }
+
+    fn stages_within(&self, plies: u32) -> u64 {
+        1 + u64::from(self.left().min(plies.saturating_mul(self.rules().max_say)))
+    }
 }

@@ -89,4 +89,18 @@ impl Solvable for Leapfrog {
     fn gain(&self, choice: Move) -> i32 {
         self.distance(choice) as i32
     }
+
+    /// A move that does not advance the leader fills a gap, and changes only gaps further back.
+    /// So the gaps, read as a binary number from the front, decrease.
+    fn stage(&self) -> u64 {
+        let gaps = (self.formation() >> (2 * self.rules().pieces)) as u8;
+        ((self.leader() + 1) as u64) << 24 | u64::from(!gaps.reverse_bits()) << 16 | self.formation() as u64
+    }
+
+    fn stages_within(&self, plies: u32) -> u64 {
+        let pieces = u64::from(self.rules().pieces);
+        let orders = (1..=pieces).fold(1, |orders, k| orders * (pieces + k) / k);
+        let leaders = 1 + u64::from(plies.min(self.goal().abs_diff(self.leader())));
+        (leaders * orders) << (2 * pieces - 1)
+    }
 }

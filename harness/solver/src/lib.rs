@@ -13,8 +13,10 @@
 
 mod count;
 mod leapfrog;
+mod odds;
 mod race;
 mod solver;
 mod stones;
 
+pub use odds::{Odds, Policy, TooLarge};
 pub use solver::{Mark, Solvable, Solver};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use umatobi_sdk::{Game, Move, Outcome};
 
-/// A game that can be solved. All but `solve` take a position whose game is not over.
+/// A game that can be solved. Methods about moves and worth take a position whose game is not over.
 pub trait Solvable: Game {
     /// The solution of a position and all that can follow from it.
     type Table: Send + Sync;
@@ -26,6 +26,18 @@ pub trait Solvable: Game {
 
     /// What a move gains at once, which is all that the greedy agent looks at.
     fn gain(&self, choice: Move) -> i32;
+
+    /// Two positions of one deal share a stage when they differ at most in who is to move and in
+    /// how the points so far are split. Every move leads to a higher stage.
+    fn stage(&self) -> u64;
+
+    /// No fewer than the stages that up to this many plies can reach.
+    fn stages_within(&self, plies: u32) -> u64;
+
+    /// The most that a player's points at one stage can vary.
+    fn points_at_stake(&self) -> u64 {
+        0
+    }
 
     /// The lowest and the highest worth among the moves.
     #[inline]

@@ -59,4 +59,16 @@ impl Solvable for Stones {
     fn gain(&self, take: Move) -> i32 {
         self.sum(take)
     }
+
+    fn stage(&self) -> u64 {
+        u64::MAX - self.row().len() as u64
+    }
+
+    fn stages_within(&self, plies: u32) -> u64 {
+        1 + (self.row().len() as u64).min(u64::from(plies) * u64::from(self.rules().max_take))
+    }
+
+    fn points_at_stake(&self) -> u64 {
+        self.row().iter().map(|ball| u64::from(ball.unsigned_abs())).sum()
+    }
 }

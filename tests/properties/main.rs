@@ -59,6 +59,8 @@ macro_rules! for_every_game {
     };
 }
 
+mod odds;
+
 /// Checks random games, each given as its positions and the moves between them.
 fn for_random_games<G: Game>(starts: impl Strategy<Value = G>, check: impl Fn(&[G], &[Move])) {
     let config =
@@ -87,7 +89,7 @@ fn players_alternate_until_there_is_an_outcome() {
                 assert_eq!(position.to_move(), Seat::BOTH[ply % 2]);
                 assert_eq!(position.outcome().is_some(), ply == moves.len());
                 assert_eq!(position.rules(), positions[0].rules());
-                assert!(!positions[..ply].contains(position));
+                assert!(positions[..ply].iter().all(|earlier| earlier.stage() < position.stage()));
             }
         });
     }
