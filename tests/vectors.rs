@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
-use umatobi_agents::{DpOptimal, Greedy};
+use umatobi::analysis::ratings::{Meeting, Prior, Ratings};
+use umatobi_agents::{Builtin, DpOptimal, Greedy};
 use umatobi_sdk::{Game, Leapfrog, Move, Outcome, Seat, Stones, source, testing, with_game};
 use umatobi_solver::{Solvable, Solver};
 
@@ -81,6 +82,34 @@ fn worths_and_choices_match_in_every_position() {
 }
 
 #[test]
+fn exact_odds_match() {
+    let agent = |spec: &str| match spec.strip_prefix("noisy-optimal:") {
+        Some(options) => Builtin::NoisyOptimal(options.parse().unwrap()),
+        None => Builtin::named(spec).unwrap(),
+    };
+    for (game, first, second, wins, draw, losses) in rows::<(String, String, String, f64, f64, f64)>("odds") {
+        let spec = Spec::parse(&game);
+        let odds = with_game!(spec.name, G => {
+            let start: G = spec.after(&[]);
+            Solver::new(&start).odds(&start, 0, [&agent(&first), &agent(&second)]).unwrap()
+        });
+        let odds = odds.unwrap();
+        for (found, expected) in
+            [(odds.win(Seat::First), wins), (odds.draw(), draw), (odds.loss(Seat::First), losses)]
+        {
+            assert!((found - expected).abs() < 1e-9, "{game}, {first} against {second}: {odds:?}");
+        }
+    }
+}
+
+#[test]
+fn seven_random_plies_make_leapfrog_even() {
+    let start = Leapfrog::new(3, 10);
+    let odds = Solver::new(&start).perfect_odds(&start, 7).unwrap();
+    assert_eq!((100.0 * odds.win(Seat::First)).round(), 49.0);
+}
+
+#[test]
 fn the_simple_rule_keeps_every_won_position_of_leapfrog() {
     let start = Leapfrog::new(3, 10);
     let (mut reachable, mut waiting) = (HashSet::from([start]), vec![start]);
@@ -99,6 +128,25 @@ fn the_simple_rule_keeps_every_won_position_of_leapfrog() {
         assert_eq!(solver.worth(&position, choice), 1, "{position:?}");
     }
     assert_eq!((solver.forecast(&start), solver.line(&start).len()), (Outcome::Win(Seat::First), 21));
+}
+
+#[test]
+fn ratings_without_the_prior_match() {
+    let expected: Vec<(String, f64)> = rows("ratings");
+    let number = |name: String| expected.iter().position(|(bot, _)| *bot == name).unwrap();
+    let meeting = |(bot, opponent, wins, draws, losses): (String, String, usize, usize, usize)| {
+        // How the games are paired into deals matters only to the intervals.
+        let half_points = [vec![2; wins], vec![1; draws], vec![0; losses]].concat();
+        let mut samples = [0; 5];
+        half_points.chunks(2).for_each(|deal| samples[deal[0] + deal[1]] += 1);
+        Meeting { bots: [number(bot), number(opponent)], samples, identical: false }
+    };
+    let meetings: Vec<_> = rows("ratings-games").into_iter().map(meeting).collect();
+    let ratings = Ratings::new(expected.len(), &meetings, Prior::Off);
+    for (bot, (name, elo)) in expected.iter().enumerate() {
+        let rating = ratings.of(bot).unwrap();
+        assert!((rating.elo - elo).abs() < 0.01, "{name}: {rating:?}");
+    }
 }
 
 #[test]

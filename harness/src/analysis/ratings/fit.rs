@@ -1,0 +1,98 @@
+//! Maximises the likelihood by Newton's method. Strengths are in logits.
+
+use super::links::Links;
+use super::matrix::dot;
+use super::pairs::Pair;
+
+/// Newton's method squares the error, so after a step this small none is left to see.
+const LAST_STEP: f64 = 1e-5;
+
+/// Only a guard: a few steps are usual, and one-sided results take a few dozen.
+const MOST_STEPS: usize = 200;
+
+pub fn strengths(pairs: &[Pair], links: &Links) -> Vec<f64> {
+    let mut strengths = vec![0.0; links.bots()];
+    let mut cost = surprise(pairs, &strengths);
+    for _ in 0..MOST_STEPS {
+        let mut step = newton_step(pairs, links, &strengths);
+        loop {
+            let tried: Vec<f64> =
+                strengths.iter().zip(&step).map(|(strength, step)| strength + step).collect();
+            if !step.iter().any(|step| step.abs() > LAST_STEP) {
+                return tried;
+            }
+            let tried_cost = surprise(pairs, &tried);
+            // The slack is for rounding, which hides the gain of the last steps.
+            if tried_cost <= cost * (1.0 + 1e-10) {
+                (strengths, cost) = (tried, tried_cost);
+                break;
+            }
+            step.iter_mut().for_each(|step| *step /= 2.0);
+        }
+    }
+    strengths
+}
+
+/// The negative log-likelihood.
+fn surprise(pairs: &[Pair], strengths: &[f64]) -> f64 {
+    let of_pair = |pair: &Pair| {
+        let (lead, points) = (strengths[pair.bots[0]] - strengths[pair.bots[1]], pair.points());
+        let upsets = points[usize::from(lead > 0.0)];
+        (points[0] + points[1]) * (-lead.abs()).exp().ln_1p() + upsets * lead.abs()
+    };
+    pairs.iter().map(of_pair).sum()
+}
+
+fn newton_step(pairs: &[Pair], links: &Links, strengths: &[f64]) -> Vec<f64> {
+    let mut surplus = vec![0.0; strengths.len()];
+    let mut information = Vec::with_capacity(pairs.len());
+    for pair in pairs {
+        let (points, expected) = (pair.points(), pair.expected(strengths));
+        let above_expected = points[0] * expected[1] - points[1] * expected[0];
+        surplus[pair.bots[0]] += above_expected;
+        surplus[pair.bots[1]] -= above_expected;
+        information.push((pair.bots, pair.information(expected)));
+    }
+    // Only differences matter, so a common shift is rounding at best.
+    links.centre(&mut surplus);
+    let mut step = solve(&information, surplus);
+    links.centre(&mut step);
+    step
+}
+
+/// Solves `L x = residual` for the Laplacian `L` of these weighted pairs, by conjugate gradients
+/// scaled by the diagonal. That takes a few passes over the pairs, where elimination is cubic.
+fn solve(weights: &[([usize; 2], f64)], mut residual: Vec<f64>) -> Vec<f64> {
+    let size = residual.len();
+    let mut diagonal = vec![f64::MIN_POSITIVE; size];
+    for &(bots, weight) in weights {
+        bots.iter().for_each(|&bot| diagonal[bot] += weight);
+    }
+    let scale =
+        |residual: &[f64]| -> Vec<f64> { residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect() };
+
+    let (mut solution, mut direction) = (vec![0.0; size], scale(&residual));
+    let mut error = dot(&residual, &direction);
+    let tolerance = error * 1e-12;
+    for _ in 0..4 * size {
+        let mut image = vec![0.0; size];
+        for &([one, other], weight) in weights {
+            let flow = weight * (direction[one] - direction[other]);
+            image[one] += flow;
+            image[other] -= flow;
+        }
+        let curvature = dot(&direction, &image);
+        if error <= tolerance || curvature <= 0.0 {
+            break;
+        }
+        for bot in 0..size {
+            solution[bot] += error / curvature * direction[bot];
+            residual[bot] -= error / curvature * image[bot];
+        }
+        let scaled = scale(&residual);
+        let remaining = dot(&residual, &scaled);
+        direction.iter_mut().zip(scaled).for_each(|(old, new)| *old = new + remaining / error * *old);
+        error = remaining;
+    }
+    solution
+}

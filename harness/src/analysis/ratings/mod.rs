@@ -1,0 +1,104 @@
+//! Bradley-Terry ratings on the Elo scale. `docs/statistics.md` gives the method and its reasons.
+
+mod covariance;
+mod fit;
+mod links;
+mod matrix;
+mod pairs;
+#[cfg(test)]
+mod tests;
+
+use covariance::Covariance;
+use links::Links;
+
+use super::{ELO_PER_LOGIT, Samples, Z_95};
+
+/// The deals of two bots under one label. A pair may meet several times, in either order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Meeting {
+    pub bots: [usize; 2],
+    /// The results of `bots[0]`.
+    pub samples: Samples,
+    /// Whether every round repeated the same two games. The intervals then count one round.
+    pub identical: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prior {
+    /// About half a drawn game per bot, shared among its opponents.
+    Weak,
+    /// Plain maximum likelihood, except for gaps that it would make infinite.
+    Off,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    pub elo: f64,
+    /// The ends of the 95% interval.
+    pub low: f64,
+    pub high: f64,
+    pub flag: Option<Flag>,
+}
+
+/// Why the games alone do not fix a rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    /// It won every game, so it may be any amount stronger.
+    WonAll,
+    /// It lost every game, so it may be any amount weaker.
+    LostAll,
+    /// No chain of opponents links it to the main group. Each group has its own mean of 0.
+    Apart,
+    /// Only games that all went one way link it to the main group, so the gap may be any size.
+    OneSided,
+}
+
+pub struct Ratings {
+    links: Links,
+    strengths: Vec<f64>,
+    /// The strengths when identical rounds count once, which is what `covariance` is about.
+    cautious: Vec<f64>,
+    covariance: Covariance,
+}
+
+impl Ratings {
+    /// Rates bots `0..bots`. The order of the meetings makes no difference, to the last bit.
+    pub fn new(bots: usize, meetings: &[Meeting], prior: Prior) -> Ratings {
+        let mut pairs = pairs::pool(meetings.iter().copied());
+        let links = Links::new(bots, &pairs);
+        pairs::add_prior(&mut pairs, &links, prior);
+        let strengths = fit::strengths(&pairs, &links);
+
+        let mut cautious = strengths.clone();
+        if meetings.iter().any(|meeting| meeting.identical) {
+            pairs = pairs::pool(meetings.iter().map(|meeting| match meeting.identical {
+                true => Meeting { samples: meeting.samples.map(|deals| deals.min(1)), ..*meeting },
+                false => *meeting,
+            }));
+            pairs::add_prior(&mut pairs, &links, prior);
+            cautious = fit::strengths(&pairs, &links);
+        }
+        let covariance = Covariance::new(&pairs, &links, &cautious);
+        Ratings { links, strengths, cautious, covariance }
+    }
+
+    /// A bot's rating, or `None` if it played no game.
+    pub fn of(&self, bot: usize) -> Option<Rating> {
+        (self.links.opponents(bot) > 0).then(|| {
+            let elo = ELO_PER_LOGIT * self.strengths[bot];
+            let margin = Z_95 * self.covariance.of_strength(bot).max(0.0).sqrt();
+            let [low, high] = [-margin, margin].map(|margin| ELO_PER_LOGIT * (self.cautious[bot] + margin));
+            Rating { elo, low: low.min(elo), high: high.max(elo), flag: self.links.flag(bot) }
+        })
+    }
+
+    /// Whether the 95% interval of the difference leaves out zero. Two ratings share part of their
+    /// error, so this is not the same as whether their intervals overlap.
+    pub fn can_tell_apart(&self, one: usize, other: usize) -> bool {
+        let variance = self.covariance.of_lead(one, other);
+        let [lead, cautious] = [&self.strengths, &self.cautious].map(|all| all[one] - all[other]);
+        self.links.are_linked(one, other)
+            && lead * cautious > 0.0
+            && cautious.powi(2) > Z_95.powi(2) * variance
+    }
+}

@@ -1,0 +1,74 @@
+//! All that two bots played, pooled over labels.
+
+use super::links::Links;
+use super::{Meeting, Prior};
+use crate::analysis::expected_score;
+
+/// The drawn games that each bot shares among its opponents. In a round robin it gets as many back.
+const PRIOR_DRAWS: f64 = 0.25;
+
+/// A longer lead is as good as certain, and would only bring on slow subnormal numbers.
+const LONGEST_LEAD: f64 = 50.0;
+
+/// Results are those of `bots[0]`, the lower number. The sums are of whole and half numbers, so
+/// they are exact in any order.
+pub struct Pair {
+    pub bots: [usize; 2],
+    pub samples: [f64; 5],
+    pub prior_draws: f64,
+}
+
+pub fn pool(meetings: impl Iterator<Item = Meeting>) -> Vec<Pair> {
+    let oriented = |Meeting { mut bots, mut samples, .. }| {
+        if bots[0] > bots[1] {
+            bots.reverse();
+            samples.reverse();
+        }
+        Pair { bots, samples: samples.map(f64::from), prior_draws: 0.0 }
+    };
+    let mut pairs: Vec<Pair> = meetings.map(oriented).collect();
+    pairs.retain(|pair| pair.bots[0] != pair.bots[1] && pair.samples != [0.0; 5]);
+    pairs.sort_unstable_by_key(|pair| pair.bots);
+    pairs.dedup_by(|repeat, kept| {
+        let same = repeat.bots == kept.bots;
+        if same {
+            kept.samples = std::array::from_fn(|k| kept.samples[k] + repeat.samples[k]);
+        }
+        same
+    });
+    pairs
+}
+
+pub fn add_prior(pairs: &mut [Pair], links: &Links, prior: Prior) {
+    for pair in pairs {
+        if prior == Prior::Weak || !links.have_finite_gap(pair.bots[0], pair.bots[1]) {
+            pair.prior_draws = PRIOR_DRAWS * pair.share_of_schedules(links);
+        }
+    }
+}
+
+impl Pair {
+    /// Each bot's points, the prior's included.
+    pub fn points(&self) -> [f64; 2] {
+        let [none, one, two, three, all] = self.samples;
+        let half_points =
+            [one + 2.0 * two + 3.0 * three + 4.0 * all, three + 2.0 * two + 3.0 * one + 4.0 * none];
+        half_points.map(|half_points| (half_points + self.prior_draws) / 2.0)
+    }
+
+    /// Each bot's expected score.
+    pub fn expected(&self, strengths: &[f64]) -> [f64; 2] {
+        let lead = (strengths[self.bots[0]] - strengths[self.bots[1]]).clamp(-LONGEST_LEAD, LONGEST_LEAD);
+        [expected_score(lead), expected_score(-lead)]
+    }
+
+    /// How sharply the pair's games fix the lead: the curvature of their log-likelihood.
+    pub fn information(&self, expected: [f64; 2]) -> f64 {
+        self.points().iter().sum::<f64>() * expected[0] * expected[1]
+    }
+
+    /// This pair's part when each bot shares one thing evenly among its opponents.
+    pub fn share_of_schedules(&self, links: &Links) -> f64 {
+        self.bots.iter().map(|&bot| 1.0 / links.opponents(bot) as f64).sum()
+    }
+}

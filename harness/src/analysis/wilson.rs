@@ -1,0 +1,39 @@
+//! Wilson's interval for a proportion, which stays sensible at none and at all.
+
+use super::Z_95;
+
+/// The low and the high end of the 95% interval. With no trials, anything is possible.
+pub fn interval(successes: u64, trials: u64) -> (f64, f64) {
+    if trials == 0 {
+        return (0.0, 1.0);
+    }
+    (low_end(successes as f64, trials as f64), 1.0 - low_end((trials - successes) as f64, trials as f64))
+}
+
+/// The lower root, in the form that is exactly 0 with no successes.
+fn low_end(successes: f64, trials: f64) -> f64 {
+    let radius = Z_95 * (successes * (trials - successes) / trials + Z_95 * Z_95 / 4.0).sqrt();
+    successes * successes / (trials * (successes + Z_95 * Z_95 / 2.0 + radius))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_end_is_where_the_observation_becomes_surprising() {
+        for (successes, trials) in [(1, 29), (81, 263), (999_999, 1_000_000)] {
+            let (share, (low, high)) = (successes as f64 / trials as f64, interval(successes, trials));
+            let surprise = |end: f64| (share - end) / (end * (1.0 - end) / trials as f64).sqrt();
+            assert!((surprise(low) - 1.96).abs() < 1e-3 && (surprise(high) + 1.96).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn none_and_all_reach_the_ends_exactly_and_keep_a_width() {
+        let (none, all) = (interval(0, 20), interval(20, 20));
+        assert_eq!((none.0, all.1), (0.0, 1.0));
+        assert!((none.1 - 0.1611).abs() < 1e-4 && (all.0 - 0.8389).abs() < 1e-4);
+        assert_eq!(interval(0, 0), (0.0, 1.0));
+    }
+}
