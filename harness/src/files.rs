@@ -1,0 +1,67 @@
+//! Writing files so that an interruption never leaves half of one.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Result};
+
+/// A file that appears under its name only when it is complete.
+pub struct Draft {
+    file: File,
+    draft: PathBuf,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn create(path: &Path) -> Result<Draft> {
+        // A fixed name, so that the next attempt replaces what a killed one left.
+        let draft = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
+        // Removing it first keeps a link of that name from leading anywhere.
+        let _ = fs::remove_file(&draft);
+        let file = File::create_new(&draft).or_cannot_write(path)?;
+        Ok(Draft { file, draft, path: path.to_owned() })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).or_cannot_write(&self.path)
+    }
+
+    /// Waits for the disk. Only for files that cannot be derived again.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_all().or_cannot_write(&self.path)
+    }
+
+    pub fn publish(self) -> Result<()> {
+        fs::rename(&self.draft, &self.path).or_cannot_write(&self.path)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.draft);
+    }
+}
+
+/// Creates or replaces a file in one step.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = Draft::create(path)?;
+    draft.write(bytes)?;
+    draft.publish()
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).or_cannot_write(path)
+}
+
+/// Writes a file that nobody reads yet, and the folders above it.
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    path.parent().map_or(Ok(()), make_folder)?;
+    fs::write(path, bytes).or_cannot_write(path)
+}
+
+/// Whether a path stays below the folder that it is joined to, links aside.
+pub fn is_inward(path: &Path) -> bool {
+    use std::path::Component::{CurDir, Normal};
+    path.components().all(|part| matches!(part, Normal(_) | CurDir))
+}

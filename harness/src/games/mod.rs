@@ -1,0 +1,88 @@
+//! The games as the harness hosts them: specs, deals, drawings and records. Their rules are in
+//! the SDK, and their solutions in the solver.
+
+mod count;
+mod deal;
+mod leapfrog;
+mod record;
+mod seed;
+mod spec;
+mod stones;
+
+pub use deal::{Deal, Dealer};
+pub use record::{Ending, Record, Records, winner_name};
+pub use seed::{Seed, stream};
+pub use spec::Spec;
+
+use umatobi_sdk::{Move, Random};
+use umatobi_solver::Solvable;
+
+/// A whole-number setting in a game's spec.
+pub struct Key {
+    pub name: &'static str,
+    pub default: u32,
+    /// The range starts at 1.
+    pub most: u32,
+}
+
+/// What the harness needs of a game beyond its rules and its solution.
+pub trait Hosted: Solvable {
+    /// The settings that bots are told, in the order of `Game::rules_from`.
+    const RULES: &[Key];
+
+    /// In a game that deals a row: the setting for its length.
+    const ROW: Option<Key> = None;
+
+    /// A spec that makes an even contest with varied deals.
+    const VARIED: &str;
+
+    /// One line for a person who has never seen the game.
+    const HOW_TO_PLAY: &str;
+
+    /// The fewest plies in which a game can end.
+    fn shortest(spec: &Spec) -> u32;
+
+    /// Roughly the most plies that a game can have.
+    fn longest(spec: &Spec) -> u32;
+
+    /// Draws one element of a row.
+    fn draw_ball(_random: &mut Random) -> i32 {
+        0
+    }
+
+    /// Appends the program protocol's `position`.
+    fn write_json(&self, json: &mut Vec<u8>);
+
+    /// The position as lines of text, with `A` for the first seat and `B` for the second.
+    fn draw(&self) -> String;
+
+    /// What a legal move does, to follow a name: "takes 2 balls for 9".
+    fn describe(&self, choice: Move) -> String;
+}
+
+/// `for_game!(spec, G => expression)` is the expression with `G` as the spec's game.
+#[macro_export]
+macro_rules! for_game {
+    ($spec:expr, $G:ident => $body:expr) => {
+        umatobi_sdk::with_game!($spec.game(), $G => $body).expect("a spec names a game")
+    };
+}
+
+/// Appends numbers with a separator between them.
+#[inline]
+pub fn write_numbers<N: itoa::Integer>(
+    text: &mut Vec<u8>,
+    numbers: impl IntoIterator<Item = N>,
+    separator: u8,
+) {
+    let mut digits = itoa::Buffer::new();
+    let start = text.len();
+    for number in numbers {
+        // Byte by byte: most numbers here are too short to be worth a call to `memcpy`.
+        digits.format(number).bytes().for_each(|digit| text.push(digit));
+        text.push(separator);
+    }
+    if text.len() > start {
+        text.pop();
+    }
+}

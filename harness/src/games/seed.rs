@@ -1,0 +1,82 @@
+//! From a tournament's seed to the keys of its deals and its bots' random streams.
+//!
+//! Stored seeds give the same games only while this derivation stays as it is.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+use serde::{Deserialize, Serialize};
+use umatobi_sdk::Seat;
+
+use crate::digest::{Digest, hex};
+use crate::error::{Error, Result};
+
+const LONGEST: usize = 1000;
+
+/// Any text. A number is its decimal digits.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seed(String);
+
+impl Seed {
+    /// 128 bits from the system: too many for a bot to find by trying.
+    pub fn draw() -> Result<Seed> {
+        let mut bits = [0; 16];
+        getrandom::fill(&mut bits).map_err(|error| Error::machine(format!("cannot draw a seed: {error}")))?;
+        Ok(Seed(hex(&bits)))
+    }
+
+    /// A seed of our own, for games that must be the same everywhere.
+    pub fn fixed(text: &'static str) -> Seed {
+        Seed(text.to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn deal_key(&self, label: &str) -> [u8; 32] {
+        Digest::new("umatobi deal").field(&self.0).field(label).finish()
+    }
+
+    /// `names` is by seat.
+    pub fn bot_key(&self, label: &str, names: [&str; 2], seat: Seat) -> [u8; 32] {
+        let game = Digest::new("umatobi bot").field(&self.0).field(label).field(names[0]).field(names[1]);
+        game.field(["first", "second"][seat.index()]).finish()
+    }
+}
+
+/// The key for `deal=N`.
+pub(super) fn fixed_deal_key(deal: u64) -> [u8; 32] {
+    Digest::new("umatobi fixed deal").field(deal.to_string()).finish()
+}
+
+/// A key's stream for one round. The round as stream number saves a hash per game.
+#[inline]
+pub fn stream(key: [u8; 32], round: u32) -> ChaCha8Rng {
+    let mut stream = ChaCha8Rng::from_seed(key);
+    stream.set_stream(round.into());
+    stream
+}
+
+impl FromStr for Seed {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Seed, String> {
+        match text.trim() {
+            "" => Err("the seed is empty; give a number or a word, or leave it out to have one drawn".into()),
+            text if text.len() > LONGEST => Err("a seed has at most 1,000 bytes; shorten it".into()),
+            text if text.contains(char::is_control) => {
+                Err("a seed cannot hold control characters; remove them".into())
+            }
+            text => Ok(Seed(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&crate::text::printable(&self.0))
+    }
+}

@@ -1,0 +1,70 @@
+//! All that only Linux has. `portable.rs` has the same functions for other systems.
+
+mod files;
+mod procfs;
+mod syscalls;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal};
+
+pub use procfs::{footprint, group_footprint, idleness, total_memory};
+
+use super::sandbox::Policy;
+use super::{Protection, Role};
+
+/// Another process's processor clock.
+pub struct Clock(libc::clockid_t);
+
+impl Clock {
+    pub fn of(process: Pid) -> io::Result<Clock> {
+        let mut clock = 0;
+        // SAFETY: the call only writes the id that it is given a place for.
+        match unsafe { libc::clock_getcpuclockid(process.as_raw_pid(), &mut clock) } {
+            0 => Ok(Clock(clock)),
+            error => Err(io::Error::from_raw_os_error(error)),
+        }
+    }
+
+    pub fn read(&self) -> Option<Duration> {
+        let mut time = libc::timespec::default();
+        // SAFETY: the call only writes the time that it is given a place for.
+        let read = unsafe { libc::clock_gettime(self.0, &mut time) } == 0;
+        read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
+/// This very program, even if its file has since been replaced.
+pub fn own_path() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// The second line of defence after the reaper. The signal follows the spawning thread.
+pub fn die_with_parent() -> io::Result<()> {
+    rustix::thread::set_name(c"umatobi-worker")?;
+    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+/// Closes whatever the user's shell had left open.
+pub fn close_inherited() {
+    let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let numbers: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in numbers.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: this runs first in a new process, where nothing owns a descriptor above 2.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+/// When memory runs out, the kernel should take a worker rather than the harness.
+pub fn volunteer_for_oom() {
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+}
+
+/// Applies as much of the sandbox as the kernel has. The process must have one thread.
+pub fn confine(role: Role, policy: &Policy) -> io::Result<Protection> {
+    let landlock = files::restrict(policy).map_err(io::Error::other)?;
+    let seccomp = syscalls::restrict(role)?;
+    Ok(Protection { landlock, seccomp })
+}

@@ -1,0 +1,74 @@
+//! What the kernel tells about a process.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use rustix::process::Pid;
+
+use crate::system::Footprint;
+
+/// A bot chooses its own name, which these files quote, so they need not be UTF-8.
+fn read(path: impl AsRef<Path>) -> Option<String> {
+    let mut bytes = [0; 4096];
+    let length = File::open(path).ok()?.read(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes[..length]).into_owned())
+}
+
+fn number(table: &str, key: &str) -> Option<u64> {
+    table.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The fields of a `stat` file after the name, starting with the state.
+fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit_once(')').map_or("", |(_, fields)| fields).split_whitespace()
+}
+
+fn threads(process: Pid) -> impl Iterator<Item = std::path::PathBuf> {
+    fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten().map(|thread| thread.path())
+}
+
+pub fn footprint(process: Pid) -> Footprint {
+    let of = |status: String| {
+        let held = number(&status, "VmRSS:")? + number(&status, "VmSwap:").unwrap_or(0);
+        let page_tables = number(&status, "VmPTE:").unwrap_or(0);
+        let memory = (number(&status, "VmHWM:")?.max(held) + page_tables) << 10;
+        Some(Footprint { memory, threads: number(&status, "Threads:")? })
+    };
+    // Once its first thread has ended, only the others show a process's memory.
+    let by_thread = || threads(process).find_map(|thread| of(read(thread.join("status"))?));
+    read(format!("/proc/{process}/status")).and_then(of).or_else(by_thread).unwrap_or_default()
+}
+
+pub fn group_footprint(group: Pid) -> Footprint {
+    let (group, page) = (group.to_string(), rustix::param::page_size() as u64);
+    let mut total = Footprint::default();
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    for stat in processes.filter_map(|process| read(process.path().join("stat"))) {
+        let fields: Vec<&str> = stat_fields(&stat).collect();
+        let number =
+            |index: usize| fields.get(index).and_then(|field| field.parse::<u64>().ok()).unwrap_or(0);
+        if fields.get(2) == Some(&group.as_str()) {
+            total.threads += number(17);
+            total.memory += number(21) * page;
+        }
+    }
+    total
+}
+
+pub fn idleness(process: Pid) -> f64 {
+    let mut idleness = 1.0;
+    for stat in threads(process).filter_map(|thread| read(thread.join("stat"))) {
+        match stat_fields(&stat).next() {
+            Some("R") => return 0.0,
+            // Waiting for the disk is the machine's doing, but must not last for ever.
+            Some("D") => idleness = 0.1,
+            _ => {}
+        }
+    }
+    idleness
+}
+
+pub fn total_memory() -> Option<u64> {
+    Some(number(&read("/proc/meminfo")?, "MemTotal:")? << 10)
+}

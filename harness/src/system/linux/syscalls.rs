@@ -1,0 +1,192 @@
+//! seccomp: which system calls a confined process may make. Anything not listed fails with
+//! `EPERM`, which also covers the x32 numbers and calls that have yet to be invented.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use libc::*;
+use seccompiler::SeccompAction::{Allow, Errno, KillProcess};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    TargetArch,
+};
+
+use crate::system::Role;
+
+#[rustfmt::skip]
+const HARMLESS: &[c_long] = &[
+    // Memory, threads and signal handlers.
+    SYS_brk, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_munmap, SYS_mincore, SYS_membarrier,
+    SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect, SYS_futex, SYS_rseq, SYS_set_robust_list,
+    SYS_set_tid_address, SYS_sched_yield, SYS_exit, SYS_exit_group, SYS_execve, SYS_restart_syscall,
+    SYS_rt_sigaction, SYS_rt_sigpending, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_wait4, SYS_waitid,
+    // Clocks and waiting.
+    SYS_clock_getres, SYS_clock_gettime, SYS_clock_nanosleep, SYS_gettimeofday, SYS_nanosleep, SYS_getitimer,
+    SYS_setitimer, SYS_times, SYS_timerfd_create, SYS_timerfd_gettime, SYS_timerfd_settime, SYS_epoll_create1,
+    SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_eventfd2, SYS_ppoll, SYS_pselect6,
+    // Facts about the process and the machine.
+    SYS_getcpu, SYS_getcwd, SYS_getegid, SYS_geteuid, SYS_getgid, SYS_getgroups, SYS_getpgid, SYS_getpid,
+    SYS_getppid, SYS_getpriority, SYS_getrandom, SYS_getresgid, SYS_getresuid, SYS_getrusage, SYS_gettid, SYS_getuid,
+    SYS_capget, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min, SYS_sysinfo, SYS_uname,
+    // Descriptors.
+    SYS_close, SYS_close_range, SYS_copy_file_range, SYS_dup, SYS_dup3, SYS_fdatasync, SYS_flock, SYS_fstat,
+    SYS_fstatfs, SYS_fsync, SYS_ftruncate, SYS_getdents64, SYS_lseek, SYS_pipe2, SYS_pread64, SYS_preadv,
+    SYS_pwrite64, SYS_pwritev, SYS_read, SYS_readv, SYS_write, SYS_writev, SYS_recvfrom, SYS_sendto, SYS_shutdown,
+    SYS_getsockname, SYS_getsockopt,
+    // Paths, which Landlock guards.
+    SYS_chdir, SYS_fchdir, SYS_faccessat, SYS_faccessat2, SYS_linkat, SYS_mkdirat, SYS_newfstatat, SYS_openat,
+    SYS_readlinkat, SYS_renameat2, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_umask, SYS_unlinkat,
+];
+
+#[rustfmt::skip]
+const HARMLESS_AND_OLD: &[c_long] = match () {
+    #[cfg(target_arch = "x86_64")]
+    () => &[
+        SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_fadvise64,
+        SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat, SYS_mkdir, SYS_open, SYS_pause, SYS_pipe,
+        SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_select, SYS_sendfile, SYS_stat,
+        SYS_symlink, SYS_time, SYS_unlink,
+    ],
+    // renameat, which the libc crate does not name there.
+    #[cfg(target_arch = "aarch64")]
+    () => &[38],
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    () => &[],
+};
+
+/// Landlock does not guard modes and times. Tools expect to set them on their own files, so
+/// these calls report success and do nothing.
+const PRETENDED: &[c_long] = &[
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_utimensat,
+];
+
+const FOR_BUILDS: &[c_long] = &[
+    #[cfg(target_arch = "x86_64")]
+    SYS_fork,
+    #[cfg(target_arch = "x86_64")]
+    SYS_vfork,
+    SYS_fallocate,
+    SYS_recvmsg,
+    SYS_sendmsg,
+];
+
+/// System calls with the argument patterns that match. No pattern matches every use.
+type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+
+/// Returns whether the kernel has seccomp filters for this processor.
+pub fn restrict(role: Role) -> io::Result<bool> {
+    let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else {
+        return Ok(false);
+    };
+    let own = rustix::process::getpid().as_raw_pid();
+    // SIGKILL must only ever come from outside, for then the bot is not to blame.
+    let suicide = [
+        (SYS_kill, vec![rule([is(0, own), is(1, SIGKILL)])]),
+        (SYS_tgkill, vec![rule([is(0, own), is(2, SIGKILL)])]),
+    ];
+    let filters: [(Rules, SeccompAction, SeccompAction); 4] = [
+        (suicide.into(), KillProcess, Allow),
+        // Its flags are out of a filter's sight. With any other error, glibc would not fall back to `clone`.
+        (always(&[SYS_clone3]).collect(), Errno(ENOSYS as u32), Allow),
+        (always(PRETENDED).collect(), Errno(0), Allow),
+        // Last, as it forbids adding filters.
+        (allowed(role, own), Allow, Errno(EPERM as u32)),
+    ];
+    for (rules, matched, otherwise) in filters {
+        let program = SeccompFilter::new(rules, otherwise, matched, arch).and_then(BpfProgram::try_from);
+        match seccompiler::apply_filter(&program.map_err(io::Error::other)?) {
+            Ok(()) => {}
+            Err(seccompiler::Error::Seccomp(error))
+                if matches!(error.raw_os_error(), Some(ENOSYS | EINVAL | EPERM)) =>
+            {
+                return Ok(false);
+            }
+            Err(error) => return Err(io::Error::other(error)),
+        }
+    }
+    Ok(true)
+}
+
+fn allowed(role: Role, own: c_int) -> Rules {
+    let one_of =
+        |argument: u8, values: &[c_int]| values.iter().map(|&value| rule([is(argument, value)])).collect();
+    let ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    let fcntls = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+        F_GETPIPE_SZ,
+    ];
+    // Not the limit on processor time, which ends in SIGKILL.
+    let limits = [RLIMIT_NOFILE, RLIMIT_STACK, RLIMIT_AS, RLIMIT_DATA].map(|resource| resource as c_int);
+    let prlimit = [0, own].into_iter().flat_map(|process| {
+        let reading =
+            SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0).expect("a valid argument");
+        limits
+            .map(|limit| is(1, limit))
+            .into_iter()
+            .chain([reading])
+            .map(move |what| rule([is(0, process), what]))
+    });
+    let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| rule([is(0, AF_UNIX), masked(1, 0xf, kind)]));
+    let namespaces = CLONE_NEWNS
+        | CLONE_NEWCGROUP
+        | CLONE_NEWUTS
+        | CLONE_NEWIPC
+        | CLONE_NEWUSER
+        | CLONE_NEWPID
+        | CLONE_NEWNET;
+    let (clone, extra) = match role {
+        Role::Bot => (masked(0, namespaces | CLONE_THREAD, CLONE_THREAD), &[][..]),
+        Role::Build => (masked(0, namespaces | CLONE_PARENT, 0), FOR_BUILDS),
+    };
+    let conditional = [
+        (SYS_clone, vec![rule([clone])]),
+        (SYS_kill, one_of(0, &[own])),
+        (SYS_tgkill, one_of(0, &[own])),
+        (SYS_sched_setaffinity, one_of(0, &[0, own])),
+        (SYS_prlimit64, prlimit.collect()),
+        (SYS_prctl, one_of(0, &[PR_GET_NAME, PR_SET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ, PR_SET_VMA])),
+        (SYS_ioctl, one_of(1, &ioctls)),
+        (SYS_fcntl, one_of(1, &fcntls)),
+        // Advice below 32 concerns only the caller's memory; 102 and 103 place guard pages.
+        (SYS_madvise, vec![rule([masked(2, !31, 0)]), rule([masked(2, !1, 102)])]),
+        (SYS_socketpair, pairs.into()),
+    ];
+    [HARMLESS, HARMLESS_AND_OLD, PRETENDED, &[SYS_clone3], extra]
+        .into_iter()
+        .flat_map(always)
+        .chain(conditional)
+        .collect()
+}
+
+fn always(calls: &[c_long]) -> impl Iterator<Item = (c_long, Vec<SeccompRule>)> {
+    calls.iter().map(|&call| (call, Vec::new()))
+}
+
+fn rule<const N: usize>(conditions: [SeccompCondition; N]) -> SeccompRule {
+    SeccompRule::new(conditions.into()).expect("a rule has conditions")
+}
+
+fn is(argument: u8, value: c_int) -> SeccompCondition {
+    masked(argument, !0, value)
+}
+
+/// Compares 32 bits, as the kernel does for these arguments.
+fn masked(argument: u8, mask: c_int, value: c_int) -> SeccompCondition {
+    let operation = SeccompCmpOp::MaskedEq((mask as u32).into());
+    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operation, (value as u32).into())
+        .expect("a valid argument")
+}

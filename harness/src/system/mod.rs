@@ -1,0 +1,27 @@
+//! Processes that run untrusted code: starting, confining, measuring and ending them.
+//!
+//! Whatever only Linux has is behind `platform`. Other Unix systems get `portable.rs`, which
+//! isolates by process alone.
+
+pub mod child;
+mod host;
+mod process;
+pub mod reaper;
+mod sandbox;
+
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod platform;
+
+pub use host::Host;
+pub use platform::total_memory;
+pub use process::{Exit, Launch, Process, folder_size, is_ignored, signal_name};
+pub use sandbox::{Protection, Role, installation};
+
+/// What a process holds. Zero where the system does not tell.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    /// Resident bytes: for one process, at their peak.
+    pub memory: u64,
+    pub threads: u64,
+}

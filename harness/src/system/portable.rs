@@ -1,0 +1,56 @@
+//! Unix systems other than Linux: no sandbox, no memory limit, and time by the wall clock.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::sandbox::Policy;
+use super::{Footprint, Protection, Role};
+
+pub struct Clock;
+
+impl Clock {
+    pub fn of(_process: Pid) -> io::Result<Clock> {
+        Ok(Clock)
+    }
+
+    pub fn read(&self) -> Option<Duration> {
+        None
+    }
+}
+
+pub fn own_path() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// The reaper does this job alone here.
+pub fn die_with_parent() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn close_inherited() {}
+
+pub fn volunteer_for_oom() {}
+
+pub fn confine(_role: Role, _policy: &Policy) -> io::Result<Protection> {
+    Ok(Protection::default())
+}
+
+pub fn footprint(_process: Pid) -> Footprint {
+    Footprint::default()
+}
+
+pub fn group_footprint(_group: Pid) -> Footprint {
+    Footprint::default()
+}
+
+/// With no processor clock to read, all waiting counts.
+pub fn idleness(_process: Pid) -> f64 {
+    1.0
+}
+
+pub fn total_memory() -> Option<u64> {
+    None
+}

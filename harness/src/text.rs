@@ -1,0 +1,153 @@
+//! Text from people and bots, made safe to show and easy to match.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Characters that would move the cursor, or reorder the text around them.
+fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) && !keep(c) {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
+
+/// One line that a terminal shows as it is.
+pub fn printable(text: &str) -> String {
+    escape(text, |_| false)
+}
+
+/// Like [`printable`], but keeps line breaks and tabs.
+pub fn printable_lines(text: &str) -> String {
+    escape(&text.replace("\r\n", "\n"), |c| matches!(c, '\n' | '\t'))
+}
+
+/// One printable line of about `most` characters at most.
+pub fn excerpt(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => printable(&text[..end]) + "…",
+        None => printable(text),
+    }
+}
+
+/// The last `most` characters.
+pub fn tail(text: &str, most: usize) -> &str {
+    text.char_indices().rev().nth(most - 1).map_or(text, |(start, _)| &text[start..])
+}
+
+/// A user's value, for an error message.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", excerpt(text, 80))
+}
+
+/// One word of a shell command.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_alphanumeric() || "_-./:=,".contains(c);
+    if !text.is_empty() && text.chars().all(plain) {
+        return text.into();
+    }
+    shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
+}
+
+/// A spreadsheet cell that is never taken for a formula.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The same for all names that differ only in letter case or in how their accents are encoded.
+pub fn folded(name: &str) -> String {
+    name.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// One of our own names, however it was typed: `DP_optimal` gives `dp-optimal`.
+pub fn keyword<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |word: &str| word.trim().to_lowercase().replace('_', "-");
+    let typed = plain(typed);
+    known.into_iter().find(|name| plain(name) == typed)
+}
+
+/// The known name that was most likely meant, if any is close. Ties go to the first in order.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.trim().to_lowercase().chars().take(300).collect();
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    let close = scored.filter(|(likeness, _)| *likeness > 0.75);
+    close.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1))).map(|(_, name)| name)
+}
+
+/// "there is no game `x`; did you mean `y`?", or else a list of what there is.
+pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 8;
+    let known: Vec<&str> = known.into_iter().collect();
+    let remedy = match nearest(typed, known.iter().copied()) {
+        Some(name) => format!("did you mean {}?", quoted(name)),
+        None => {
+            let listed = joined(known.iter().take(LISTED).map(|name| quoted(name)), ", ");
+            format!("choose from {listed}{}", if known.len() > LISTED { ", …" } else { "" })
+        }
+    };
+    format!("there is no {what} {}; {remedy}", quoted(typed.trim()))
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 game`, `1,200 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The text of a file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
+/// The error is the number of the first line that is neither.
+pub fn decode(bytes: &[u8]) -> Result<String, usize> {
+    let unmarked = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    match unmarked.decode(bytes) {
+        (text, _, false) => Ok(text.trim_start_matches('\u{feff}').to_owned()),
+        (text, _, true) => Err(1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_stay_text() {
+        assert_eq!(printable("a\x1b[2J\u{202e}é\n"), "a\\u{1b}[2J\\u{202e}é\\n");
+        assert_eq!(printable_lines("a\r\n\tb\r"), "a\n\tb\\r");
+        assert_eq!(excerpt("ééé", 2), "éé…");
+        assert_eq!(inert(" =1+1"), "' =1+1");
+    }
+
+    #[test]
+    fn shell_words_survive_a_shell() {
+        for word in ["a/1/b/c", "two words", "$(x)", "it's", "", "é;`x`"] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
+
+    #[test]
+    fn names_fold_by_case_and_accent_form() {
+        assert_eq!(folded("JOSE\u{301}"), folded("josé"));
+        assert_ne!(folded("jose"), folded("josé"));
+    }
+}

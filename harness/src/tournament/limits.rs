@@ -1,0 +1,45 @@
+//! What a bot may use, and how large a tournament may be.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub const MOST_BOTS: usize = 2000;
+pub const MOST_GAMES: usize = 64;
+pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000_000;
+pub const MILLISECONDS: RangeInclusive<u32> = 1..=86_400_000;
+pub const MEGABYTES: RangeInclusive<u32> = 16..=1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub move_ms: u32,
+    /// Starting up and setting up, once per worker.
+    pub setup_ms: u32,
+    pub memory_mb: u32,
+    pub build_ms: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { move_ms: 1000, setup_ms: 10_000, memory_mb: 512, build_ms: 120_000 }
+    }
+}
+
+impl Limits {
+    pub fn per_move(&self) -> Duration {
+        Duration::from_millis(self.move_ms.into())
+    }
+
+    pub fn for_setup(&self) -> Duration {
+        Duration::from_millis(self.setup_ms.into())
+    }
+
+    pub fn for_build(&self) -> Duration {
+        Duration::from_millis(self.build_ms.into())
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        u64::from(self.memory_mb) << 20
+    }
+}

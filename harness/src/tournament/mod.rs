@@ -1,0 +1,33 @@
+//! What is to be played: the tournament file, its checks, and the schedule.
+
+mod document;
+mod file;
+mod limits;
+pub mod names;
+mod schedule;
+mod source;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+pub use document::{Document, Value};
+pub use limits::*;
+pub use schedule::{GameId, GameNumber, Shard};
+pub use source::{Entry, Source};
+
+use crate::games::{Seed, Spec};
+
+/// A tournament as it was asked for. Games and bots are kept in the order of the result files.
+#[derive(Clone, Debug)]
+pub struct Tournament {
+    /// The tournament file, which no bot's copy may include.
+    pub file: Option<PathBuf>,
+    /// `None` asks for one to be drawn.
+    pub seed: Option<Seed>,
+    pub rounds: u32,
+    /// Unless it is empty, only pairs with one of these bots play.
+    pub gauntlet: BTreeSet<String>,
+    pub games: BTreeMap<String, Spec>,
+    pub bots: BTreeMap<String, Entry>,
+    pub limits: Limits,
+}
