@@ -4,6 +4,8 @@
 //! `docs/architecture.md` shows how the modules build on each other.
 
 pub mod analysis;
+pub mod arena;
+pub mod bots;
 pub mod digest;
 pub mod error;
 pub mod files;

@@ -1,0 +1,275 @@
+//! One question and its answer, with the bot held to its limits meanwhile.
+//!
+//! Time is the process's processor time as the kernel counts it, so a busy machine costs nobody
+//! anything. A bot that neither works nor answers is caught by sampling whether it sleeps.
+
+use std::borrow::Cow;
+use std::io::{ErrorKind, Write};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::fault::Fault;
+use crate::games::Ending;
+use crate::system::{Exit, Process, Role, folder_size};
+use crate::text::grouped;
+
+/// How often a bot that is thinking is looked at.
+const TICK: Duration = Duration::from_millis(10);
+/// Filling memory takes processor time, so memory is measured after this much of it.
+const MEASURE_EVERY: Duration = Duration::from_millis(5);
+/// Added to one and a half allowances, this is how long a bot may sleep.
+const SLEEP_GRACE: Duration = Duration::from_millis(100);
+/// How long a dying bot may take to print its trace.
+const LAST_WORDS: Duration = Duration::from_secs(3);
+const MOST_THREADS: u64 = 256;
+/// How much of one answer's output is kept: this much of its start, and of its end.
+const KEPT_OUTPUT: usize = 128 << 10;
+
+/// Why no answer came.
+pub enum Silent {
+    Fault(Fault),
+    Exited(Exit),
+    /// The harness itself could not wait.
+    Broken(Errno),
+}
+
+/// The limits on one answer.
+#[derive(Clone, Copy)]
+pub struct Terms<'a, 'h> {
+    /// `None` lifts every limit.
+    pub allowance: Option<Duration>,
+    pub memory: u64,
+    /// A failure would be final, so the opponent is stopped and memory measured in any case.
+    pub decisive: bool,
+    pub opponent: Option<&'a Process<'h>>,
+}
+
+/// A process with what it has used and said.
+pub struct Watched<'h> {
+    pub process: Process<'h>,
+    /// Read from the process and not yet used.
+    pub received: Vec<u8>,
+    printed: Vec<u8>,
+    omitted: u64,
+    /// The processor time of the latest question, and all since the answer before it.
+    pub spent: Duration,
+    pub peak_memory: u64,
+    /// Whether it slept through most of the latest question.
+    pub slept: bool,
+    clock: Duration,
+    measured_at: Duration,
+    output_open: bool,
+    log_open: bool,
+}
+
+impl<'h> Watched<'h> {
+    pub fn new(process: Process<'h>) -> Self {
+        let (received, printed, omitted, spent, peak_memory, slept, clock, measured_at) = Default::default();
+        Watched {
+            process,
+            received,
+            printed,
+            omitted,
+            spent,
+            peak_memory,
+            slept,
+            clock,
+            measured_at,
+            output_open: true,
+            log_open: true,
+        }
+    }
+
+    /// Sends a request and waits until `received` is `complete`.
+    pub fn exchange(
+        &mut self,
+        request: &[u8],
+        terms: Terms,
+        complete: impl Fn(&[u8]) -> bool,
+    ) -> Result<(), Silent> {
+        let started = Instant::now();
+        let mut bystander = Bystander { process: terms.opponent, paused: false };
+        if terms.decisive {
+            bystander.pause();
+        }
+        let (mut unsent, mut last_tick, mut asleep) = (request, started, Duration::ZERO);
+        loop {
+            self.send(&mut unsent);
+            let answered = complete(&self.received);
+            if answered && unsent.is_empty() {
+                return self.account(started, terms, terms.decisive);
+            }
+            self.wait(!unsent.is_empty(), !answered)?;
+
+            let now = Instant::now();
+            let due = now - last_tick >= TICK;
+            if !due && self.output_open || unsent.is_empty() && complete(&self.received) {
+                continue;
+            }
+            if let Some(exit) = self.process.exit() {
+                // It may have answered with its last breath.
+                self.wait(false, !complete(&self.received))?;
+                unsent = &[];
+                if !complete(&self.received) {
+                    self.spent = self.spent_since(started);
+                    return Err(Silent::Exited(exit));
+                }
+            } else if let Some(allowance) = terms.allowance.filter(|_| due) {
+                bystander.pause();
+                // A long gap means that the harness itself was held up.
+                asleep += (now - last_tick).min(2 * TICK).mul_f64(self.process.idleness());
+                last_tick = now;
+                self.spent = self.spent_since(started);
+                self.slept = asleep > self.spent;
+                self.measure(terms, self.clock + self.spent, false)?;
+                if self.spent > allowance || self.spent + asleep > allowance.mul_f64(1.5) + SLEEP_GRACE {
+                    return Err(timeout(allowance));
+                }
+            }
+        }
+    }
+
+    fn spent_since(&self, started: Instant) -> Duration {
+        self.process.processor_time().map_or_else(|| started.elapsed(), |now| now.saturating_sub(self.clock))
+    }
+
+    fn account(&mut self, started: Instant, terms: Terms, measure: bool) -> Result<(), Silent> {
+        self.spent = self.spent_since(started);
+        self.clock += self.spent;
+        self.slept = false;
+        let Some(allowance) = terms.allowance else { return Ok(()) };
+        self.measure(terms, self.clock, measure)?;
+        if self.spent > allowance { Err(timeout(allowance)) } else { Ok(()) }
+    }
+
+    fn measure(&mut self, terms: Terms, clock: Duration, in_any_case: bool) -> Result<(), Silent> {
+        if !in_any_case && clock.saturating_sub(self.measured_at) < MEASURE_EVERY {
+            return Ok(());
+        }
+        self.measured_at = clock;
+        let (footprint, room) = (self.process.footprint(), Role::Bot.scratch_bytes());
+        self.peak_memory = self.peak_memory.max(footprint.memory);
+        Err(Silent::Fault(if footprint.threads > MOST_THREADS {
+            Fault::crash(format!("started more than {MOST_THREADS} threads"))
+        } else if footprint.memory > terms.memory {
+            Fault::memory(format!("used more than {} MB of memory", grouped(terms.memory >> 20)))
+        } else if folder_size(self.process.scratch(), room) >= room {
+            Fault::scratch_full()
+        } else {
+            return Ok(());
+        }))
+    }
+
+    fn send(&mut self, unsent: &mut &[u8]) {
+        if !unsent.is_empty() {
+            match self.process.input.write(unsent) {
+                Ok(written) => *unsent = &unsent[written..],
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                // It has closed its input. What it does next decides the verdict.
+                Err(_) => *unsent = &[],
+            }
+        }
+    }
+
+    /// Waits at most a tick for the pipes, and takes what they hold.
+    fn wait(&mut self, to_write: bool, to_read: bool) -> Result<(), Silent> {
+        let Process { input, output, log, .. } = &self.process;
+        let mut pipes = [
+            PollFd::new(log, PollFlags::IN),
+            PollFd::new(output, PollFlags::IN),
+            PollFd::new(input, PollFlags::OUT),
+        ];
+        let wanted = [self.log_open, to_read && self.output_open, to_write];
+        // The wanted ones move to the front: a closed pipe would end every wait at once.
+        let mut places = [None; 3];
+        let mut count = 0;
+        for pipe in (0..3).filter(|&pipe| wanted[pipe]) {
+            pipes.swap(count, pipe);
+            places[pipe] = Some(count);
+            count += 1;
+        }
+        // A process that closed its output is usually just about to end.
+        let patience = if self.output_open { TICK } else { TICK / 50 };
+        match poll(&mut pipes[..count], Timespec::try_from(patience).ok().as_ref()) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(Silent::Broken(error)),
+        }
+        let [printed, answered, _] =
+            places.map(|place| place.is_some_and(|place: usize| !pipes[place].revents().is_empty()));
+        if answered {
+            self.output_open = read_some(&self.process.output, &mut self.received);
+        }
+        if printed {
+            self.read_log();
+        }
+        Ok(())
+    }
+
+    fn read_log(&mut self) {
+        self.log_open = read_some(&self.process.log, &mut self.printed);
+        if self.printed.len() > 4 * KEPT_OUTPUT {
+            self.omitted += self.printed.drain(KEPT_OUTPUT..self.printed.len() - KEPT_OUTPUT).len() as u64;
+        }
+    }
+
+    /// Takes what a failed process still prints, waiting for it to end if `patient`.
+    pub fn hear_out(&mut self, patient: bool) {
+        let started = Instant::now();
+        self.read_log();
+        while patient && self.log_open && started.elapsed() < LAST_WORDS {
+            let _ = self.wait(false, false);
+        }
+    }
+
+    pub fn has_printed(&self) -> bool {
+        !self.printed.is_empty()
+    }
+
+    /// The end of what it printed.
+    pub fn last_printed(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.printed[self.printed.len().saturating_sub(KEPT_OUTPUT)..])
+    }
+
+    pub fn take_printed(&mut self) -> String {
+        if self.omitted > 0 {
+            let note =
+                format!("\n[{} bytes are left out here]\n", grouped(std::mem::take(&mut self.omitted)));
+            self.printed.splice(KEPT_OUTPUT..KEPT_OUTPUT, note.bytes());
+        }
+        String::from_utf8_lossy(&std::mem::take(&mut self.printed)).into_owned()
+    }
+}
+
+fn timeout(allowance: Duration) -> Silent {
+    let detail = format!("did not answer within {} ms", grouped(allowance.as_millis() as u64));
+    Silent::Fault(Fault::Forfeit(Ending::Timeout, detail))
+}
+
+/// Appends at most one pipeful, and says whether the pipe is still open.
+fn read_some(pipe: &std::io::PipeReader, bytes: &mut Vec<u8>) -> bool {
+    bytes.reserve(64 << 10);
+    !matches!(rustix::io::read(pipe, rustix::buffer::spare_capacity(bytes)), Ok(0))
+}
+
+/// The opponent, which is stopped while a bot thinks for long, so that it cannot compete for
+/// the machine or grow unwatched.
+struct Bystander<'a, 'h> {
+    process: Option<&'a Process<'h>>,
+    paused: bool,
+}
+
+impl Bystander<'_, '_> {
+    fn pause(&mut self) {
+        if !std::mem::replace(&mut self.paused, true) {
+            self.process.inspect(|process| process.pause());
+        }
+    }
+}
+
+impl Drop for Bystander<'_, '_> {
+    fn drop(&mut self) {
+        self.process.filter(|_| self.paused).inspect(|process| process.resume());
+    }
+}

@@ -1,0 +1,137 @@
+//! The harness's side of the plugin table. Whatever goes wrong here ends the worker, with word
+//! to the referee.
+
+use std::error::Error;
+use std::ffi::c_void;
+use std::path::Path;
+use std::ptr;
+
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::Rng;
+use umatobi_agents::Builtin;
+use umatobi_sdk::abi;
+
+use super::{Game, distress};
+use crate::arena::wire;
+
+pub struct Plugin {
+    choose: unsafe extern "C" fn(*mut c_void, *mut *mut c_void, *const abi::Turn, *mut i64) -> i32,
+    finish: Option<unsafe extern "C" fn(*mut c_void, *mut c_void)>,
+    flags: u64,
+    bot: *mut c_void,
+}
+
+impl Plugin {
+    pub fn load(setup: &wire::Setup) -> Plugin {
+        let table = match &setup.agent {
+            wire::Agent::Builtin(name) => Builtin::named(name)
+                .map(Builtin::table)
+                .ok_or_else(|| "cannot be loaded: there is no such built-in agent".into()),
+            wire::Agent::Library(path) => open(path),
+        };
+        let table = table.unwrap_or_else(|reason| distress::give_up(abi::FAILED, &reason));
+        let (Some(set_up), Some(choose)) = (table.setup, table.choose) else {
+            distress::give_up(abi::FAILED, "is not a plugin: its table has no `setup` or no `choose`");
+        };
+        // The table promises that these last as long as the process.
+        let text = |text: &str| format!("{text}\0").leak().as_ptr();
+        let setup = Box::leak(Box::new(abi::Setup {
+            size: size_of::<abi::Setup>() as u32,
+            move_ms: setup.move_ms,
+            game: text(&setup.game),
+            options: text(&setup.options),
+            rules: setup.rules.clone().leak().as_ptr(),
+            rules_length: setup.rules.len() as u32,
+            report: distress::report,
+        }));
+        let mut bot = ptr::null_mut();
+        // SAFETY: the arguments are as `abi` describes. A plugin that breaks its side of the
+        // contract can harm only this process, which is there for that purpose.
+        check(unsafe { set_up(setup, &mut bot) });
+        Plugin { choose, finish: table.finish, flags: table.flags, bot }
+    }
+
+    pub fn lockstep(&self) -> bool {
+        self.flags & abi::LOCKSTEP != 0
+    }
+
+    #[inline]
+    pub(super) fn choose(&self, game: &mut Game, alone: bool) -> i64 {
+        unsafe extern "C" fn random(stream: *mut c_void) -> u32 {
+            // SAFETY: this is the stream that the turn lends, which nothing else uses meanwhile.
+            unsafe { &mut *stream.cast::<ChaCha8Rng>() }.next_u32()
+        }
+        let turn = abi::Turn {
+            size: size_of::<abi::Turn>() as u32,
+            flags: if alone { abi::ALONE } else { 0 },
+            deal: game.row.as_ptr(),
+            history: game.history.as_ptr(),
+            deal_length: game.row.len() as u32,
+            history_length: game.history.len() as u32,
+            random,
+            stream: ptr::from_mut(&mut game.stream).cast(),
+        };
+        let mut choice = 0;
+        // SAFETY: `bot` came from this plugin's `setup`, and the rest outlives the call.
+        check(unsafe { (self.choose)(self.bot, &mut game.state, &turn, &mut choice) });
+        choice
+    }
+
+    pub(super) fn finish(&self, game: &mut Game) {
+        let state = std::mem::replace(&mut game.state, ptr::null_mut());
+        if let Some(finish) = self.finish.filter(|_| !state.is_null()) {
+            // SAFETY: the state came from this plugin's `choose`, and is not used again.
+            unsafe { finish(self.bot, state) };
+        }
+    }
+}
+
+#[inline]
+fn check(status: i32) {
+    if status != abi::OK {
+        distress::give_up(status, "it gave no reason");
+    }
+}
+
+/// The library is never unloaded: the bot may have threads running in it.
+fn open(path: &Path) -> Result<abi::Plugin, String> {
+    // SAFETY: loading runs the bot's code, and this process is confined for that purpose.
+    let library = unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }
+        .map_err(|error| format!("cannot be loaded: {}", error.source().unwrap_or(&error)))?;
+    let library = Box::leak(Box::new(library));
+    // SAFETY: only the symbol's address is taken here.
+    let table = unsafe { library.get::<*const abi::Plugin>(abi::SYMBOL) }.map(|symbol| *symbol);
+    let table = table.ok().filter(|table| !table.is_null()).ok_or(
+        "is not a plugin, as it exports no agent; add `export_agent!(MyBot: Leapfrog, Stones, Count);` in Rust, or `UMATOBI_EXPORT(choose)` in C",
+    )?;
+    // SAFETY: every version of the table starts with these two numbers.
+    let [version, size] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
+    if version != abi::VERSION {
+        return Err(format!(
+            "has ABI version {version}, but this umatobi plays version {}; build it again with this umatobi",
+            abi::VERSION
+        ));
+    }
+    if (size as usize) < size_of::<abi::Plugin>() {
+        return Err(format!("is not a plugin: its table is {size} bytes long, which is too short"));
+    }
+    // SAFETY: a table of this version and size has these fields.
+    Ok(unsafe { table.read_unaligned() })
+}
+
+/// Sends what a C bot has printed, so that it arrives before the move that it belongs to.
+pub fn flush() {
+    // SAFETY: a null stream stands for all of them.
+    unsafe { libc::fflush(ptr::null_mut()) };
+}
+
+/// Makes C's `printf` send each line at once, so that those before a crash or a hang survive.
+pub fn buffer_by_line() {
+    unsafe extern "C" {
+        #[cfg_attr(any(target_vendor = "apple", target_os = "freebsd"), link_name = "__stdoutp")]
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: this is the C library's own stream, and nothing has been written to it yet.
+    unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
+}

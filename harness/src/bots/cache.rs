@@ -1,0 +1,29 @@
+//! Built libraries, kept by the hash of all that went into them. The folder can be deleted at
+//! any time.
+
+use std::env::var_os;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+fn folder() -> Option<PathBuf> {
+    let set = |name| var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let user_cache = || set("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    set("UMATOBI_CACHE").or_else(|| Some(user_cache()?.join("umatobi")))
+}
+
+/// Copies a library out of the cache, and says whether it was there.
+pub fn fetch(key: &str, library: &Path) -> bool {
+    folder().is_some_and(|cache| fs::copy(cache.join(format!("{key}.so")), library).is_ok())
+}
+
+/// A cache that cannot be written costs only time, so failure is not an error.
+pub fn keep(key: &str, library: &Path) {
+    let Some(cache) = folder() else { return };
+    let _ = (|| {
+        fs::create_dir_all(&cache)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&cache)?;
+        std::io::copy(&mut File::open(library)?, &mut draft)?;
+        draft.as_file().sync_data()?;
+        draft.persist(cache.join(format!("{key}.so"))).map_err(|failure| failure.error)
+    })();
+}

@@ -1,0 +1,133 @@
+//! Watches one run of a compiler, which may run a bot's code: `build.rs`, or a macro.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::{Setback, Unfit};
+use crate::error::Error;
+use crate::system::{Exit, Host, Launch, Process, Role, folder_size, signal_name};
+use crate::text::grouped;
+
+const MOST_OUTPUT: usize = 1 << 20;
+const MOST_MEMORY: u64 = 2 << 30;
+const MOST_THREADS: u64 = 512;
+const TICK: Duration = Duration::from_millis(20);
+
+pub(super) struct Compilation {
+    pub launch: Launch,
+    /// The library that it makes, from its working folder.
+    pub product: PathBuf,
+    /// All but the source that decides what it makes.
+    pub fingerprint: String,
+}
+
+/// Returns the path of the library.
+pub(super) fn run(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf, Setback> {
+    let folder = &compilation.launch.folder;
+    let mut process = compilation.launch.start(host)?;
+    let mut printed = Vec::new();
+    let ended = watch(&mut process, &compilation.launch, allowance, &mut printed);
+    let mut output = String::from_utf8_lossy(&printed).into_owned();
+    for path in [folder, process.scratch()].into_iter().chain(
+        compilation.launch.read.iter().map(|path| &**path).filter(|path| path.starts_with(host.scratch())),
+    ) {
+        output = output.replace(&format!("{}/", path.display()), "").replace(&*path.to_string_lossy(), ".");
+    }
+    drop(process);
+
+    let reason = match ended {
+        // A link here could make us copy any file to where the bot may read it.
+        Ok(Exit::Status(0)) => match folder.join(&compilation.product).canonicalize() {
+            Ok(library) if library.starts_with(folder) => return Ok(library),
+            _ => "its build made no library".to_owned(),
+        },
+        Ok(Exit::Signal(libc::SIGKILL)) if host.sandbox() => {
+            return Err(
+                Error::machine("a build was killed from outside; if memory is short, lower --jobs").into()
+            );
+        }
+        Ok(Exit::Signal(signal)) => format!("its build ended with {}", signal_name(signal)),
+        Ok(Exit::Status(_)) => format!("it does not build: {}", first_error(&output)),
+        Err(limit) => format!("its build was stopped at the limit of {limit}"),
+    };
+    if rustix::fs::statvfs(folder)
+        .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 32 << 20)
+    {
+        return Err(Error::machine(
+            "the disk that holds TMPDIR is too full to build bots; make room and try again",
+        )
+        .into());
+    }
+    Err(Setback::Bot(Unfit { output, ..Unfit::new(reason) }))
+}
+
+/// Fails with the limit that was passed.
+fn watch(
+    process: &mut Process,
+    launch: &Launch,
+    allowance: Duration,
+    printed: &mut Vec<u8>,
+) -> Result<Exit, String> {
+    // Time is counted by the tick, so that a suspended harness costs the build nothing.
+    let (mut spent, mut last_tick, mut ticks) = (Duration::ZERO, Instant::now(), 0u32);
+    loop {
+        let mut ready =
+            [PollFd::new(&process.log, PollFlags::IN), PollFd::new(&process.output, PollFlags::IN)];
+        let _ = poll(&mut ready, Timespec::try_from(TICK).ok().as_ref());
+        let exit = process.exit();
+        let before = printed.len();
+        for pipe in [&mut process.log, &mut process.output] {
+            let _ = pipe.take((MOST_OUTPUT + 1 - printed.len()) as u64).read_to_end(printed);
+        }
+        if printed.len() > MOST_OUTPUT {
+            return Err("1 MiB of messages".to_owned());
+        }
+        if let Some(exit) = exit {
+            return Ok(exit);
+        }
+        if last_tick.elapsed() < TICK {
+            // A closed pipe makes `poll` return at once.
+            std::thread::sleep(Duration::from_millis(u64::from(printed.len() == before)));
+            continue;
+        }
+        spent += std::mem::replace(&mut last_tick, Instant::now()).elapsed().min(50 * TICK);
+        if spent > allowance {
+            return Err(format!("{} ms (build_ms)", grouped(allowance.as_millis() as u64)));
+        }
+        ticks += 1;
+        if ticks.is_multiple_of(5) {
+            check_size(process, launch)?;
+        }
+    }
+}
+
+fn check_size(process: &Process, launch: &Launch) -> Result<(), String> {
+    let (footprint, room) = (process.group_footprint(), Role::Build.scratch_bytes());
+    if footprint.memory > MOST_MEMORY {
+        Err("2 GiB of memory".to_owned())
+    } else if footprint.threads > MOST_THREADS {
+        Err(format!("{MOST_THREADS} processes and threads"))
+    } else if folder_size(&launch.folder, room) + folder_size(process.scratch(), room) > room {
+        Err("1 GiB of files".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+/// The compiler's first complaint with its place, as one line.
+fn first_error(output: &str) -> String {
+    let is_error = |line: &&str| {
+        line.starts_with("error") || line.contains(" error: ") || line.contains("undefined reference")
+    };
+    let mut lines = output.lines().skip_while(|line| !is_error(line));
+    let Some(error) = lines.next() else {
+        return "see the compiler's message".to_owned();
+    };
+    match lines.next().and_then(|line| line.trim().strip_prefix("--> ")) {
+        Some(place) => format!("{place}: {error}"),
+        None => error.trim().to_owned(),
+    }
+}

@@ -1,0 +1,121 @@
+//! Copying and hashing a bot's files.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::Setback;
+use crate::digest::Digest;
+use crate::error::{Context, Result};
+use crate::files::make_folder;
+use crate::text::quoted;
+
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_FILES: usize = 10_000;
+const DEEPEST: usize = 40;
+
+/// Whether a file or folder is clutter rather than part of a bot. Results would hold the seed.
+fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.')
+        || ["__pycache__", "__MACOSX"].contains(&&*name)
+        || name == "target" && path.with_file_name("Cargo.toml").exists()
+        || ["pyvenv.cfg", "journal/umatobi.lock", "tournament.json"]
+            .iter()
+            .any(|sign| path.join(sign).is_file())
+}
+
+/// Copies a bot's folder, without clutter and without what `skip` picks. A link is followed only
+/// to something inside the folder.
+pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<(), Setback> {
+    let root = from.canonicalize().map_err(|error| unreadable(from, &error))?;
+    let (mut bytes, mut count) = (0, 0);
+    let mut folders = vec![PathBuf::new()];
+    while let Some(folder) = folders.pop() {
+        make_folder(&to.join(&folder))?;
+        let entries = root.join(&folder).read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut names: Vec<_> = entries
+            .map_err(|error| unreadable(&folder, &error))?
+            .iter()
+            .map(|entry| entry.file_name())
+            .collect();
+        names.sort();
+        for inner in names.into_iter().map(|name| folder.join(name)) {
+            let path = root.join(&inner);
+            if is_clutter(&path) || skip(&path) {
+                continue;
+            }
+            let Some(real) = path.canonicalize().ok().filter(|real| real.starts_with(&root) && !skip(real))
+            else {
+                let link = quoted(&inner.to_string_lossy());
+                return Err(Setback::bot(format!(
+                    "{link} is a link out of the bot's folder; put the file itself there"
+                )));
+            };
+            count += 1;
+            if count > MOST_FILES || inner.components().count() > DEEPEST {
+                return Err(Setback::bot(
+                    "its folder is past the limit of 10,000 files, 40 deep; remove what it does not need",
+                ));
+            }
+            if real.is_dir() {
+                folders.push(inner);
+            } else if real.is_file() {
+                bytes += copy_within(&real, &to.join(inner), MOST_BYTES - bytes)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn copy_file(from: &Path, to: &Path) -> Result<(), Setback> {
+    to.parent().map_or(Ok(()), make_folder)?;
+    copy_within(from, to, MOST_BYTES).map(drop)
+}
+
+/// Keeps whether the file may be run, and nothing else about it.
+fn copy_within(from: &Path, to: &Path, room: u64) -> Result<u64, Setback> {
+    let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;
+    if !metadata.is_file() {
+        return Err(unreadable(from, &io::Error::other("it is not an ordinary file")));
+    }
+    if metadata.len() > room {
+        return Err(Setback::bot("its files are past the limit of 256 MiB; remove what it does not need"));
+    }
+    let source = File::open(from).map_err(|error| unreadable(from, &error))?;
+    let mode = if metadata.permissions().mode() & 0o111 == 0 { 0o666 } else { 0o777 };
+    let mut copy =
+        OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(to).or_cannot_write(to)?;
+    Ok(io::copy(&mut source.take(metadata.len()), &mut copy).or_cannot_write(to)?)
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Setback {
+    if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO)) {
+        return crate::error::Error::machine(format!("cannot read {}: {error}", path.display())).into();
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Setback::bot(format!("{} cannot be read: {error}", quoted(&name)))
+}
+
+/// Adds the names and contents of the files in one of our own copies.
+pub fn hash_folder(mut digest: Digest, folder: &Path) -> Result<Digest> {
+    let entries =
+        folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>).or_cannot_read(folder)?;
+    let mut paths: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        if path.is_dir() {
+            // A folder without files leaves no trace: git and zip files do not keep those.
+            let inner = hash_folder(Digest::new("folder"), &path)?.finish();
+            if inner != Digest::new("folder").finish() {
+                digest = digest.field(name).field(inner);
+            }
+        } else {
+            let content = Digest::new("file").file(&path).or_cannot_read(&path)?;
+            digest = digest.field(name).field(content.finish());
+        }
+    }
+    Ok(digest)
+}

@@ -1,0 +1,235 @@
+//! Copies an agent crate and its path dependencies into one folder that builds by itself.
+//!
+//! Each manifest is rewritten from the parts that a library needs. So the hash covers all that
+//! is compiled, the build reads nothing of the user's, and no `.cargo/config.toml`,
+//! `rust-toolchain.toml` or profile of a bot's has a say.
+
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::Setback;
+use super::copy::{copy_file, copy_folder, unreadable};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::text::{decode, quoted};
+
+const SDK: &str = "umatobi-sdk";
+/// Hidden, so that it cannot clash with a copied folder.
+const DEPENDENCIES: &str = ".deps";
+const MOST_CRATES: usize = 64;
+
+/// Returns whether the crate needs anything from a registry.
+pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool, Setback> {
+    let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false, uses_own_sdk: false };
+    let mut place = 0;
+    while let Some(path) = graph.crates.get(place).cloned() {
+        let copy = folder.join(if place == 0 { String::new() } else { format!("{DEPENDENCIES}/{place}") });
+        let manifest = graph.rewrite(&Crate::read(&path)?, place == 0)?;
+        let is_apart = |inner: &Path| inner.join("Cargo.toml").is_file() || inner.ends_with("Cargo.lock");
+        copy_folder(&path, &copy, &|inner| skip(inner) || is_apart(inner))?;
+        files::write(&copy.join("Cargo.toml"), toml::to_string(&manifest).map_err(Error::machine)?)?;
+        place += 1;
+    }
+    if graph.uses_own_sdk {
+        write_sdk(&folder.join(DEPENDENCIES).join("sdk"))?;
+    }
+    let lock = Crate::read(root)?.workspace_folder.join("Cargo.lock");
+    if graph.uses_registry && lock.is_file() {
+        copy_file(&lock, &folder.join("Cargo.lock"))?;
+    }
+    Ok(graph.uses_registry)
+}
+
+/// Writes this program's own copy of the SDK as a crate.
+pub fn write_sdk(folder: &Path) -> Result<()> {
+    umatobi_sdk::source::RUST.iter().try_for_each(|(path, text)| files::write(&folder.join(path), text))
+}
+
+/// A manifest, with the workspace that it may inherit from.
+struct Crate {
+    folder: PathBuf,
+    manifest: Table,
+    workspace: Table,
+    workspace_folder: PathBuf,
+}
+
+impl Crate {
+    fn read(folder: &Path) -> Result<Crate, Setback> {
+        let manifest = read_manifest(folder)?;
+        let workspace = |folder: &Path| {
+            Some((table(&read_manifest(folder).ok()?, "workspace")?.clone(), folder.to_owned()))
+        };
+        let (workspace, workspace_folder) =
+            folder.ancestors().find_map(workspace).unwrap_or((Table::new(), folder.to_owned()));
+        Ok(Crate { folder: folder.to_owned(), manifest, workspace, workspace_folder })
+    }
+
+    /// The workspace's value for a key that says `workspace = true`.
+    fn inherited(&self, section: &str, key: &str, value: &Value) -> Result<Option<&Value>, Setback> {
+        if value.get("workspace").is_none() {
+            return Ok(None);
+        }
+        let found = self.workspace.get(section).and_then(|section| section.get(key));
+        let missing = || {
+            Setback::bot(format!(
+                "its Cargo.toml takes {} from a workspace that is not there; spell it out",
+                quoted(key)
+            ))
+        };
+        found.map(Some).ok_or_else(missing)
+    }
+}
+
+fn read_manifest(folder: &Path) -> Result<Table, Setback> {
+    let path = folder.join("Cargo.toml");
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 1 << 20) {
+        return Err(Setback::bot("its Cargo.toml is not a file of at most 1 MiB"));
+    }
+    let text = decode(&std::fs::read(&path).map_err(|error| unreadable(&path, &error))?)
+        .map_err(|line| Setback::bot(format!("Cargo.toml:{line} is not UTF-8; save the file as UTF-8")))?;
+    text.parse().map_err(|error: toml::de::Error| {
+        let line = 1 + text
+            .bytes()
+            .take(error.span().map_or(0, |span| span.start))
+            .filter(|&byte| byte == b'\n')
+            .count();
+        Setback::bot(format!("Cargo.toml:{line} is not valid TOML: {}", error.message().trim_end()))
+    })
+}
+
+fn table<'a>(parent: &'a Table, key: &str) -> Option<&'a Table> {
+    parent.get(key)?.as_table()
+}
+
+fn pick(from: Option<&Table>, keys: &[&str]) -> Table {
+    keys.iter().filter_map(|&key| Some((key.to_owned(), from?.get(key)?.clone()))).collect()
+}
+
+/// The crates found so far. A crate's place here names its copy.
+struct Graph {
+    crates: Vec<PathBuf>,
+    uses_registry: bool,
+    uses_own_sdk: bool,
+}
+
+impl Graph {
+    fn rewrite(&mut self, original: &Crate, is_bot: bool) -> Result<Table, Setback> {
+        let manifest = &original.manifest;
+        if table(manifest, "package").is_none() {
+            return Err(Setback::bot(
+                "its Cargo.toml has no [package]; name the folder of the bot's own crate",
+            ));
+        }
+        let mut package = pick(table(manifest, "package"), &["name", "version", "edition", "build", "links"]);
+        for (key, value) in &mut package {
+            if let Some(inherited) = original.inherited("package", key, value)? {
+                *value = inherited.clone();
+            }
+        }
+        package.extend(
+            ["autobins", "autoexamples", "autotests", "autobenches"]
+                .map(|key| (key.to_owned(), false.into())),
+        );
+
+        let mut library = pick(table(manifest, "lib"), &["name", "path", "proc-macro"]);
+        let mut rewritten = pick(Some(manifest), &["features"]);
+        if is_bot {
+            if !library.contains_key("path") && !original.folder.join("src/lib.rs").is_file() {
+                return Err(Setback::bot(
+                    "its crate has no src/lib.rs; a bot is a library, so move the code there",
+                ));
+            }
+            library.extend(toml::toml! { name = "umatobi_bot" crate-type = ["cdylib"] });
+            rewritten.extend(toml::toml! { [workspace] resolver = "3" });
+        }
+        rewritten.extend([("package".to_owned(), package.into()), ("lib".to_owned(), library.into())]);
+        rewritten.extend(self.rewrite_sections(original, manifest, is_bot)?);
+
+        let mut targets = Table::new();
+        for (target, sections) in table(manifest, "target").into_iter().flatten() {
+            let sections = sections.as_table().cloned().unwrap_or_default();
+            targets.insert(target.clone(), self.rewrite_sections(original, &sections, is_bot)?.into());
+        }
+        rewritten.insert("target".to_owned(), targets.into());
+        Ok(rewritten)
+    }
+
+    fn rewrite_sections(&mut self, original: &Crate, parent: &Table, is_bot: bool) -> Result<Table, Setback> {
+        let mut sections = Table::new();
+        for section in ["dependencies", "build-dependencies"] {
+            let mut rewritten = Table::new();
+            for (name, dependency) in table(parent, section).into_iter().flatten() {
+                rewritten.insert(
+                    name.clone(),
+                    self.rewrite_dependency(original, name, dependency, is_bot)?.into(),
+                );
+            }
+            sections.insert(section.to_owned(), rewritten.into());
+        }
+        Ok(sections)
+    }
+
+    fn rewrite_dependency(
+        &mut self,
+        original: &Crate,
+        name: &str,
+        value: &Value,
+        is_bot: bool,
+    ) -> Result<Table, Setback> {
+        let in_full = |value: &Value| match value {
+            Value::Table(table) => table.clone(),
+            version => Table::from_iter([("version".to_owned(), version.clone())]),
+        };
+        let (mut dependency, mut base) = (in_full(value), &original.folder);
+        if let Some(inherited) = original.inherited("dependencies", name, value)? {
+            let features = [inherited, value]
+                .map(|from| from.get("features").and_then(Value::as_array).cloned().unwrap_or_default());
+            (dependency, base) = (in_full(inherited), &original.workspace_folder);
+            dependency.extend(pick(value.as_table(), &["optional"]));
+            dependency.insert("features".to_owned(), features.concat().into());
+        }
+
+        let path = dependency.get("path").and_then(Value::as_str).map(|path| base.join(path).canonicalize());
+        let package = dependency.get("package").and_then(Value::as_str).unwrap_or(name);
+        let copy = match path {
+            Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.place_of(path)?.to_string(),
+            _ if package.replace('_', "-") == SDK => {
+                self.uses_own_sdk = true;
+                dependency = Table::from_iter([("package".to_owned(), SDK.into())]);
+                "sdk".to_owned()
+            }
+            Some(_) => {
+                return Err(Setback::bot(format!(
+                    "the path of its dependency {} leads to no crate; correct it",
+                    quoted(name)
+                )));
+            }
+            None if ["git", "registry", "registry-index"].iter().any(|&key| dependency.contains_key(key)) => {
+                return Err(Setback::bot(format!(
+                    "its dependency {} is neither a path nor on crates.io; copy it into the bot's folder",
+                    quoted(name)
+                )));
+            }
+            None => {
+                self.uses_registry = true;
+                return Ok(dependency);
+            }
+        };
+        dependency.remove("version");
+        dependency
+            .insert("path".to_owned(), format!("{}/{copy}", if is_bot { DEPENDENCIES } else { ".." }).into());
+        Ok(dependency)
+    }
+
+    fn place_of(&mut self, path: PathBuf) -> Result<usize, Setback> {
+        if let Some(place) = self.crates.iter().position(|known| *known == path) {
+            return Ok(place);
+        }
+        if self.crates.len() > MOST_CRATES {
+            return Err(Setback::bot(format!("it is past the limit of {MOST_CRATES} path dependencies")));
+        }
+        self.crates.push(path);
+        Ok(self.crates.len() - 1)
+    }
+}

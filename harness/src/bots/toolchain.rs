@@ -1,0 +1,102 @@
+//! Finds the user's compilers and Python. Each is asked once, outside the sandbox, where it
+//! really is: what stands on `PATH` is often a launcher that needs the home folder.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use crate::error::{Error, Result};
+use crate::system::installation;
+
+pub struct Tool {
+    pub program: PathBuf,
+    pub version: String,
+    /// What it must be able to read.
+    pub installation: Vec<PathBuf>,
+}
+
+fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
+    // Away from any bot's folder, where a file could choose the toolchain.
+    let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn missing(what: &str, remedy: &str) -> Error {
+    Error::machine(format!("{what}, and none that works is on PATH; {remedy}"))
+}
+
+pub fn c() -> Result<&'static Tool> {
+    static C: LazyLock<Option<Tool>> = LazyLock::new(|| {
+        let program = ["cc", "gcc", "clang"].iter().find_map(|name| which::which(name).ok())?;
+        Some(Tool { version: ask(&program, &["--version"])?, installation: installation(&program), program })
+    });
+    let remedy = "install one, such as with `apt install build-essential` or `xcode-select --install`";
+    C.as_ref().ok_or_else(|| missing("bots in C and Rust need a C compiler (cc)", remedy))
+}
+
+/// The program is cargo. `rustc` is the compiler that it is to use.
+pub fn rust() -> Result<&'static (Tool, PathBuf)> {
+    static RUST: LazyLock<Option<(Tool, PathBuf)>> = LazyLock::new(|| {
+        let root = PathBuf::from(ask(&which::which("rustc").ok()?, &["--print", "sysroot"])?);
+        let real = |name: &str| {
+            Some(root.join("bin").join(name))
+                .filter(|path| path.is_file())
+                .or_else(|| which::which(name).ok())
+        };
+        let (program, rustc) = (real("cargo")?, real("rustc")?);
+        let installation = [installation(&program), installation(&rustc), vec![root.join("lib")]].concat();
+        Some((Tool { version: ask(&rustc, &["-vV"])?, installation, program }, rustc))
+    });
+    RUST.as_ref().ok_or_else(|| {
+        missing("bots in Rust need a Rust toolchain (cargo and rustc)", "install one from rustup.rs")
+    })
+}
+
+pub struct Python {
+    pub program: PathBuf,
+    pub installation: Vec<PathBuf>,
+    /// Where `pip install --user` puts packages.
+    pub user_base: PathBuf,
+}
+
+pub fn python() -> Result<&'static Python> {
+    static PYTHON: LazyLock<Option<Python>> = LazyLock::new(|| {
+        const QUESTION: &str = "import site, sys; assert sys.version_info >= (3, 9); \
+            print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep='\\n')";
+        let answer = ["python3", "python"]
+            .iter()
+            .find_map(|name| ask(&which::which(name).ok()?, &["-c", QUESTION]))?;
+        let [program, base, user_base, user_packages] =
+            answer.lines().map(PathBuf::from).collect::<Vec<_>>().try_into().ok()?;
+        let installation = [installation(&program), vec![base.join("lib"), user_packages]].concat();
+        Some(Python { program, installation, user_base })
+    });
+    PYTHON.as_ref().ok_or_else(|| {
+        missing(
+            "bots in Python need Python 3.9 or newer (python3)",
+            "install it, such as with `apt install python3`",
+        )
+    })
+}
+
+/// The real program behind a command's first word, and what it must be able to read.
+pub fn installed(word: &str) -> Result<(PathBuf, Vec<PathBuf>)> {
+    if ["python", "python3"].contains(&word) {
+        return python().map(|python| (python.program.clone(), python.installation.clone()));
+    }
+    let found = which::which(word).map_err(|_| {
+        missing(&format!("a bot needs the program {}", crate::text::quoted(word)), "install it")
+    })?;
+    let program = if word.contains('/') { found } else { behind_shim(&found).unwrap_or(found) };
+    let installation = installation(&program);
+    Ok((program, installation))
+}
+
+/// pyenv, rbenv, asdf and their kin keep scripts in `~/.NAME/shims`, and answer `NAME which`.
+fn behind_shim(shim: &Path) -> Option<PathBuf> {
+    let root = shim.parent().filter(|folder| folder.ends_with("shims"))?.parent()?;
+    let name = root.file_name().and_then(OsStr::to_str)?.trim_start_matches('.');
+    let manager = which::which(name).unwrap_or_else(|_| root.join("bin").join(name));
+    ask(&manager, &["which", shim.file_name()?.to_str()?]).map(PathBuf::from)
+}

@@ -1,0 +1,27 @@
+//! Cuts a plugin's stack trace down to the bot's own code.
+
+const HEADING: &str = "stack backtrace:\n";
+const MOST_FRAMES: usize = 12;
+
+/// Text without a trace comes back as it is.
+pub fn tidy_trace(printed: &str) -> String {
+    let Some((before, trace)) = printed.rsplit_once(HEADING) else {
+        return printed.to_owned();
+    };
+    // A frame is a numbered line with the function, and then a line with its place. Builds name
+    // the bot's own files from its folder, and libraries under `.deps`.
+    let lines: Vec<&str> = trace.lines().map(str::trim).collect();
+    let frames = lines.windows(2).filter_map(|frame| {
+        let function =
+            frame[0].split_once(": ").map_or(frame[0], |(_, function)| function).replace("umatobi_bot::", "");
+        let place = frame[1].strip_prefix("at ")?.trim_start_matches("./");
+        let foreign =
+            place.starts_with(['/', '.']) || place.contains("/../") || place.starts_with("harness/");
+        (!foreign).then(|| format!("  in {function} at {place}\n"))
+    });
+    let mut frames: Vec<String> = frames.collect();
+    frames.dedup();
+    let cut = if frames.len() > MOST_FRAMES { "  …\n" } else { "" };
+    frames.truncate(MOST_FRAMES);
+    format!("{before}{}{cut}", frames.concat())
+}

@@ -1,0 +1,167 @@
+"""Speaks the program protocol for a Python bot.
+
+Beyond the protocol, a reply may be `!ENDING message`, which forfeits the game.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import operator
+import os
+import random
+import sys
+
+TYPE_CHECKING = False  # Importing `typing` would slow every start.
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any, NoReturn, TextIO
+
+
+class Harness:
+    """The channel, moved aside so that `print` and `input` cannot touch it."""
+
+    def __init__(self) -> None:
+        self.requests: TextIO = open(os.dup(0), encoding="utf-8")
+        self.replies = os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        self.flush_log = sys.stderr.flush
+
+    def reply(self, line: str) -> None:
+        self.flush_log()
+        os.write(self.replies, line.encode("utf-8", "backslashreplace") + b"\n")
+
+    def confess(self, ending: str, message: str) -> None:
+        self.reply(f"!{ending} {' '.join(message[:1000].splitlines())}")
+
+    def forfeit(self, ending: str, message: str) -> NoReturn:
+        self.confess(ending, message)
+        os._exit(1)
+
+
+def own_frames(error: BaseException) -> list[tuple[str, int, str]]:
+    """The places in the bot's own files that the error passed through."""
+    folder = os.getcwd() + os.sep
+    frames = []
+    trace = error.__traceback__
+    while trace:
+        code = trace.tb_frame.f_code
+        if code.co_filename.startswith(folder):
+            file = code.co_filename[len(folder) :]
+            frames.append((file, trace.tb_lineno, code.co_name))
+        trace = trace.tb_next
+    if isinstance(error, SyntaxError) and (error.filename or "").startswith(folder):
+        file = (error.filename or "")[len(folder) :]
+        frames.append((file, error.lineno or 1, "<module>"))
+    return frames
+
+
+def report(harness: Harness, error: BaseException) -> NoReturn:
+    """Replies first, as that stops the bot's clock, and then prints the trace."""
+    frames = own_frames(error)
+    place = f" at {frames[-1][0]}:{frames[-1][1]}" if frames else ""
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    if isinstance(error, SystemExit):
+        what = f"called exit({text}){place}"
+    else:
+        what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
+    harness.confess("memory" if isinstance(error, MemoryError) else "crash", what)
+
+    import traceback
+
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
+        trace = trace.tb_next
+    traceback.print_exception(type(error), error, trace)
+    sys.stderr.flush()
+    os._exit(1)
+
+
+def load(file: str) -> ModuleType:
+    # Only `bot.py` may have helpers. A lone `random.py` must not hide the real one.
+    if file == "bot.py":
+        sys.path.insert(0, os.getcwd())
+    spec = importlib.util.spec_from_file_location("bot", os.path.abspath(file))
+    assert spec and spec.loader
+    bot = sys.modules["bot"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(bot)
+    return bot
+
+
+def missing_choose(bot: ModuleType, file: str) -> str:
+    import difflib
+
+    functions = {
+        name.lower(): value
+        for name, value in vars(bot).items()
+        if getattr(value, "__module__", None) == "bot" and hasattr(value, "__code__")
+    }
+    for name in difflib.get_close_matches("choose", functions, n=1, cutoff=0.5):
+        code = functions[name].__code__
+        place = f"{file}:{code.co_firstlineno}"
+        return f"has no function `choose`; rename `{code.co_name}` at {place}"
+    return f"has no function `choose`; add `def choose(turn):` to {file}"
+
+
+def not_a_move(choose: Callable[[Any], object], value: object) -> str:
+    code = getattr(choose, "__code__", None)
+    where = ""
+    if code:
+        where = f" ({os.path.basename(code.co_filename)}:{code.co_firstlineno})"
+    if value is None:
+        what, remedy = "None", "end every path through it with `return`"
+    elif isinstance(value, str):
+        what, remedy = f"the string {value[:40]!r}", "return a number, as in int(text)"
+    elif isinstance(value, float):
+        what, remedy = f"the float {value}", "divide with // or use int()"
+    else:
+        what, remedy = f"a {type(value).__name__}", "return one whole number"
+    return f"returned {what} from choose{where}: {remedy}"
+
+
+def serve(harness: Harness, file: str) -> None:
+    game = json.loads(harness.requests.readline())
+    random.seed(0)
+    bot = load(file)
+    choose: Any = getattr(bot, "choose", None)
+    if not callable(choose):
+        harness.forfeit("crash", missing_choose(bot, file))
+    setup = getattr(bot, "setup", None)
+    if game["options"] and setup is None:
+        harness.forfeit("refused", "this bot has no `setup(game)` to read options")
+    if setup and setup(game) in (False, "unsupported"):
+        return harness.reply("unsupported")
+    harness.reply("ready")
+
+    decode = json.JSONDecoder().raw_decode
+    for line in harness.requests:
+        turn = decode(line)[0]
+        random.seed(turn["seed"])
+        move = choose(turn)
+        if type(move) is not int:
+            # NumPy's whole numbers count. True does not.
+            if isinstance(move, bool) or not hasattr(move, "__index__"):
+                harness.forfeit("illegal", not_a_move(choose, move))
+            move = operator.index(move)
+        if move.bit_length() > 63:
+            harness.forfeit("illegal", "returned a number of 19 digits or more")
+        harness.reply(str(move))
+
+
+def main() -> None:
+    harness = Harness()
+    if "--debug" in sys.argv:
+        sys.stdin = open("/dev/tty")
+    else:
+        sys.breakpointhook = lambda *_, **__: print("breakpoint() needs --debug")
+    try:
+        serve(harness, sys.argv[1])
+    except BaseException as error:
+        report(harness, error)
+
+
+if __name__ == "__main__":
+    main()
