@@ -6,11 +6,15 @@
 pub mod analysis;
 pub mod arena;
 pub mod bots;
+pub mod cli;
 pub mod digest;
 pub mod error;
 pub mod files;
 pub mod games;
 pub mod parallel;
+pub mod report;
+pub mod results;
+pub mod runs;
 pub mod system;
 pub mod text;
 pub mod tournament;

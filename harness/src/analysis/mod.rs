@@ -1,7 +1,10 @@
 //! Reads finished games, and never runs a bot.
 
+pub mod marks;
 pub mod ratings;
 pub mod sequential;
+pub mod standings;
+pub mod tally;
 pub mod wilson;
 
 /// Deals counted by result: entry `k` is those in which a bot scored `k` half-points out of the

@@ -1,0 +1,26 @@
+//! `umatobi completions`
+
+use clap::Args;
+use clap_complete::Shell;
+
+use super::{Console, Status};
+use crate::error::Result;
+
+/// Print a script that completes umatobi's commands in your shell
+#[derive(Args)]
+#[command(after_help = "Examples:
+  source <(umatobi completions bash)
+  umatobi completions fish > ~/.config/fish/completions/umatobi.fish")]
+pub struct Completions {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn execute(self, mut program: clap::Command, console: &Console) -> Result<Status> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut program, "umatobi", &mut script);
+        console.out(&String::from_utf8_lossy(&script))?;
+        Ok(Status::Done)
+    }
+}

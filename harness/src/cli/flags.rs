@@ -1,0 +1,88 @@
+//! Flags and arguments that several commands take.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use clap::Args;
+use clap::builder::RangedI64ValueParser;
+
+use super::console::Console;
+use crate::arena::Event;
+use crate::error::{Error, Result};
+use crate::games::{Seed, Spec};
+use crate::runs::Progress;
+use crate::text::folded;
+use crate::tournament::{Entry, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
+
+pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+#[derive(Args, Clone)]
+pub struct SeedFlag {
+    /// A whole number or any text [default: one is drawn]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<Seed>,
+}
+
+impl SeedFlag {
+    /// A seed that had to be drawn is shown, if it `matters`.
+    pub fn resolve(&self, matters: bool, console: &Console) -> Result<Seed> {
+        let seed = self.seed.clone().map_or_else(Seed::draw, Ok)?;
+        if matters && self.seed.is_none() {
+            console.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
+        }
+        Ok(seed)
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct RoundFlag {
+    /// The round, which picks the deal
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(ROUNDS))]
+    pub round: u32,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Processor time for each move
+    #[arg(long, value_name = "MS", default_value_t = Limits::default().move_ms, value_parser = within(MILLISECONDS))]
+    move_ms: u32,
+
+    /// Processor time for starting and setting up
+    #[arg(long, value_name = "MS", default_value_t = Limits::default().setup_ms, value_parser = within(MILLISECONDS))]
+    setup_ms: u32,
+
+    /// Memory for each bot
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().memory_mb, value_parser = within(MEGABYTES))]
+    memory_mb: u32,
+}
+
+impl LimitFlags {
+    pub fn limits(self) -> Limits {
+        Limits {
+            move_ms: self.move_ms,
+            setup_ms: self.setup_ms,
+            memory_mb: self.memory_mb,
+            ..Limits::default()
+        }
+    }
+}
+
+/// Outside a tournament file, a game's label is its name.
+pub fn event(spec: &Spec, seed: Seed, limits: Limits) -> Event {
+    Event { label: spec.game().to_owned(), spec: spec.clone(), seed, limits }
+}
+
+/// A bot named on the command line.
+pub fn entry(text: &str) -> Result<Entry> {
+    Entry::parse(text, "", Path::new("")).map_err(Error::input)
+}
+
+/// Two bots' own names, with `-2` on the second if they clash.
+pub fn names(entries: &[Entry; 2]) -> [String; 2] {
+    let [first, second] = entries.each_ref().map(Entry::default_name);
+    let second = if folded(&first) == folded(&second) { second + "-2" } else { second };
+    [first, second]
+}

@@ -1,0 +1,255 @@
+//! The layout of a results folder, and who may write to it.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::ErrorKind;
+use std::ops::Deref;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use super::{BotCopy, Manifest};
+use crate::bots::{Bot, Program, Setback, copy_folder, hash_folder};
+use crate::digest::Digest;
+use crate::error::{Context, Error, Result};
+use crate::files::{self, Draft};
+use crate::system::Host;
+
+const MANIFEST: &str = "tournament.json";
+const JOURNAL: &str = "journal";
+const BOTS: &str = "bots";
+pub(super) const LOGS: &str = "logs";
+/// Made first of all, so that it also marks a folder as ours.
+const RUN_LOCK: &str = "umatobi.lock";
+const REPORT_LOCK: &str = "report.lock";
+const PARTIAL: &str = "PARTIAL.txt";
+const LARGEST_MANIFEST: u64 = 256 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// A folder that holds results already.
+    pub fn open(path: &Path) -> Result<Folder> {
+        let folder = Folder(path.to_owned());
+        if !folder.has_manifest() {
+            let fault = if path.exists() { "holds no tournament.json" } else { "does not exist" };
+            return Err(Error::input(format!(
+                "{} {fault}; name a folder that `umatobi run` wrote",
+                path.display()
+            )));
+        }
+        folder.refuse_links()?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn has_manifest(&self) -> bool {
+        self.0.join(MANIFEST).is_file()
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        let path = self.0.join(MANIFEST);
+        let parsed = match path.metadata().or_cannot_read(&path)?.len() {
+            0..LARGEST_MANIFEST => Manifest::parse(&fs::read(&path).or_cannot_read(&path)?),
+            _ => Err("is past the limit of 256 MiB".to_owned()),
+        };
+        parsed.map_err(|fault| Error::input(format!("{} {fault}", path.display())))
+    }
+
+    /// In a folder from someone else, a link could lead our reads and writes anywhere.
+    fn refuse_links(&self) -> Result<()> {
+        match [JOURNAL, BOTS, LOGS, MANIFEST]
+            .map(|name| self.0.join(name))
+            .iter()
+            .find(|path| path.is_symlink())
+        {
+            Some(link) => {
+                Err(Error::input(format!("{} is a link; put what it leads to in its place", link.display())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn journal_files(&self, extension: &str) -> Result<Vec<PathBuf>> {
+        let journal = self.0.join(JOURNAL);
+        let entries = match journal.read_dir() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => {
+                entries.and_then(Iterator::collect::<std::io::Result<Vec<_>>>).or_cannot_read(&journal)?
+            }
+        };
+        let files = entries
+            .iter()
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+            .map(|entry| entry.path());
+        let mut files: Vec<_> =
+            files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+        files.sort();
+        Ok(files)
+    }
+
+    /// Copies a bot out to scratch space. `None` if its copy is gone or has been changed.
+    pub fn restore(&self, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<Bot>> {
+        let bot =
+            Bot { program: copy.program.clone(), options: options.to_owned(), folder: host.folder()?.keep() };
+        let Some(name) = &copy.folder else { return Ok(Some(bot)) };
+        let stored = self.0.join(BOTS).join(name);
+        let copied =
+            !stored.is_symlink() && Setback::split(copy_folder(&stored, &bot.folder, &|_| false))?.is_ok();
+        if copied
+            && let Program::Command { words } = &copy.program
+            && files::is_inward(Path::new(&words[0]))
+        {
+            // Some ways of sending a folder forget which files may be run.
+            let _ = fs::set_permissions(
+                bot.folder.join(&words[0]),
+                std::os::unix::fs::PermissionsExt::from_mode(0o700),
+            );
+        }
+        Ok((copied && name_of(&bot.folder)? == *name).then_some(bot))
+    }
+
+    /// Keeps other commands from deriving files here for as long as the result lives.
+    pub fn lock_reports(&self) -> Result<File> {
+        let lock = self.lock_file(REPORT_LOCK)?;
+        // Some network file systems have no locks. Playing without is better than not at all.
+        let _ = lock.lock();
+        Ok(lock)
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File> {
+        let path = self.0.join(JOURNAL).join(name);
+        files::make_folder(&self.0.join(JOURNAL))?;
+        OpenOptions::new()
+            .create(true)
+            .append(true)
+            .custom_flags(libc::O_NOFOLLOW)
+            .open(&path)
+            .or_cannot_write(&path)
+    }
+
+    /// Leaves a note that the derived files are not the whole tournament, or removes it.
+    pub fn mark_partial(&self, note: Option<&str>) -> Result<()> {
+        let path = self.0.join(PARTIAL);
+        match note {
+            Some(note) => files::replace(&path, format!("{note}\n").as_bytes()),
+            None if path.exists() => fs::remove_file(&path).or_cannot_write(&path),
+            None => Ok(()),
+        }
+    }
+}
+
+fn name_of(copy: &Path) -> Result<String> {
+    Ok(hash_folder(Digest::new("umatobi copy"), copy)?.hex()[..24].to_owned())
+}
+
+/// A folder that this process alone may add games to. If it never gets a tournament, dropping
+/// the claim leaves no trace.
+pub struct Claim {
+    folder: Folder,
+    /// The folders that were made for it, innermost first.
+    made: Vec<PathBuf>,
+    _lock: File,
+}
+
+impl Claim {
+    pub fn new(path: &Path) -> Result<Claim> {
+        let folder = Folder(path.to_owned());
+        let refuse = |fault: String| {
+            Err(Error::input(format!("{} {fault}; choose another folder with --out", path.display())))
+        };
+        if path.exists() && !path.is_dir() {
+            return refuse("is not a folder".into());
+        }
+        folder.refuse_links()?;
+        if folder.has_manifest() {
+            if let Err(error) = folder.manifest() {
+                return Err(Error::input(format!("{error}; nothing was changed")));
+            }
+        } else if let Some(name) = foreign_file(path) {
+            return refuse(format!("holds {}, and no results of umatobi's", crate::text::quoted(&name)));
+        }
+        let made = path
+            .ancestors()
+            .take_while(|above| !above.as_os_str().is_empty() && !above.exists())
+            .map(Path::to_owned)
+            .collect();
+        let lock = folder.lock_file(RUN_LOCK)?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::input(format!(
+                "another umatobi is running in {}; wait for it, or choose another folder with --out",
+                path.display()
+            )));
+        }
+        Ok(Claim { folder, made, _lock: lock })
+    }
+
+    pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        let mut draft = Draft::create(&self.0.join(MANIFEST))?;
+        draft.write(&serde_json::to_vec_pretty(manifest).or_cannot("describe the tournament")?)?;
+        draft.write(b"\n")?;
+        draft.sync()?;
+        draft.publish()
+    }
+
+    /// Keeps a copy of a bot as it plays.
+    pub fn store(&self, bot: &Bot) -> Result<BotCopy> {
+        if matches!(bot.program, Program::Builtin { .. }) {
+            return Ok(BotCopy { program: bot.program.clone(), folder: None });
+        }
+        let name = name_of(&bot.folder)?;
+        let stored = self.0.join(BOTS).join(&name);
+        // A copy that was cut short has another hash.
+        if stored.is_symlink() || !name_of(&stored).is_ok_and(|found| found == name) {
+            let _ = fs::remove_dir_all(&stored);
+            Setback::split(copy_folder(&bot.folder, &stored, &|_| false))?
+                .map_err(|unfit| Error::machine(unfit.reason))?;
+        }
+        Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
+    }
+
+    pub(super) fn next_journal_file(&self, extension: &str) -> Result<PathBuf> {
+        let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u32>().ok();
+        let last = self.journal_files(extension)?.iter().filter_map(number).max().unwrap_or(0);
+        Ok(self.0.join(JOURNAL).join(format!("{:06}.{extension}", u64::from(last) + 1)))
+    }
+}
+
+/// Something in a folder without a manifest that an interrupted start of ours would not leave.
+fn foreign_file(path: &Path) -> Option<String> {
+    let names = |folder: &Path| {
+        folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+    };
+    let (started, draft) = (path.join(JOURNAL).join(RUN_LOCK).exists(), format!(".{MANIFEST}.part"));
+    let ours = |name: &str| match name {
+        JOURNAL => names(&path.join(JOURNAL)).all(|name| name == RUN_LOCK) && path.join(JOURNAL).is_dir(),
+        _ => name == ".DS_Store" || started && [BOTS, LOGS, &draft].contains(&name),
+    };
+    names(path).filter(|name| !ours(name)).min()
+}
+
+impl Deref for Claim {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.folder
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if !self.has_manifest() && foreign_file(self.path()).is_none() {
+            for ours in [BOTS, LOGS, JOURNAL] {
+                let _ = fs::remove_dir_all(self.0.join(ours));
+            }
+            let _ = self.made.iter().try_for_each(fs::remove_dir);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The finished games. Each run appends chunks, in any order, to a file of its own.
+
+use std::fs::File;
+use std::io::Write;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::chunk::{self, HEADER, Header};
+use super::{Claim, Folder, Key};
+use crate::error::{Context, Error, Result};
+use crate::files::Draft;
+use crate::games::{Record, Records};
+use crate::parallel::lock;
+use crate::tournament::GameNumber;
+
+const EXTENSION: &str = "games";
+/// What a power cut can lose. A killed process loses nothing that it had written.
+const SYNC_EVERY: Duration = Duration::from_secs(5);
+
+/// An index of the chunks. The games themselves stay on disk.
+pub struct Journal {
+    files: Vec<PathBuf>,
+    /// Sorted by key and first game, with none that lies wholly within those before it.
+    chunks: Vec<Located>,
+    damage: Vec<(usize, Range<u64>)>,
+    /// The file that was read last, which is nearly always the one that is read next.
+    open: Mutex<Option<(u32, Arc<File>)>>,
+}
+
+#[derive(Clone, Copy)]
+struct Located {
+    header: Header,
+    file: u32,
+    offset: u64,
+}
+
+impl Journal {
+    /// Reads and checks every chunk.
+    pub fn load(folder: &Folder) -> Result<Journal> {
+        let files = folder.journal_files(EXTENSION)?;
+        let (mut chunks, mut damage) = (Vec::new(), Vec::new());
+        for (place, path) in files.iter().enumerate() {
+            let found = |offset, header| chunks.push(Located { header, file: place as u32, offset });
+            let damaged = File::open(path).and_then(|file| chunk::scan(file, found)).or_cannot_read(path)?;
+            damage.extend(damaged.into_iter().map(|bytes| (place, bytes)));
+        }
+        chunks.sort_unstable_by_key(|chunk| (chunk.header.key, chunk.header.first, chunk.file, chunk.offset));
+        chunks.dedup_by(|next, kept| {
+            next.header.key == kept.header.key && next.header.games().end <= kept.header.games().end
+        });
+        Ok(Journal { files, chunks, damage, open: Mutex::new(None) })
+    }
+
+    /// Names each damaged stretch. Its games count as not played.
+    pub fn damage(&self) -> impl Iterator<Item = String> {
+        let name = |(file, bytes): &(usize, Range<u64>)| {
+            format!("{} is damaged from byte {} to {}", self.files[*file].display(), bytes.start, bytes.end)
+        };
+        self.damage.iter().map(name)
+    }
+
+    /// Writes the damaged files again with their sound chunks alone.
+    pub fn mend(self, claim: &Claim) -> Result<Journal> {
+        let mut damaged: Vec<usize> = self.damage.iter().map(|(file, _)| *file).collect();
+        if damaged.is_empty() {
+            return Ok(self);
+        }
+        damaged.dedup();
+        for file in damaged {
+            let mut draft = Draft::create(&self.files[file])?;
+            for chunk in self.chunks.iter().filter(|chunk| chunk.file as usize == file) {
+                draft.write(&chunk::encode(chunk.header.key, chunk.header.first, &self.read(chunk)?))?;
+            }
+            draft.sync()?;
+            draft.publish()?;
+        }
+        Journal::load(claim)
+    }
+
+    fn overlapping(&self, key: Key, games: &Range<u32>) -> &[Located] {
+        let start = self
+            .chunks
+            .partition_point(|chunk| (chunk.header.key, chunk.header.games().end) <= (key, games.start));
+        let count = self.chunks[start..]
+            .iter()
+            .take_while(|chunk| chunk.header.key == key && chunk.header.first < games.end)
+            .count();
+        &self.chunks[start..start + count]
+    }
+
+    /// The unbroken runs of these games that the journal has.
+    pub fn covered(&self, key: Key, games: Range<u32>) -> Vec<Range<u32>> {
+        let mut runs: Vec<Range<u32>> = Vec::new();
+        for held in self.overlapping(key, &games).iter().map(|chunk| chunk.header.games()) {
+            match runs.last_mut() {
+                Some(run) if held.start <= run.end => run.end = held.end.min(games.end),
+                _ => runs.push(held.start.max(games.start)..held.end.min(games.end)),
+            }
+        }
+        runs
+    }
+
+    /// The unbroken runs of these games that the journal lacks.
+    pub fn missing(&self, key: Key, games: Range<u32>) -> Vec<Range<u32>> {
+        let mut next = games.start;
+        let runs = self.covered(key, games.clone()).into_iter().chain(std::iter::once(games.end..games.end));
+        runs.map(|run| std::mem::replace(&mut next, run.end)..run.start)
+            .filter(|gap| !gap.is_empty())
+            .collect()
+    }
+
+    /// Visits those of these games that the journal has, in order and once each.
+    pub fn visit(
+        &self,
+        key: Key,
+        games: Range<u32>,
+        mut visit: impl FnMut(GameNumber, Record) -> Result<()>,
+    ) -> Result<()> {
+        let mut next = games.start;
+        for chunk in self.overlapping(key, &games) {
+            let (records, end) = (self.read(chunk)?, chunk.header.games().end.min(games.end));
+            let mut records = records.iter();
+            for number in chunk.header.first..end {
+                let record = records.next().ok_or_else(|| self.unsound(chunk))?;
+                if number >= next {
+                    visit(GameNumber(number), record)?;
+                }
+            }
+            next = end;
+        }
+        Ok(())
+    }
+
+    /// Those of these games that the journal has.
+    pub fn records(&self, key: Key, games: Range<u32>) -> Result<Records> {
+        let mut records = Records::default();
+        self.visit(key, games, |_, record| {
+            records.push(record);
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    fn read(&self, chunk: &Located) -> Result<Records> {
+        let path = &self.files[chunk.file as usize];
+        let file = match &mut *lock(&self.open) {
+            Some((place, file)) if *place == chunk.file => Arc::clone(file),
+            other => {
+                Arc::clone(&other.insert((chunk.file, Arc::new(File::open(path).or_cannot_read(path)?))).1)
+            }
+        };
+        let mut body = vec![0; chunk.header.length as usize];
+        file.read_exact_at(&mut body, chunk.offset + HEADER as u64).or_cannot_read(path)?;
+        match crc32fast::hash(&body) == chunk.header.checksum {
+            true => Ok(Records::from_bytes(body, chunk.header.count)),
+            false => Err(self.unsound(chunk)),
+        }
+    }
+
+    fn unsound(&self, chunk: &Located) -> Error {
+        let path = self.files[chunk.file as usize].display();
+        Error::input(format!(
+            "{path} makes no sense at byte {}; if that persists, delete the file and run the tournament again",
+            chunk.offset
+        ))
+    }
+}
+
+/// Adds chunks to a new file, from any thread.
+pub struct Writer {
+    path: PathBuf,
+    /// Made with the first chunk, and gone after a failure, so that nothing follows a torn chunk.
+    state: Mutex<State>,
+}
+
+enum State {
+    Unused,
+    Open(Arc<File>, Instant),
+    Failed(Error),
+}
+
+impl Writer {
+    pub fn new(claim: &Claim) -> Result<Writer> {
+        Ok(Writer { path: claim.next_journal_file(EXTENSION)?, state: Mutex::new(State::Unused) })
+    }
+
+    pub fn append(&self, key: Key, first: u32, records: &Records) -> Result<()> {
+        let chunk = chunk::encode(key, first, records);
+        let mut state = lock(&self.state);
+        let due = append(&mut state, &self.path, &chunk)
+            .inspect_err(|error| *state = State::Failed(error.clone()))?;
+        drop(state);
+        due.map_or(Ok(()), |file| file.sync_data().or_cannot_write(&self.path))
+    }
+}
+
+/// Returns the file if it is time to wait for the disk.
+fn append(state: &mut State, path: &Path, chunk: &[u8]) -> Result<Option<Arc<File>>> {
+    match state {
+        State::Failed(error) => Err(error.clone()),
+        State::Unused => {
+            *state = State::Open(Arc::new(File::create_new(path).or_cannot_write(path)?), Instant::now());
+            append(state, path, chunk)
+        }
+        State::Open(file, synced) => {
+            file.write_all(chunk).or_cannot_write(path)?;
+            Ok((synced.elapsed() > SYNC_EVERY).then(|| {
+                *synced = Instant::now();
+                Arc::clone(file)
+            }))
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The time and memory that bots used. They differ from run to run, so they are kept beside the
+//! games and not among them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Claim, Folder, Key};
+use crate::arena::Usage;
+use crate::digest::hex;
+use crate::error::{Context, Result};
+
+const FILE: &str = "journal/usage.json";
+
+/// By `Field::bot_key`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Usages(BTreeMap<String, Usage>);
+
+impl Usages {
+    /// No result depends on these, so a file that cannot be read only leaves cells empty.
+    pub fn load(folder: &Folder) -> Usages {
+        let path = Some(folder.path().join(FILE)).filter(|path| path.is_file() && !path.is_symlink());
+        path.and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).unwrap_or_default()
+    }
+
+    pub fn save(&self, claim: &Claim) -> Result<()> {
+        let path = claim.path().join(FILE);
+        crate::files::replace(&path, &serde_json::to_vec(self).or_cannot_write(&path)?)
+    }
+
+    pub fn get(&self, key: Key) -> Usage {
+        self.0.get(&hex(&key)).copied().unwrap_or_default()
+    }
+
+    pub fn add(&mut self, key: Key, usage: Usage) {
+        self.0.entry(hex(&key)).or_default().add(usage);
+    }
+
+    pub fn absorb(&mut self, other: Usages) {
+        other.0.into_iter().for_each(|(key, usage)| self.0.entry(key).or_default().add(usage));
+    }
+}

@@ -1,0 +1,79 @@
+//! One game, played alone in fresh workers for a person to read.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use super::entries::cannot_play;
+use crate::arena::{Arena, Contender, Event, Moment, Observer, Speaker};
+use crate::bots::Unfit;
+use crate::error::Result;
+use crate::games::{Record, Records};
+use crate::parallel::lock;
+use crate::system::Host;
+use crate::tournament::{GameId, GameNumber};
+
+const MOST_PRINTED: usize = 1 << 20;
+
+/// What a bot printed, by ply, or by `None` while setting up.
+pub type Printed = BTreeMap<Option<usize>, String>;
+
+/// A finished game, with all that is needed to show it.
+pub struct Exhibit {
+    pub event: Event,
+    pub id: GameId,
+    records: Records,
+    /// By seat.
+    pub printed: [Printed; 2],
+}
+
+impl Exhibit {
+    pub fn logged(event: Event, id: GameId, record: Record) -> Exhibit {
+        let mut records = Records::default();
+        records.push(record);
+        Exhibit { event, id, records, printed: Default::default() }
+    }
+
+    pub fn record(&self) -> Record<'_> {
+        self.records.iter().next().expect("an exhibit holds one game")
+    }
+}
+
+/// `contenders` are by seat. A bot that cannot even be set up is bad input.
+pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], host: &Host) -> Result<Exhibit> {
+    contenders.iter_mut().for_each(|contender| contender.traced = true);
+    let [first, second] = &contenders;
+    let transcript = Transcript { second: &second.name, printed: Mutex::default() };
+    let mut arena = Arena::new(host, &transcript, 1, Some(1));
+    for (seat, pair) in [[first, second], [second, first]].into_iter().enumerate() {
+        if let Err(unready) = arena.warm_up(event, pair)? {
+            let output = lock(&transcript.printed)[seat].remove(&None).unwrap_or_default();
+            return Err(cannot_play(&pair[0].name, &Unfit { reason: unready.reason, output }));
+        }
+    }
+    let number = GameNumber::new(round, false);
+    let records = arena.collect(event, [first, second], number.0..number.0 + 1)?;
+    let id = GameId::new(&event.label, [&first.name, &second.name], number);
+    let printed = std::mem::take(&mut *lock(&transcript.printed));
+    Ok(Exhibit { event: event.clone(), id, records, printed })
+}
+
+struct Transcript<'a> {
+    /// The name in the second seat.
+    second: &'a str,
+    printed: Mutex<[Printed; 2]>,
+}
+
+impl Observer for Transcript<'_> {
+    fn printed(&self, speaker: Speaker, text: &str) {
+        let ply = if let Moment::Move { ply, .. } = speaker.moment { Some(ply) } else { None };
+        let printed = &mut lock(&self.printed)[usize::from(speaker.name() == self.second)];
+        // The latest move's output is always kept, as it may explain a forfeit.
+        if printed.values().map(String::len).sum::<usize>() > MOST_PRINTED {
+            printed
+                .last_entry()
+                .into_iter()
+                .for_each(|mut last| *last.get_mut() = "[left out: over 1 MiB was printed]".into());
+        }
+        printed.insert(ply, crate::bots::tidy_trace(text));
+    }
+}

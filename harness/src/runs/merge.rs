@@ -1,0 +1,155 @@
+//! Joins the shards of a tournament into one folder.
+
+use std::path::{Path, PathBuf};
+
+use super::changes::{changes, irreconcilable};
+use crate::arena::Verdict;
+use crate::error::{Error, Result};
+use crate::results::{Claim, Folder, Journal, Logs, Manifest, Results, Usages, Writer};
+use crate::system::Host;
+use crate::text::{counted, joined, quoted};
+use crate::tournament::Shard;
+
+/// The most games in one chunk of the merged journal.
+const CHUNK: u32 = 4096;
+
+/// Can be repeated after an interruption, or after the shards were updated.
+pub fn merge(paths: &[PathBuf], out: &Path, host: &Host) -> Result<Claim> {
+    let open = |path: &PathBuf| Folder::open(path).and_then(|folder| Ok((folder.manifest()?, folder)));
+    let shards = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
+    check_complete(&shards)?;
+    let mut manifest = combine(&shards);
+    shards.iter().try_for_each(|(_, folder)| check_finished(&Results::open(folder.path())?))?;
+
+    let claim = Claim::new(out)?;
+    let earlier = claim.has_manifest().then(|| claim.manifest()).transpose()?;
+    if let Some(difference) = earlier.as_ref().and_then(|earlier| first_difference(earlier, &manifest)) {
+        return Err(Error::input(format!(
+            "{} holds another tournament: {difference}; choose another folder with --out",
+            out.display()
+        )));
+    }
+    for (name, entrant) in &mut manifest.bots {
+        let copies =
+            shards.iter().filter_map(|(shard, folder)| Some((shard.bots[name].copy.as_ref()?, folder)));
+        let mut restored =
+            copies.map(|(copy, folder)| folder.restore(copy, "", host)).filter_map(Result::transpose);
+        entrant.copy = restored.next().map(|bot| claim.store(&bot?)).transpose()?;
+        if entrant.copy.is_none() && entrant.games.values().any(Verdict::plays) {
+            return Err(Error::input(format!(
+                "no shard has an intact copy of {}; run one of them again",
+                quoted(name)
+            )));
+        }
+    }
+    claim.write_manifest(&manifest)?;
+    claim.mark_partial(Some("This merge is unfinished. Run the same command again to finish it."))?;
+
+    let (merged, writer) = (Journal::load(&claim)?.mend(&claim)?, Writer::new(&claim)?);
+    let (mut usages, logs) = (Usages::default(), Logs::new(&claim));
+    manifest.bots.keys().for_each(|name| drop(std::fs::remove_file(logs.path(name))));
+    for (shard, folder) in &shards {
+        copy_games(shard, &Journal::load(folder)?, &merged, &writer)?;
+        usages.absorb(Usages::load(folder));
+        manifest.bots.keys().for_each(|name| logs.absorb(&Logs::new(folder), name));
+    }
+    usages.save(&claim)?;
+    Ok(claim)
+}
+
+fn first_difference(a: &Manifest, b: &Manifest) -> Option<String> {
+    irreconcilable(a, b).or_else(|| changes(a, b).into_iter().next())
+}
+
+fn check_complete(shards: &[(Manifest, Folder)]) -> Result<()> {
+    let mut folders: Vec<Option<&Folder>> = Vec::new();
+    for (manifest, folder) in shards {
+        let (first, first_folder) = &shards[0];
+        let (path, first_path) = (folder.path().display(), first_folder.path().display());
+        let Some(shard) = manifest.shard else {
+            return Err(Error::input(format!(
+                "{path} is no shard; give only folders that `run --shard` wrote"
+            )));
+        };
+        let like_first = Manifest {
+            shard: first.shard.map(|first| Shard { index: shard.index, ..first }),
+            ..first.clone()
+        };
+        if let Some(difference) = first_difference(manifest, &like_first) {
+            return Err(Error::input(format!(
+                "{path} is from another tournament than {first_path}: {difference}; leave it out, or run it again"
+            )));
+        }
+        folders.resize(shard.count as usize, None);
+        if let Some(twin) = folders[shard.index as usize - 1].replace(folder) {
+            return Err(Error::input(format!(
+                "shard {shard} is given twice, as {} and as {path}; give it once",
+                twin.path().display()
+            )));
+        }
+    }
+    let missing = (1..)
+        .zip(&folders)
+        .filter(|(_, folder)| folder.is_none())
+        .map(|(index, _)| format!("{index}/{}", folders.len()));
+    match missing.take(20).collect::<Vec<_>>().as_slice() {
+        [] => Ok(()),
+        [shard] => Err(Error::input(format!("shard {shard} is missing; run it, and give its folder too"))),
+        shards => Err(Error::input(format!(
+            "shards {} are missing; run them, and give their folders too",
+            joined(shards, ", ")
+        ))),
+    }
+}
+
+fn check_finished(Results { folder, manifest, journal }: &Results) -> Result<()> {
+    let mut lacking = 0;
+    for field in manifest.fields() {
+        let gaps =
+            field.pairings().flat_map(|pairing| journal.missing(pairing.key, field.own_games(pairing)));
+        lacking += gaps.map(|gap| gap.len() as u64).sum::<u64>();
+    }
+    match (lacking, manifest.shard) {
+        (1.., Some(shard)) => Err(Error::input(format!(
+            "shard {shard} in {} is unfinished: it lacks {}; run it again with the same command",
+            folder.path().display(),
+            counted(lacking, "game")
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Shards cannot confer, so the worst that any of them found about a bot holds.
+fn combine(shards: &[(Manifest, Folder)]) -> Manifest {
+    let mut in_order: Vec<&Manifest> = shards.iter().map(|(manifest, _)| manifest).collect();
+    in_order.sort_by_key(|manifest| manifest.shard);
+    let mut combined = Manifest { shard: None, ..in_order[0].clone() };
+    for shard in in_order {
+        combined.sandbox.in_force = combined.sandbox.in_force.weakest(shard.sandbox.in_force);
+        let verdicts = combined.bots.values_mut().flat_map(|entrant| entrant.games.values_mut());
+        for (verdict, theirs) in verdicts.zip(shard.bots.values().flat_map(|entrant| entrant.games.values()))
+        {
+            if verdict.plays() && *theirs != (Verdict::Ok { reproducible: true }) {
+                *verdict = theirs.clone();
+            }
+        }
+    }
+    combined
+}
+
+fn copy_games(shard: &Manifest, journal: &Journal, merged: &Journal, writer: &Writer) -> Result<()> {
+    for field in shard.fields() {
+        for pairing in field.pairings() {
+            for gap in merged.missing(pairing.key, field.own_games(pairing)) {
+                for first in gap.clone().step_by(CHUNK as usize) {
+                    writer.append(
+                        pairing.key,
+                        first,
+                        &journal.records(pairing.key, first..gap.end.min(first + CHUNK))?,
+                    )?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
