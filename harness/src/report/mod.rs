@@ -1,8 +1,12 @@
 //! Turns results into what people read: CSV files, tables and drawings. Nothing here prints.
 
+pub mod checkup;
+pub mod comparison;
 mod derive;
 pub mod game;
+pub mod noise;
 mod rows;
+pub mod solution;
 pub mod style;
 pub mod summary;
 mod tables;

@@ -1,0 +1,1 @@
+//! How often noisy-optimal loses.

@@ -1,0 +1,1 @@
+//! What the solver knows of a game.
