@@ -57,6 +57,9 @@ pub struct Judged<G> {
     pub last_position: G,
     /// By seat.
     pub accuracy: [Accuracy; 2],
+    /// By seat, the last of its costliest moves: the cost, above 16 bits for its place in the record.
+    /// One number is compared without a branch, which counts at millions of games a second.
+    pub(super) costliest: [u64; 2],
 }
 
 impl<'a, G: Hosted> Examiner<'a, G> {
@@ -96,14 +99,15 @@ impl<G: Hosted> Round<'_, G> {
     #[inline]
     pub fn judge(&self, record: Record) -> Option<Judged<G>> {
         let mut position = self.deal.position.clone();
-        let (mut decisions, mut mistakes) = ([0; 2], [0; 2]);
-        for choice in record.moves.iter().map(|&choice| Move::from(choice)) {
+        let (mut decisions, mut mistakes, mut costliest) = ([0; 2], [0; 2], [0; 2]);
+        for (place, choice) in (0..).zip(record.moves.iter().map(|&choice| Move::from(choice))) {
             if !position.is_legal(choice) {
                 return None;
             }
             let (mark, seat) = (self.solver.mark(&position, choice), position.to_move().index());
             decisions[seat] += u64::from(mark.decision);
             mistakes[seat] += u64::from(mark.is_mistake());
+            costliest[seat] = u64::max(costliest[seat], (mark.cost as u64) << 16 | place);
             position.play(choice);
         }
         match (record.ending.is_forfeit(), record.outcome) {
@@ -116,7 +120,7 @@ impl<G: Hosted> Round<'_, G> {
         }
         let accuracy = Seat::BOTH
             .map(|seat| Accuracy { decisions: decisions[seat.index()], mistakes: mistakes[seat.index()] });
-        Some(Judged { last_position: position, accuracy })
+        Some(Judged { last_position: position, accuracy, costliest })
     }
 
     /// The bots' moves one by one, up to the first that is not legal.

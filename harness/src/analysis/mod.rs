@@ -1,9 +1,11 @@
 //! Reads finished games, and never runs a bot.
 
+pub mod lessons;
 pub mod marks;
 pub mod ratings;
 pub mod sequential;
 pub mod standings;
+pub mod stretch;
 pub mod tally;
 pub mod wilson;
 

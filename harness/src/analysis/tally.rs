@@ -1,16 +1,14 @@
-//! Counts one label's games. The journal is read in stretches, side by side, and never held.
-
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
+//! What one label's games add up to.
 
 use umatobi_sdk::{Outcome, Seat};
 
 use super::Samples;
-use super::marks::{Accuracy, Examiner, Judged, Round};
+use super::lessons::Lessons;
+use super::marks::Accuracy;
 use super::ratings::Meeting;
-use crate::error::{Error, Result};
-use crate::games::{Ending, Hosted, Record};
-use crate::results::{Field, Journal, Pairing};
+use super::stretch::Counted;
+use crate::games::Ending;
+use crate::results::{Field, Key};
 use crate::tournament::{GameId, GameNumber};
 
 /// Wins, draws and losses.
@@ -90,7 +88,7 @@ impl Totals {
             .for_each(|more| self.add_forfeits(more.ending, more.count, || more.example.clone()));
     }
 
-    fn add_forfeits(&mut self, ending: Ending, count: u64, example: impl FnOnce() -> (GameId, String)) {
+    pub fn add_forfeits(&mut self, ending: Ending, count: u64, example: impl FnOnce() -> (GameId, String)) {
         match self.forfeits.iter_mut().find(|forfeits| forfeits.ending == ending) {
             Some(forfeits) => forfeits.count += count,
             None => self.forfeits.push(Forfeits { ending, count, example: example() }),
@@ -102,14 +100,19 @@ impl Totals {
 #[derive(Clone, Copy, Debug)]
 pub struct Duel {
     pub bots: [usize; 2],
+    pub key: Key,
     pub score: Score,
+    /// The part of `score` in which it moved first.
+    pub as_first: Score,
     pub samples: Samples,
-    repeats: Repeats,
+    /// The earliest game that each of the two won.
+    pub first_wins: [Option<GameNumber>; 2],
+    pub(super) repeats: Repeats,
 }
 
 /// Whether a pair's rounds have all been the same two games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Repeats {
+pub(super) enum Repeats {
     NoRoundYet,
     /// With the hash of that round.
     Always(u64),
@@ -117,7 +120,7 @@ enum Repeats {
 }
 
 impl Repeats {
-    fn and(self, other: Repeats) -> Repeats {
+    pub(super) fn and(self, other: Repeats) -> Repeats {
         match (self, other) {
             (Repeats::NoRoundYet, either) | (either, Repeats::NoRoundYet) => either,
             (one, other) if one == other => one,
@@ -137,117 +140,11 @@ impl Duel {
     }
 }
 
-/// Consecutive games of one pairing. No round is split between two stretches.
-#[derive(Clone, Debug)]
-pub struct Stretch {
-    pub pairing: Pairing,
-    pub games: Range<u32>,
-}
-
-/// All that the journal has of a label, in the order of the result files and in portions that
-/// are worth a job's while.
-pub fn portions<'a>(
-    field: &'a Field,
-    journal: &'a Journal,
-) -> impl Iterator<Item = Vec<Stretch>> + Send + 'a {
-    let size = ((1 << 20) / field.event.spec.longest()).clamp(2, 4096) & !1;
-    let runs = field.pairings().flat_map(|pairing| {
-        journal.covered(pairing.key, field.games()).into_iter().map(move |run| (pairing, run))
-    });
-    let mut stretches = runs.flat_map(move |(pairing, run)| {
-        let stretch = move |part: u32| Stretch {
-            pairing,
-            games: (part * size).max(run.start)..((part + 1) * size).min(run.end),
-        };
-        (run.start / size..run.end.div_ceil(size)).map(stretch)
-    });
-    std::iter::from_fn(move || {
-        let (mut portion, mut games) = (Vec::new(), 0);
-        while games < size as usize
-            && let Some(stretch) = stretches.next()
-        {
-            games += stretch.games.len();
-            portion.push(stretch);
-        }
-        (!portion.is_empty()).then_some(portion)
-    })
-}
-
-/// A game of a stretch, with the solver's verdict.
-pub struct Examined<'a, G: Hosted> {
-    pub number: GameNumber,
-    pub record: Record<'a>,
-    pub round: &'a Round<'a, G>,
-    pub judged: Judged<G>,
-}
-
-/// What a stretch adds to the tally.
-pub struct Counted {
-    duel: Duel,
-    totals: [Totals; 2],
-}
-
-impl Stretch {
-    /// Counts the games, showing each to `visit` on the way.
-    pub fn count<G: Hosted>(
-        &self,
-        field: &Field,
-        journal: &Journal,
-        examiner: &Examiner<G>,
-        mut visit: impl FnMut(&Examined<G>),
-    ) -> Result<Counted> {
-        let repeats = if field.event.spec.varies() { Repeats::No } else { Repeats::NoRoundYet };
-        let mut duel =
-            Duel { bots: self.pairing.bots, score: Score::default(), samples: Samples::default(), repeats };
-        let mut totals: [Totals; 2] = Default::default();
-        let (mut latest, mut first_half) = (None, None);
-        journal.visit(self.pairing.key, self.games.clone(), |number, record| {
-            let round = examiner.advance(&mut latest, number.round());
-            let id = || field.id(self.pairing, number);
-            let judged = round.judge(record).ok_or_else(|| {
-                Error::input(format!(
-                    "the journal's record of {} breaks the rules; was the folder edited?",
-                    id()
-                ))
-            })?;
-            let seats = number.seated(Seat::BOTH);
-            let score = score_of(record.outcome, seats[0]);
-            duel.score.add(score);
-            for ((totals, seat), score) in totals.iter_mut().zip(seats).zip([score, score.reversed()]) {
-                totals.by_seat[seat.index()].add(score);
-                totals.accuracy.add(judged.accuracy[seat.index()]);
-                if record.ending.is_forfeit() && score.losses == 1 {
-                    totals.add_forfeits(record.ending, 1, || (id(), record.detail.to_owned()));
-                }
-            }
-
-            // A round counts as a sample once both of its games are in.
-            let hash =
-                |earlier: u64| if duel.repeats == Repeats::No { 0 } else { hash_game(earlier, record) };
-            if !number.swapped() {
-                first_half = Some((score.half_points(), hash(0)));
-            } else if let Some((half_points, earlier)) = first_half.take() {
-                duel.repeats = duel.repeats.and(Repeats::Always(hash(earlier)));
-                duel.samples[(half_points + score.half_points()) as usize] += 1;
-            }
-            visit(&Examined { number, record, round, judged });
-            Ok(())
-        })?;
-        Ok(Counted { duel, totals })
-    }
-}
-
 /// One game as this seat sees it.
 #[inline]
 pub fn score_of(outcome: Outcome, seat: Seat) -> Score {
     let is = |wanted: Outcome| u64::from(outcome == wanted);
     Score { wins: is(Outcome::Win(seat)), draws: is(Outcome::Draw), losses: is(Outcome::Win(seat.other())) }
-}
-
-fn hash_game(earlier: u64, record: Record) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (earlier, record.moves, record.ending).hash(&mut hasher);
-    hasher.finish()
 }
 
 /// One label's counts.
@@ -257,23 +154,35 @@ pub struct Tally {
     pub totals: Vec<Option<Totals>>,
     /// In the order of the pairings.
     pub duels: Vec<Duel>,
+    /// By bot number. Each is in a game of this pair's.
+    pub lessons: Vec<Lessons<([usize; 2], GameNumber)>>,
 }
 
 impl Tally {
     pub fn new(field: &Field) -> Tally {
         let mut totals = vec![None; field.bots.len()];
         field.playing.iter().for_each(|&bot| totals[bot] = Some(Totals::default()));
-        Tally { totals, duels: Vec::new() }
+        Tally { lessons: vec![Lessons::default(); totals.len()], totals, duels: Vec::new() }
+    }
+
+    /// The lower number comes first.
+    pub fn duel(&self, bots: [usize; 2]) -> Option<&Duel> {
+        self.duels.binary_search_by_key(&bots, |duel| duel.bots).ok().map(|place| &self.duels[place])
     }
 
     /// Stretches must come in their order.
-    pub fn add(&mut self, Counted { duel, totals }: Counted) {
-        for (bot, more) in duel.bots.into_iter().zip(&totals) {
+    pub fn add(&mut self, Counted { duel, totals, lessons }: Counted) {
+        for ((bot, more), lessons) in duel.bots.into_iter().zip(&totals).zip(&lessons) {
             self.totals[bot].get_or_insert_default().add(more);
+            lessons
+                .iter()
+                .for_each(|&(lesson, number)| self.lessons[bot].offer(lesson, || (duel.bots, number)));
         }
         match self.duels.last_mut().filter(|last| last.bots == duel.bots) {
             Some(last) => {
                 last.score.add(duel.score);
+                last.as_first.add(duel.as_first);
+                last.first_wins = [0, 1].map(|side| last.first_wins[side].or(duel.first_wins[side]));
                 last.samples.iter_mut().zip(duel.samples).for_each(|(own, more)| *own += more);
                 last.repeats = last.repeats.and(duel.repeats);
             }
