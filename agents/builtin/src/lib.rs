@@ -5,6 +5,8 @@ mod agents;
 mod noise;
 mod policy;
 
+use std::fmt;
+
 use umatobi_sdk::{abi, plugin_table};
 
 pub use agents::{DpOptimal, Greedy, NoisyOptimal, Random};
@@ -51,6 +53,16 @@ impl Builtin {
             Builtin::Greedy => plugin_table!(for<G> Greedy),
             Builtin::DpOptimal => plugin_table!(for<G> DpOptimal<G>),
             Builtin::NoisyOptimal(_) => plugin_table!(for<G> NoisyOptimal<G>),
+        }
+    }
+}
+
+/// The agent's spec, with its options in full.
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Builtin::NoisyOptimal(noise) => write!(f, "{}:{noise}", self.name()),
+            _ => f.write_str(self.name()),
         }
     }
 }

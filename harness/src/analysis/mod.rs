@@ -1,7 +1,10 @@
 //! Reads finished games, and never runs a bot.
 
+pub mod contest;
+pub mod exact;
 pub mod lessons;
 pub mod marks;
+pub mod noise;
 pub mod ratings;
 pub mod sequential;
 pub mod standings;

@@ -10,7 +10,7 @@ use super::{Console, Status};
 use crate::arena::Contender;
 use crate::error::Result;
 use crate::games::Spec;
-use crate::runs::{exhibition, prepare_one};
+use crate::runs::{duel, exhibition, prepare_one};
 use crate::tournament::{Entry, Source};
 
 /// Play one game, and show it move by move
@@ -47,7 +47,7 @@ pub struct Match {
 impl Match {
     pub fn execute(self, console: &'static Console) -> Result<Status> {
         let entries = [flags::entry(&self.first)?, flags::entry(&self.second)?];
-        let names = flags::names(&entries);
+        let names = duel::names(entries.each_ref());
         let debugged = self.show.debugged(&names)?;
         let (context, limits) = (self.machine.open(console)?, self.limits.limits());
         let contender = |seat: usize| {

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
+use umatobi_sdk::{Game, Move};
 
 use super::console::Console;
 use crate::arena::Event;
 use crate::error::{Error, Result};
 use crate::games::{Seed, Spec};
 use crate::runs::Progress;
-use crate::text::folded;
+use crate::text::quoted;
 use crate::tournament::{Entry, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
 
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -80,9 +81,24 @@ pub fn entry(text: &str) -> Result<Entry> {
     Entry::parse(text, "", Path::new("")).map_err(Error::input)
 }
 
-/// Two bots' own names, with `-2` on the second if they clash.
-pub fn names(entries: &[Entry; 2]) -> [String; 2] {
-    let [first, second] = entries.each_ref().map(Entry::default_name);
-    let second = if folded(&first) == folded(&second) { second + "-2" } else { second };
-    [first, second]
+/// A move as a person typed it.
+pub fn legal_move(position: &impl Game, typed: &str) -> Result<Move, String> {
+    typed.parse().ok().filter(|&choice| position.is_legal(choice)).ok_or_else(|| {
+        match position.move_count() {
+            0 => format!("{} comes after the end of the game; remove it", quoted(typed)),
+            1 => format!("{} is not a legal move; the only one is 1", quoted(typed)),
+            count => format!("{} is not a legal move; they are 1 to {count}", quoted(typed)),
+        }
+    })
+}
+
+/// Reads a number that may have decimals.
+pub fn between(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse::<f64>().ok().filter(|number| range.contains(number));
+        // Adding 0 turns -0 into 0.
+        number.map(|number| number + 0.0).ok_or_else(|| {
+            format!("give a number from {} to {}, with a point for decimals", range.start(), range.end())
+        })
+    }
 }

@@ -1,15 +1,21 @@
 //! The commands. Each parses, calls and prints; nothing else prints or exits.
 
 mod bout;
+mod compare;
 mod completions;
 mod console;
 mod context;
 mod flags;
 mod merge;
+mod noise;
+mod odds;
+mod person;
+mod play;
 mod replay;
 mod report;
 mod run;
 mod show;
+mod solve;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -44,6 +50,11 @@ enum Command {
     Run(run::Run),
     Match(bout::Match),
     Replay(replay::Replay),
+    Solve(solve::Solve),
+    Odds(odds::Odds),
+    Noise(noise::Noise),
+    Compare(compare::Compare),
+    Play(play::Play),
     Report(report::Report),
     Merge(merge::Merge),
     Completions(completions::Completions),
@@ -63,6 +74,11 @@ impl Command {
             Command::Run(command) => command.execute(console),
             Command::Match(command) => command.execute(console),
             Command::Replay(command) => command.execute(console),
+            Command::Solve(command) => command.execute(console),
+            Command::Odds(command) => command.execute(console),
+            Command::Noise(command) => command.execute(console),
+            Command::Compare(command) => command.execute(console),
+            Command::Play(command) => command.execute(console),
             Command::Report(command) => command.execute(console),
             Command::Merge(command) => command.execute(console),
             Command::Completions(command) => command.execute(Arguments::command(), console),

@@ -22,6 +22,10 @@ impl Hosted for Count {
         spec.setting("target")
     }
 
+    fn remaining(&self) -> Option<u32> {
+        Some(self.left())
+    }
+
     fn write_json(&self, json: &mut Vec<u8>) {
         json.extend(b"{\"said\":");
         write_numbers(json, [self.said()], b',');

@@ -14,7 +14,7 @@ pub use record::{Ending, Record, Records, winner_name};
 pub use seed::{Seed, stream};
 pub use spec::Spec;
 
-use umatobi_sdk::{Move, Random};
+use umatobi_sdk::{GAMES, Move, Random, with_game};
 use umatobi_solver::Solvable;
 
 /// A whole-number setting in a game's spec.
@@ -23,6 +23,21 @@ pub struct Key {
     pub default: u32,
     /// The range starts at 1.
     pub most: u32,
+}
+
+/// A well-known way for a person to play a game.
+#[derive(Clone, Copy)]
+pub struct Classic {
+    pub name: &'static str,
+    pub spec: &'static str,
+    pub against: &'static str,
+    pub story: &'static str,
+}
+
+impl Classic {
+    pub fn all() -> impl Iterator<Item = &'static Classic> {
+        GAMES.iter().filter_map(|&game| with_game!(game, G => G::CLASSICS)).flatten()
+    }
 }
 
 /// What the harness needs of a game beyond its rules and its solution.
@@ -39,6 +54,11 @@ pub trait Hosted: Solvable {
     /// One line for a person who has never seen the game.
     const HOW_TO_PLAY: &str;
 
+    /// What the worth of a move means.
+    const WORTH: &str = "1 if the mover wins with perfect play, and -1 if the mover loses";
+
+    const CLASSICS: &[Classic] = &[];
+
     /// The fewest plies in which a game can end.
     fn shortest(spec: &Spec) -> u32;
 
@@ -48,6 +68,11 @@ pub trait Hosted: Solvable {
     /// Draws one element of a row.
     fn draw_ball(_random: &mut Random) -> i32 {
         0
+    }
+
+    /// How much is left, in a game where that alone decides the best move and move 1 uses up one.
+    fn remaining(&self) -> Option<u32> {
+        None
     }
 
     /// Appends the program protocol's `position`.

@@ -92,6 +92,17 @@ impl Spec {
         for_game!(self, G => G::longest(self))
     }
 
+    /// As a person would write it: without the settings that have their default.
+    pub fn brief(&self) -> String {
+        let (full, plain) =
+            (self.to_string(), self.game.parse::<Spec>().expect("a game's name is a spec").to_string());
+        let is_default = |part: &&str| plain.split([':', ',']).any(|default| default == *part);
+        match joined(full.split([':', ',']).filter(|part| !is_default(part)), ",") {
+            settings if settings.is_empty() => self.game.to_owned(),
+            settings => format!("{}:{settings}", self.game),
+        }
+    }
+
     /// Appends the spec of one deal's start: its row is spelt out, and it has no opening.
     pub fn write_dealt(&self, row: &[i32], text: &mut Vec<u8>) {
         text.extend(self.game.as_bytes());

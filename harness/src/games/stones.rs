@@ -2,7 +2,7 @@
 
 use umatobi_sdk::{Game, Move, Random, Seat, Stones};
 
-use super::{Hosted, Key, Spec, write_numbers};
+use super::{Classic, Hosted, Key, Spec, write_numbers};
 use crate::text::{counted, joined};
 
 /// The most balls that one drawing shows, unless a move can reach further.
@@ -14,6 +14,22 @@ impl Hosted for Stones {
     const VARIED: &str = "stones";
     const HOW_TO_PLAY: &str = "Move k takes the next k balls, up to the bar, and scores their sum. \
                                The higher score wins.";
+    const WORTH: &str = "the points that the mover still collects with perfect play";
+    const CLASSICS: &[Classic] = &[
+        Classic {
+            name: "saiou-2",
+            spec: "stones:balls=112,deal=2",
+            against: "noisy-optimal:epsilon=0.1",
+            story: "Saiou II: always the same row, against a bot that sometimes errs.\n\
+                    The original's row and error rate are unpublished, so these are stand-ins.",
+        },
+        Classic {
+            name: "saiou-3",
+            spec: "stones:balls=112",
+            against: "dp-optimal",
+            story: "Saiou III: a new row each time, against a bot that never errs.",
+        },
+    ];
 
     fn shortest(spec: &Spec) -> u32 {
         spec.setting("balls").div_ceil(spec.setting("max_take"))
@@ -26,6 +42,10 @@ impl Hosted for Stones {
     #[inline]
     fn draw_ball(random: &mut Random) -> i32 {
         *random.pick(&[10, 1, 0, -1, -10])
+    }
+
+    fn remaining(&self) -> Option<u32> {
+        Some(self.row().len() as u32)
     }
 
     fn write_json(&self, json: &mut Vec<u8>) {

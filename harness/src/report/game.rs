@@ -6,15 +6,18 @@ use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_solver::Solver;
 
 use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
-use crate::analysis::marks::{Examiner, Round};
+use crate::analysis::marks::{Examiner, Ply, Round};
 use crate::arena::Event;
 use crate::for_game;
-use crate::games::{Hosted, Record};
-use crate::text::{counted, excerpt, printable, printable_lines};
+use crate::games::{Hosted, Record, Seed};
+use crate::text::{counted, excerpt, printable, printable_lines, shell_word};
 use crate::tournament::GameId;
 
 /// How many lines of one move's output are shown: this many of its first, and of its last.
 const PRINTED_LINES: usize = 20;
+
+/// The name of a person who plays.
+pub const YOU: &str = "you";
 
 /// What each seat printed, by ply, or by `None` while setting up.
 pub type Printed = [BTreeMap<Option<usize>, String>; 2];
@@ -44,6 +47,14 @@ pub fn described<G: Hosted>(position: &G, choice: Move) -> String {
     format!("{choice} ({})", position.describe(choice))
 }
 
+/// "a win for A".
+pub fn result(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Win(seat) => format!("a win for {}", letter(seat)),
+        Outcome::Draw => "a draw".to_owned(),
+    }
+}
+
 /// What a mistake cost, and the better move. `None` for any other move.
 pub fn criticism<G: Hosted>(solver: &Solver<G>, position: &G, choice: Move) -> Option<String> {
     let mark = Some(solver.mark(position, choice)).filter(|mark| mark.is_mistake())?;
@@ -58,6 +69,50 @@ pub fn criticism<G: Hosted>(solver: &Solver<G>, position: &G, choice: Move) -> O
     let turn = (before != after).then(|| format!("turns {before} into {after}"));
     let cost = points.into_iter().chain(turn).collect::<Vec<_>>().join(" and ");
     Some(format!("it {cost}. Best was {}", described(position, solver.best(position))))
+}
+
+/// The line below a move that was a mistake, or nothing.
+pub(super) fn mark<G: Hosted>(solver: &Solver<G>, position: &G, choice: Move) -> String {
+    let line = |why| format!("      {} {why}.\n", paint(WARNING, "Mistake:"));
+    criticism(solver, position, choice).map(line).unwrap_or_default()
+}
+
+/// "  12. A plays 3 (says 4, 5, 6)".
+pub fn move_line<G: Hosted>(index: usize, position: &G, choice: Move) -> String {
+    format!("{:>4}. {} plays {}\n", index + 1, letter(position.to_move()), described(position, choice))
+}
+
+/// The moves of a game that was just played, with their marks and without drawings. A game that
+/// was left unfinished has no `record`.
+pub fn review<G: Hosted>(
+    round: &Round<G>,
+    names: &[String; 2],
+    moves: &[u8],
+    record: Option<Record>,
+) -> String {
+    let mut text = format!("{}  A is {}, B is {}\n", paint(BOLD, "Review"), names[0], names[1]);
+    let mut last = round.deal.position.clone();
+    for Ply { index, position, choice, .. } in round.plies(moves) {
+        text += &(move_line(index, &position, choice) + &mark(&round.solver, &position, choice));
+        last.play(choice);
+    }
+    let Some(record) = record else { return text };
+    if record.ending.is_forfeit() {
+        text += &format!("The bot forfeits ({}): {}\n", record.ending, printable(record.detail));
+    }
+    text + "\n" + &conclusion(round, names, record, &last)
+}
+
+/// The flag that repeats a seed, as a shell takes it.
+pub fn seed_flag(seed: &Seed) -> String {
+    let separator = if seed.as_str().starts_with('-') { '=' } else { ' ' };
+    printable(&format!("--seed{separator}{}", shell_word(seed.as_str())))
+}
+
+/// A file or a bot as one argument of a command, and never as a flag.
+pub fn argument(text: &str) -> String {
+    let prefix = if text.starts_with('-') { "./" } else { "" };
+    printable(&shell_word(&format!("{prefix}{text}")))
 }
 
 fn narrate<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, printed: &Printed) -> String {
@@ -84,10 +139,7 @@ fn narrate<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, pri
             text += "\n";
         } else {
             text += &format!("{number:>4}. {} plays {what}\n{}", player(seat), said(seat, Some(plies)));
-            text.extend(
-                criticism(&round.solver, &position, choice)
-                    .map(|why| format!("      {} {why}.\n", paint(WARNING, "Mistake:"))),
-            );
+            text += &mark(&round.solver, &position, choice);
         }
         position.play(choice);
         plies += 1;
@@ -108,20 +160,18 @@ fn narrate<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, pri
 }
 
 fn conclusion<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, last: &G) -> String {
-    let mut result = match record.outcome {
+    let mut verdict = match record.outcome {
+        Outcome::Win(seat) if names[seat.index()] == YOU => format!("You ({}) win", letter(seat)),
         Outcome::Win(seat) => format!("{} ({}) wins", names[seat.index()], letter(seat)),
         Outcome::Draw => "The game is drawn".to_owned(),
     };
     match last.scores() {
-        _ if record.ending.is_forfeit() => result += " by forfeit",
-        Some([a, b]) => result += &format!(", {} to {}", a.max(b), a.min(b)),
+        _ if record.ending.is_forfeit() => verdict += " by forfeit",
+        Some([a, b]) => verdict += &format!(", {} to {}", a.max(b), a.min(b)),
         None => {}
     }
-    let forecast = match round.forecast() {
-        Outcome::Win(seat) => format!("a win for {}", letter(seat)),
-        Outcome::Draw => "a draw".to_owned(),
-    };
-    let mut text = format!("{} With perfect play, this deal is {forecast}.\n", paint(BOLD, result + "."));
+    let forecast = result(round.forecast());
+    let mut text = format!("{} With perfect play, this deal is {forecast}.\n", paint(BOLD, verdict + "."));
     for (name, accuracy) in
         names.iter().zip(round.judge(record).into_iter().flat_map(|judged| judged.accuracy))
     {
@@ -139,7 +189,7 @@ fn conclusion<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, 
 }
 
 /// A bot's own words, set apart from ours.
-fn quote(printed: &str) -> String {
+pub(super) fn quote(printed: &str) -> String {
     let safe = printable_lines(printed);
     let mut lines: Vec<String> = safe.lines().map(|line| line.chars().take(500).collect()).collect();
     if let Some(hidden @ 2..) = lines.len().checked_sub(2 * PRINTED_LINES) {

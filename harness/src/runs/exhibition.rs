@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::entries::cannot_play;
 use crate::arena::{Arena, Contender, Event, Moment, Observer, Speaker};
-use crate::bots::Unfit;
+use crate::bots::{Bot, Unfit};
 use crate::error::Result;
 use crate::games::{Record, Records};
 use crate::parallel::lock;
@@ -45,10 +45,9 @@ pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], host: &Ho
     let transcript = Transcript { second: &second.name, printed: Mutex::default() };
     let mut arena = Arena::new(host, &transcript, 1, Some(1));
     for (seat, pair) in [[first, second], [second, first]].into_iter().enumerate() {
-        if let Err(unready) = arena.warm_up(event, pair)? {
-            let output = lock(&transcript.printed)[seat].remove(&None).unwrap_or_default();
-            return Err(cannot_play(&pair[0].name, &Unfit { reason: unready.reason, output }));
-        }
+        transcript
+            .warm_up(&mut arena, event, pair, seat)?
+            .map_err(|unfit| cannot_play(&pair[0].name, &unfit))?;
     }
     let number = GameNumber::new(round, false);
     let records = arena.collect(event, [first, second], number.0..number.0 + 1)?;
@@ -57,10 +56,39 @@ pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], host: &Ho
     Ok(Exhibit { event: event.clone(), id, records, printed })
 }
 
+/// Sets a bot up by itself. If that fails, the answer holds its trace.
+pub(super) fn set_up(event: &Event, name: &str, bot: &Bot, host: &Host) -> Result<Result<(), Unfit>> {
+    let mut contender = Contender::new(name, bot.clone());
+    contender.traced = true;
+    let transcript = Transcript { second: name, printed: Mutex::default() };
+    transcript.warm_up(&mut Arena::new(host, &transcript, 1, Some(1)), event, [&contender; 2], 1)
+}
+
+/// A bot that cannot be set up is bad input.
+pub fn require_ready(event: &Event, Contender { name, bot, .. }: &Contender, host: &Host) -> Result<()> {
+    set_up(event, name, bot, host)?.map_err(|unfit| cannot_play(name, &unfit))
+}
+
 struct Transcript<'a> {
     /// The name in the second seat.
     second: &'a str,
     printed: Mutex<[Printed; 2]>,
+}
+
+impl Transcript<'_> {
+    /// Sets up the pair's first bot, which has this seat.
+    fn warm_up(
+        &self,
+        arena: &mut Arena,
+        event: &Event,
+        pair: [&Contender; 2],
+        seat: usize,
+    ) -> Result<Result<(), Unfit>> {
+        Ok(arena.warm_up(event, pair)?.map_err(|unready| Unfit {
+            reason: unready.reason,
+            output: lock(&self.printed)[seat].remove(&None).unwrap_or_default(),
+        }))
+    }
 }
 
 impl Observer for Transcript<'_> {

@@ -2,9 +2,11 @@
 
 mod admission;
 mod changes;
+pub mod duel;
 mod entries;
 pub mod exhibition;
 pub mod merge;
+pub mod noise;
 pub mod replay;
 pub mod run;
 mod work;

@@ -1,1 +1,0 @@
-//! How often noisy-optimal loses.

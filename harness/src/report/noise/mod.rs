@@ -1,0 +1,95 @@
+//! How often noisy-optimal loses: in words, as CSV, and as a chart.
+
+mod chart;
+
+pub use chart::{SVG_START, chart};
+use umatobi_agents::Builtin;
+use umatobi_sdk::Seat;
+
+use super::Csv;
+use super::solution::{heading, precise};
+use super::style::{BOLD, decimals, paint, percent, table};
+use crate::analysis::exact::differs_by_round;
+use crate::analysis::noise::{Point, Sweep};
+use crate::games::Spec;
+use crate::text::{counted, excerpt, grouped, printable};
+
+pub const COLUMNS: &str = "epsilon,seat,against,games,losses,low,high,exact_loss,exact_draw,thrown_away";
+
+pub fn csv(sweep: &Sweep) -> String {
+    let mut csv = Csv::new(COLUMNS.split(','));
+    for point in &sweep.points {
+        for (seat, played) in Seat::BOTH.into_iter().zip(point.by_seat) {
+            let (low, high) = played.interval();
+            let exact = sweep.exact(point).map(|exact| [exact.loss[seat.index()], exact.draw[seat.index()]]);
+            let [loss, draw] =
+                exact.map(|exact| exact.map(|chance| decimals(chance, 12))).unwrap_or_default();
+            csv.row([
+                point.epsilon.to_string(),
+                seat.to_string(),
+                printable(&sweep.against),
+                played.games.to_string(),
+                played.losses.to_string(),
+                decimals(low, 12),
+                decimals(high, 12),
+                loss,
+                draw,
+                played.thrown_away.to_string(),
+            ]);
+        }
+    }
+    csv.into_text()
+}
+
+pub fn summary(spec: &Spec, sweep: &Sweep) -> String {
+    let (against, games) = (excerpt(&sweep.against, 60), counted(sweep.points[0].by_seat[0].games, "game"));
+    let mut text = format!(
+        "{}How often noisy-optimal (mode={}) loses to {against}, in {games} for each epsilon and seat.\n",
+        heading(spec),
+        sweep.mode
+    );
+    for seat in Seat::BOTH {
+        let title = paint(BOLD, format!("Seated {seat}"));
+        text += &format!("\n{title}, {}\n{}", prospects(spec, sweep, seat), seat_table(sweep, seat));
+    }
+    text += "\nA loss is thrown away if the game did not start lost: perfect play would have saved it.\n";
+    if sweep.curve.is_empty() {
+        text += &format!("There is no exact figure, as {against} is not a built-in agent.\n");
+    } else if differs_by_round(spec) {
+        text += "The exact figure is the mean over the rows that were played.\n";
+    }
+    if !spec.varies() && sweep.points.iter().any(|point| point.epsilon == 0.0) {
+        text += "Every round has the same deal, so at epsilon 0 an opponent without randomness repeats one game.\n";
+    }
+    text
+}
+
+fn prospects(spec: &Spec, sweep: &Sweep, seat: Seat) -> String {
+    let (share, perfect) = (sweep.started_lost(seat), Builtin::DpOptimal.name());
+    if spec.varies() {
+        format!("it starts lost in {} of these deals.", percent(share))
+    } else if share == 0.0 {
+        "it never starts lost, so every loss is thrown away.".to_owned()
+    } else if sweep.against == perfect {
+        format!("it always loses to {perfect}, whatever epsilon is: the game is lost from the start.")
+    } else {
+        "it starts lost, and escapes only if its opponent errs.".to_owned()
+    }
+}
+
+fn seat_table(sweep: &Sweep, seat: Seat) -> String {
+    let row = |point: &Point| {
+        let played = point.by_seat[seat.index()];
+        let (low, high) = played.interval();
+        vec![
+            point.epsilon.to_string(),
+            sweep.exact(point).map(|exact| precise(exact.loss[seat.index()])).unwrap_or_default(),
+            percent(played.share(played.losses)),
+            format!("{} to {}", percent(low), percent(high)),
+            grouped(played.losses - played.thrown_away),
+            grouped(played.thrown_away),
+        ]
+    };
+    let header = ["epsilon", "exact", "played", "95% interval", "lost from the start", "thrown away"];
+    table(&header, &[0], sweep.points.iter().map(row))
+}
