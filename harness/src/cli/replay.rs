@@ -1,6 +1,6 @@
 //! `umatobi replay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -11,8 +11,9 @@ use super::{Console, Status};
 use crate::arena::{Contender, Event, Verdict};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::games::Seed;
-use crate::report::{TABLES, derive};
+use crate::report::{TABLES, derive, page, summary};
 use crate::results::Results;
 use crate::runs::exhibition::{self, Exhibit};
 use crate::runs::{Progress, prepare_one, replay};
@@ -25,6 +26,7 @@ use crate::tournament::{Entry, GameId, Tournament, names};
   umatobi replay results/classic leapfrog/7/greedy/random
   umatobi replay tournaments/classic.toml leapfrog/7/greedy/random
   umatobi replay results/class stones/3/ada/greedy --with ada=new/ada.py
+  umatobi replay results/classic stones/9/greedy/random --html game.html
   umatobi replay results/classic --all")]
 pub struct Replay {
     /// A results folder, or a tournament file
@@ -36,7 +38,7 @@ pub struct Replay {
     id: Option<GameId>,
 
     /// Play every logged game again, and compare the CSV files with the journal
-    #[arg(long, conflicts_with_all = ["id", "with", "debug", "csv"])]
+    #[arg(long, conflicts_with_all = ["id", "with", "debug", "csv", "html"])]
     all: bool,
 
     /// Show what was logged, and run no bot
@@ -51,6 +53,10 @@ pub struct Replay {
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
 
+    /// Write the game as a page to step through, in place of printing it
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     #[command(flatten)]
     show: ShowFlags,
 
@@ -60,6 +66,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn execute(self, console: &'static Console) -> Result<Status> {
+        self.html.as_deref().map_or(Ok(()), check_page_path)?;
         match &self.id {
             Some(id) if self.from.is_file() && !self.from_log => self.by_file(id, console),
             _ if self.from.is_file() => Err(Error::input(
@@ -84,14 +91,14 @@ impl Replay {
     fn by_folder(&self, results: &Results, id: &GameId, console: &'static Console) -> Result<Status> {
         let logged = replay::logged(results, id)?;
         if self.from_log {
-            self.show.show(&logged, console)?;
+            self.present(&logged, console)?;
             return Ok(Status::Done);
         }
         let context = self.machine.open(console)?;
         let options = logged.id.names.each_ref().map(|name| results.manifest.bots[name].given_options());
         let restore = |name: &str, _| replay::restore(results, name, &context.host);
         let again = self.play(&logged.event, &logged.id, options, &context, restore)?;
-        self.show.show(&again, console)?;
+        self.present(&again, console)?;
 
         let Some(difference) =
             replay::difference(logged.record(), again.record(), logged.event.spec.opening())
@@ -143,8 +150,18 @@ impl Replay {
             )
         };
         let id = GameId { label: label.clone(), round: id.round, names: names.clone() };
-        self.show.show(&self.play(&event, &id, options, &context, build)?, console)?;
+        self.present(&self.play(&event, &id, options, &context, build)?, console)?;
         Ok(Status::Done)
+    }
+
+    fn present(&self, exhibit: &Exhibit, console: &Console) -> Result<()> {
+        let Some(path) = &self.html else { return self.show.show(exhibit, console) };
+        // The page may be published, so it does not say where the results are kept.
+        let from = if self.from.is_dir() { "." } else { "FILE" };
+        let command = summary::replay_command(Path::new(from), &exhibit.id);
+        files::replace(path, page::game(&exhibit.event, &exhibit.id, exhibit.record(), command)?.as_bytes())?;
+        console.note(&format!("The game's page is {}", path.display()));
+        if self.show.csv { self.show.show(exhibit, console) } else { Ok(()) }
     }
 
     /// `original` gives a bot that `--with` does not replace.
@@ -222,4 +239,18 @@ impl Replay {
         console.out(&report)?;
         Ok(if findings.is_empty() { Status::Done } else { Status::Failed })
     }
+}
+
+/// A slip of the hand must not replace a tournament file or a table with a page.
+fn check_page_path(path: &Path) -> Result<()> {
+    let is_page =
+        path.extension().is_some_and(|end| ["html", "htm"].iter().any(|page| end.eq_ignore_ascii_case(page)));
+    let fault = if path.is_dir() || path.exists() && !is_page {
+        "exists, and is not a page"
+    } else if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) {
+        "is in a folder that does not exist"
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!("{} {fault}; give --html a file such as game.html", path.display())))
 }

@@ -7,7 +7,8 @@ use clap::Args;
 use super::context::Jobs;
 use super::{Console, Status};
 use crate::error::Result;
-use crate::report::{derive, summary};
+use crate::files;
+use crate::report::{derive, page, summary};
 use crate::results::{Folder, Results};
 use crate::runs::Progress;
 
@@ -39,10 +40,15 @@ pub fn publish(path: &Path, jobs: usize, console: &Console) -> Result<Status> {
         .for_each(|damage| console.warn(&format!("{damage}; `umatobi run` plays its games again")));
     console.begin("Writing", results.played());
     let summary = derive(&results, path, jobs, &|games| console.advance(games))?;
+    files::replace(&path.join(page::FILE), page::results(&results, &summary)?.as_bytes())?;
     console.end();
     results.folder.mark_partial(summary.partial().as_deref())?;
     drop(lock);
     console.out(&summary::standings(&results.manifest, &summary, path))?;
-    console.note(&format!("\nThe results are in {}", path.display()));
+    console.note(&format!(
+        "\nThe results are in {}. Open {} there in a browser.",
+        path.display(),
+        page::FILE
+    ));
     Ok(Status::Done)
 }

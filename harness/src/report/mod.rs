@@ -5,6 +5,7 @@ pub mod comparison;
 mod derive;
 pub mod game;
 pub mod noise;
+pub mod page;
 mod rows;
 pub mod solution;
 pub mod style;

@@ -1,0 +1,109 @@
+//! What the results page says about the run: how to reproduce it, and what it lacks.
+
+use std::collections::BTreeMap;
+
+use super::figures::Figures;
+use crate::arena::Verdict;
+use crate::report::Summary;
+use crate::results::Manifest;
+use crate::text::{counted, excerpt, grouped, joined, printable, shell_word};
+
+/// `bots.csv` has any further ones.
+const MOST_REMARKS: usize = 1000;
+
+pub(super) struct Facts {
+    pub headline: String,
+    pub partial: Option<String>,
+    /// Which games and pairs the page holds.
+    pub sample: String,
+    pub settings: Vec<(&'static str, String)>,
+    pub games: Vec<(String, String)>,
+    pub command: String,
+    pub remarks: Vec<Remark>,
+    pub more_remarks: usize,
+}
+
+/// Why a bot is left out of some labels, or that it is not reproducible there.
+pub(super) struct Remark {
+    pub bot: usize,
+    pub name: String,
+    pub labels: String,
+    pub text: String,
+}
+
+impl Facts {
+    pub fn new(manifest: &Manifest, summary: &Summary, figures: &Figures) -> Facts {
+        let Manifest { seed, rounds, limits, sandbox, .. } = manifest;
+        let mut settings = vec![
+            ("Seed", seed.to_string()),
+            ("Rounds", format!("{}, each played by every pair from both seats", grouped((*rounds).into()))),
+            ("Time for a move", format!("{} ms", limits.move_ms)),
+            ("Time to set up", format!("{} ms", limits.setup_ms)),
+            ("Memory", format!("{} MB", limits.memory_mb)),
+            (
+                "Sandbox",
+                if sandbox.wanted { sandbox.in_force.to_string() } else { "off (--no-sandbox)".into() },
+            ),
+            ("Program", format!("umatobi {}", excerpt(&manifest.program, 40))),
+        ];
+        let gauntlet = excerpt(&joined(&manifest.gauntlet, ", "), 1000);
+        settings.extend((!gauntlet.is_empty()).then_some(("Only the pairs with", gauntlet)));
+        let bots = counted(summary.overall().standings.len() as u64, "bot");
+        Facts {
+            headline: format!(
+                "{bots} · {} · {}",
+                counted(summary.played, "game"),
+                counted((*rounds).into(), "round")
+            ),
+            partial: summary.partial(),
+            sample: sample(summary, figures),
+            settings,
+            games: manifest
+                .games
+                .iter()
+                .map(|(label, spec)| (printable(label), excerpt(&spec.to_string(), 1000)))
+                .collect(),
+            command: printable(&format!(
+                "umatobi run FILE --seed={} --rounds {rounds}",
+                shell_word(seed.as_str())
+            )),
+            more_remarks: remarks(manifest).skip(MOST_REMARKS).count(),
+            remarks: remarks(manifest).take(MOST_REMARKS).collect(),
+        }
+    }
+}
+
+fn sample(summary: &Summary, figures: &Figures) -> String {
+    let (held, played) = (figures.sample.footage.game_count() as u64, counted(summary.played, "game"));
+    let games = match held == summary.played {
+        true => format!("This page holds all {played}."),
+        false => format!(
+            "This page holds a sample: {} of the {played}, chosen for forfeits, upsets, each bot’s worst mistakes and each pair’s first rounds.",
+            grouped(held)
+        ),
+    };
+    let pairs = figures
+        .paired
+        .map(|best| format!(" It has the pairs among the best {best} bots; pairings.csv has them all."));
+    games + &pairs.unwrap_or_default()
+}
+
+fn remarks(manifest: &Manifest) -> impl Iterator<Item = Remark> {
+    manifest.bots.iter().enumerate().flat_map(|(bot, (name, entrant))| {
+        let mut labels_by_text: BTreeMap<String, Vec<&String>> = BTreeMap::new();
+        for (label, verdict) in &entrant.games {
+            let text = match verdict {
+                Verdict::Ok { reproducible: true } => continue,
+                Verdict::Ok { reproducible: false } => "Not reproducible: its games may not replay.".into(),
+                Verdict::LeftOut { reason } => format!("Left out: {}", excerpt(reason, 600)),
+            };
+            labels_by_text.entry(text).or_default().push(label);
+        }
+        labels_by_text.into_iter().map(move |(text, labels)| Remark {
+            bot,
+            name: printable(name),
+            labels: excerpt(&joined(labels, ", "), 200),
+            text,
+        })
+    })
+}

@@ -1,0 +1,94 @@
+//! Pages of HTML, each a single file that needs no server and no network. Their templates, styles
+//! and scripts are in `harness/templates/page`.
+
+mod facts;
+mod figures;
+mod footage;
+mod positions;
+mod sample;
+mod standings;
+
+use askama::Template;
+use serde::Serialize;
+
+pub use footage::{Camera, Footage};
+
+use self::facts::Facts;
+use self::figures::Figures;
+use self::standings::Table;
+use super::Summary;
+use crate::arena::Event;
+use crate::error::{Context, Error, Result};
+use crate::games::Record;
+use crate::results::Results;
+use crate::text::printable;
+use crate::tournament::GameId;
+
+/// The results page, in a results folder.
+pub const FILE: &str = "report.html";
+
+macro_rules! asset {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!("../../../templates/page/", $file))),+)
+    };
+}
+
+const DRAWINGS: &str = asset!("drawings.js");
+const STYLE: &str = asset!("page.css", "tables.css", "viewer.css");
+const VIEWER: &str = asset!("dom.js", "footage.js", "viewer.js");
+
+/// What `base.html` puts round every page.
+pub struct Shell {
+    pub title: String,
+    pub style: &'static str,
+    pub data: String,
+    pub script: String,
+}
+
+impl Shell {
+    /// For a page that shows games wherever it has an element with `data-game`.
+    pub fn showing(title: String, footage: &Footage) -> Result<Shell> {
+        Shell::new(title, footage, asset!("inline.js"))
+    }
+
+    fn new(title: String, data: &impl Serialize, script: &str) -> Result<Shell> {
+        // Without a `<`, no text can end the element that holds it.
+        let data = serde_json::to_string(data).or_cannot("describe a page")?.replace('<', "\\u003c");
+        Ok(Shell { title, style: STYLE, data, script: [VIEWER, DRAWINGS, script].concat() })
+    }
+}
+
+pub fn render(page: &impl Template) -> Result<String> {
+    page.render().map_err(|error| Error::machine(format!("cannot render a page: {error}")))
+}
+
+#[derive(Template)]
+#[template(path = "page/results.html", config = "harness/askama.toml")]
+struct ResultsPage {
+    shell: Shell,
+    facts: Facts,
+    tables: Vec<Table>,
+}
+
+pub fn results(results: &Results, summary: &Summary) -> Result<String> {
+    let (figures, tables) =
+        (Figures::gather(results, summary)?, standings::tables(&results.manifest, summary));
+    let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "router.js");
+    let shell = Shell::new("Tournament results".into(), &figures, script)?;
+    render(&ResultsPage { shell, facts: Facts::new(&results.manifest, summary, &figures), tables })
+}
+
+#[derive(Template)]
+#[template(path = "page/game.html", config = "harness/askama.toml")]
+struct GamePage<'a> {
+    shell: Shell,
+    event: &'a Event,
+    command: String,
+}
+
+/// A page for one game. `command` is how to replay it.
+pub fn game(event: &Event, id: &GameId, record: Record, command: String) -> Result<String> {
+    let mut footage = Footage::new(id.names.iter().map(String::as_str));
+    footage.camera(event).film(&mut footage, id.round, [0, 1], record);
+    render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &footage)?, event, command })
+}

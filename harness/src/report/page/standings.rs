@@ -1,0 +1,115 @@
+//! The standings as the page's tables, which show without any script.
+
+use std::collections::BTreeSet;
+
+use crate::analysis::standings::Standing;
+use crate::analysis::tally::Tally;
+use crate::report::style::{decimals, percent};
+use crate::report::summary::flag_meaning;
+use crate::report::{Block, Summary};
+use crate::results::Manifest;
+use crate::text::{excerpt, grouped, printable};
+use crate::tournament::names::OVERALL;
+
+/// The labels' tables share this many rows. The overall table is always whole.
+const MOST_ROWS: usize = 5000;
+
+pub(super) struct Table {
+    pub label: String,
+    pub spec: String,
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+}
+
+pub(super) struct Row {
+    pub bot: usize,
+    pub rank: usize,
+    pub name: String,
+    /// Played, won, drawn, lost and forfeited.
+    pub counts: [String; 5],
+    pub points: String,
+    pub score: String,
+    pub accuracy: String,
+    pub interval: Option<Interval>,
+    /// The signs that the table's notes explain.
+    pub signs: String,
+}
+
+pub(super) struct Interval {
+    /// The rating, and its interval's low and high ends.
+    pub figures: [String; 3],
+    /// The same, in percent of the width of the table's scale.
+    pub places: [String; 3],
+}
+
+/// The rows of a block that are on the page.
+pub(super) fn shown<'a>(block: &'a Block, summary: &Summary) -> &'a [Standing] {
+    let most = if block.label == OVERALL { usize::MAX } else { MOST_ROWS / summary.tallies.len() };
+    &block.standings[..block.standings.len().min(most)]
+}
+
+/// The overall table comes first. With one label it would only repeat that label's.
+pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
+    let names: Vec<&String> = manifest.bots.keys().collect();
+    let overall = (summary.tallies.len() != 1).then(|| (summary.overall(), None));
+    let labelled = summary.blocks.iter().zip(summary.tallies.iter().map(Some));
+    let table = |(block, tally): (&Block, Option<&Tally>)| {
+        let rows = shown(block, summary);
+        let mut notes = notes(rows, block.standings.len());
+        if tally.is_some_and(|tally| tally.duels.iter().any(|duel| duel.repeats())) {
+            notes.push("Some pairs played the same two games in every round. Such rounds count once in the intervals.".into());
+        }
+        let ratings = rows.iter().filter_map(|row| row.rating);
+        let scale =
+            ratings.fold((-1.0, 1.0), |(low, high), rating| (rating.low.min(low), rating.high.max(high)));
+        Table {
+            label: printable(&block.label),
+            spec: manifest
+                .games
+                .get(&block.label)
+                .map_or("all games together".into(), |spec| excerpt(&spec.to_string(), 80)),
+            rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
+            notes,
+        }
+    };
+    overall.into_iter().chain(labelled).map(table).collect()
+}
+
+fn row(standing: &Standing, name: &str, (lowest, highest): (f64, f64)) -> Row {
+    let Standing { bot, rank, totals, rating, close_to_next } = standing;
+    let score = totals.score();
+    let interval = rating.map(|rating| {
+        let elos = [rating.elo, rating.low, rating.high];
+        let places = elos.map(|elo| decimals(100.0 * (elo - lowest) / (highest - lowest), 1));
+        Interval { figures: elos.map(|elo| decimals(elo, 0)), places }
+    });
+    let signs = [(rating.is_some_and(|rating| rating.flag.is_some()), '*'), (*close_to_next, '≈')];
+    Row {
+        bot: *bot,
+        rank: *rank,
+        name: printable(name),
+        counts: [score.played(), score.wins, score.draws, score.losses, totals.forfeit_count()].map(grouped),
+        points: grouped(score.half_points() / 2) + if score.half_points() % 2 == 1 { ".5" } else { "" },
+        score: score.share().map(percent).unwrap_or_default(),
+        accuracy: totals.accuracy.share().map(percent).unwrap_or_default(),
+        interval,
+        signs: signs.iter().filter_map(|&(applies, sign)| applies.then_some(sign)).collect(),
+    }
+}
+
+fn notes(rows: &[Standing], all: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    if rows.len() < all {
+        notes.push(format!("These are the best {} of {all} bots. standings.csv has them all.", rows.len()));
+    }
+    if rows.iter().any(|row| row.close_to_next) {
+        notes.push("≈ These games cannot tell the bot from the next in rank.".into());
+    }
+    let meanings: BTreeSet<&str> = rows.iter().filter_map(|row| row.rating?.flag).map(flag_meaning).collect();
+    notes.extend(
+        meanings
+            .iter()
+            .map(|meaning| format!("* The games alone do not fix the rating of a bot that {meaning}.")),
+    );
+    notes
+}

@@ -1,0 +1,151 @@
+// Steps through one game.
+
+const STEP_MS = 900;
+const MOST_MOVE_BUTTONS = 60;
+
+/** `onStep` is told the number of each position that is stepped to. */
+function viewer(game, firstShown, onStep = () => {}) {
+  const last = game.plies.length;
+  const plies = [undefined, ...range(1, last + 1).map((number) => plyOf(game, number))];
+  const leads = plies.map((ply) => (ply ?? game).lead);
+  const drawing = drawings[game.label.game];
+  const at = drawing && positionsOf(game);
+  const hasPoints = Boolean(at?.(0).scores);
+  let [number, timer] = [0, null];
+
+  const board = html("div", { class: "board" });
+  const caption = html("div", { class: "caption", "aria-live": "polite" });
+  const moves = html("div", { class: "moves" });
+  const counter = html("output");
+  const slider = html("input", { type: "range", max: last, "aria-label": "Move", oninput: () => step(+slider.value) });
+  const play = html("button", { class: "play", onclick: () => (timer ? pause() : start()) }, "Play");
+  const graph = leadGraph(leads, step);
+  const button = (label, sign, target) => html("button", { "aria-label": label, title: label, onclick: () => step(target()) }, sign);
+  const root = html(
+    "div",
+    { class: "viewer", tabindex: -1 },
+    html("h2", {}, badge(0), player(game, 0), html("small", {}, " against "), badge(1), player(game, 1)),
+    faint(shortName(game.label), `, round ${grouped(game.round)}. `, game.label.help),
+    board,
+    caption,
+    html(
+      "div",
+      { class: "controls" },
+      button("Start", "«", () => 0),
+      button("Back", "←", () => number - 1),
+      play,
+      button("Forward", "→", () => number + 1),
+      button("End", "»", () => last),
+      slider,
+      counter,
+    ),
+    graph.root,
+    moves,
+    faint("The graph shows who wins with perfect play from each position. ✓ best move, ✗ mistake. Keys: ← → Home End."),
+  );
+
+  function show(wanted) {
+    number = clamp(wanted, 0, last);
+    const ply = plies[number];
+    replace(board, drawing ? drawing({ at, number, ply, rules: game.label.rules }) : html("pre", {}, positionText(game, number)));
+    replace(caption, ply ? describe(game, ply) : html("p", {}, "The start. ", badge(0), "moves first."),
+      number === last ? conclude(game) : faint(forecast(leads[number], hasPoints)));
+    [slider.value, counter.value] = [number, `${number} / ${last}`];
+    graph.point(number);
+    showMoves();
+  }
+
+  function showMoves() {
+    const first = Math.floor(Math.max(0, number - 1) / MOST_MOVE_BUTTONS) * MOST_MOVE_BUTTONS + 1;
+    const moveButton = (target) => {
+      const { seat, move, criticism, decision, opening } = plies[target];
+      const [kind, sign] = opening ? ["faint", ""] : criticism ? ["bad", " ✗"] : decision ? ["good", " ✓"] : ["", ""];
+      const attributes = { class: kind, tabindex: -1, "aria-current": target === number && "step", title: `Move ${target}` };
+      return html("button", { ...attributes, onclick: () => step(target) }, `${letter(seat)}: ${move}${sign}`);
+    };
+    // The button that has the focus is about to go, and the keys must keep working.
+    if (moves.contains(document.activeElement)) root.focus({ preventScroll: true });
+    replace(moves, range(first, Math.min(last + 1, first + MOST_MOVE_BUTTONS)).map(moveButton));
+  }
+
+  function step(wanted) {
+    pause();
+    show(wanted);
+    onStep(number);
+  }
+
+  function pause() {
+    clearInterval(timer);
+    [timer, play.textContent] = [null, "Play"];
+  }
+
+  function start() {
+    show(number === last ? 0 : number + 1);
+    play.textContent = "Pause";
+    timer = setInterval(() => {
+      if (!root.isConnected) return pause();
+      show(number + 1);
+      if (number === last) step(last);
+    }, STEP_MS);
+  }
+
+  root.addEventListener("steer", ({ detail: event }) => {
+    const target = { ArrowLeft: number - 1, ArrowRight: number + 1, Home: 0, End: last }[event.key];
+    if (target === undefined) return;
+    event.preventDefault();
+    step(target);
+  });
+  show(firstShown);
+  return root;
+}
+
+// Keys go to the viewer that has the focus, or else to the first one in sight.
+document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const inSight = (element) => element.getBoundingClientRect().bottom > innerHeight / 4;
+  const target = event.target.closest(".viewer") ?? [...document.querySelectorAll(".viewer")].find(inSight);
+  target?.dispatchEvent(new CustomEvent("steer", { detail: event }));
+});
+
+function describe(game, { seat, move, words, opening, decision, criticism }) {
+  const who = opening ? "The opening" : player(game, seat);
+  const mark = () => {
+    if (opening) return faint("Opening moves are drawn at random, and are not marked.");
+    if (criticism) return html("p", { class: "bad" }, html("b", {}, "✗ Mistake: "), criticism, ".");
+    return decision ? html("p", { class: "good" }, "✓ No move is better.") : faint("All moves here are worth the same.");
+  };
+  return [html("p", {}, badge(seat), who, ` plays ${move}: ${words}.`), mark()];
+}
+
+function forecast(lead, hasPoints) {
+  const margin = hasPoints ? ` by ${counted(Math.abs(lead), "point")}` : "";
+  return `With perfect play from here, ${lead ? `${letter(+(lead < 0))} wins${margin}` : "it is a draw"}.`;
+}
+
+function conclude(game) {
+  const forfeit = game.forfeit && html("p", { class: "bad" }, player(game, 1 - game.winner), " forfeits ", game.forfeit);
+  return [forfeit, html("p", { class: "result strong" }, resultOf(game), ".")];
+}
+
+/** Seat A's lead rises above the middle, and seat B's hangs below it. */
+function leadGraph(leads, onPick) {
+  const height = leads.reduce((most, lead) => Math.max(most, Math.abs(lead)), 1);
+  const area = (seat, side) => {
+    const steps = leads.map((lead, number) => `V${-side(lead, 0)}H${number + 1}`).join("");
+    return svg("path", { class: `seat${seat}`, d: `M0 0${steps}V0Z` });
+  };
+  const cursor = svg("line", { class: "cursor", y1: -height, y2: height });
+  const pick = (event) => {
+    const { left, width } = root.getBoundingClientRect();
+    onPick(Math.floor(((event.clientX - left) / width) * leads.length));
+  };
+  const frame = { viewBox: `0 ${-height} ${leads.length} ${2 * height}`, preserveAspectRatio: "none" };
+  const root = html(
+    "div",
+    { class: "graph", role: "img", "aria-label": "Who is winning, move by move", onclick: pick },
+    svg("svg", frame, area(0, Math.max), area(1, Math.min), svg("line", { x2: leads.length }), cursor),
+    html("small", {}, "A is winning"),
+    html("small", {}, "B is winning"),
+  );
+  return { root, point: (number) => fill(cursor, { x1: number + 0.5, x2: number + 0.5 }, []) };
+}

@@ -1,0 +1,82 @@
+"""A working folder, the program under test, and Chromium."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+PHONE = 360
+DESKTOP = 1280
+
+
+class BrowserTest(unittest.TestCase):
+    """Every test fails if its page logs an error, or asks for anything but its own file."""
+
+    folder: Path
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.folder)
+        chromium = shutil.which("chromium")
+        assert chromium, "chromium is not on PATH; .ci/browser installs it"
+        playwright = sync_playwright().start()
+        cls.addClassCleanup(playwright.stop)
+        cls.browser = playwright.chromium.launch(executable_path=chromium)
+
+    @classmethod
+    def umatobi(cls, *words: str) -> str:
+        environment = {**os.environ, "UMATOBI_CACHE": str(cls.folder / "cache")}
+        command = [os.environ["UMATOBI"], *words]
+        done = subprocess.run(
+            command, cwd=cls.folder, env=environment, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    @classmethod
+    def play(cls, rounds: int, games: dict[str, str], bots: dict[str, str]) -> None:
+        """Plays a tournament into `results`."""
+        lines = ["seed = 7", f"rounds = {rounds}"]
+        for heading, section in [("[games]", games), ("[bots]", bots)]:
+            lines += [
+                heading,
+                *(f"{json.dumps(key)} = {json.dumps(value)}" for key, value in section.items()),
+            ]
+        (cls.folder / "t.toml").write_text("\n".join(lines))
+        cls.umatobi("run", "t.toml", "--out", "results")
+
+    def rows(self, table: str) -> list[dict[str, str]]:
+        with (self.folder / "results" / table).open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def open(
+        self, view: str = "", file: str = "results/report.html", width: int = DESKTOP, scripts: bool = True
+    ) -> Page:
+        page = self.browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=scripts)
+        page.set_default_timeout(20_000)
+        address = (self.folder / file).as_uri()
+        complaints: list[str] = []
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.on(
+            "request",
+            lambda request: None if request.url.startswith(address) else complaints.append(request.url),
+        )
+        self.addCleanup(page.close)
+        self.addCleanup(self.assertEqual, complaints, [])
+        page.goto(address + view)
+        return page
+
+    def assert_fits(self, page: Page) -> None:
+        overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+        self.assertLessEqual(overflow, 0, f"{page.url} is wider than the screen")
