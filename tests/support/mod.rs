@@ -3,6 +3,9 @@
 // Each test program uses its own share of these.
 #![allow(dead_code)]
 
+pub mod processes;
+pub mod unruly;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -69,7 +72,9 @@ impl Desk {
     pub fn tool(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
-        command.env("TMPDIR", self.temporary()).env("UMATOBI_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
+        command
+            .env("TMPDIR", self.temporary())
+            .env("UMATOBI_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"));
         for name in ["CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(name);
         }

@@ -18,6 +18,8 @@ mod pool;
 mod program;
 mod referee;
 mod trial;
+#[cfg(test)]
+mod untrusted;
 mod watch;
 mod wire;
 pub mod worker;

@@ -1,0 +1,144 @@
+//! Real runtimes under the default limits and sandbox, and the protocol as they see it.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, Ran, repository};
+
+const HIGHEST: &str = "def choose(turn):\n    return turn['legal'][-1]";
+
+/// The bot plays every game as a Python bot with the same strategy does.
+fn assert_plays_highest(desk: &Desk, bot: &str) {
+    desk.write("highest.py", HIGHEST);
+    for (out, bot) in [("theirs", bot), ("ours", "'highest.py'")] {
+        desk.write("t.toml", format!("seed = 3\nrounds = 20\n[games]\nc = 'count'\nl = 'leapfrog'\ns = 'stones'\n[bots]\nbot = {bot}\nrandom = 'random'"));
+        desk.ok(&format!("run t.toml --out {out}"));
+    }
+    assert_eq!(desk.tables("theirs"), desk.tables("ours"));
+    assert_eq!(desk.csv("theirs/games.csv").iter().filter(|game| game["ending"] == "played").count(), 120);
+    desk.ok("replay theirs --all");
+}
+
+#[test]
+fn python_as_a_command() {
+    let desk = Desk::new();
+    desk.write("raw.py", "import json, sys\nfor line in sys.stdin:\n    print(json.loads(line).get('legal', ['ready'])[-1], flush=True)");
+    assert_plays_highest(&desk, "{ command = ['python3', 'raw.py'] }");
+}
+
+#[test]
+fn python_with_helpers_and_the_rules() {
+    let desk = Desk::new();
+    desk.write("kit/bot.py", "from parts import plan\nimport umatobi\ndef choose(turn):\n    return plan.pick(umatobi.position(turn).legal_moves())");
+    desk.write(
+        "kit/parts/plan.py",
+        "END = int(open('end.txt').read())\ndef pick(moves):\n    return list(moves)[END]",
+    )
+    .write("kit/end.txt", "-1");
+    assert_plays_highest(&desk, "'kit'");
+}
+
+#[test]
+fn a_built_library() {
+    let desk = Desk::new();
+    desk.write("bot.c", "#include \"umatobi.h\"\nint choose(umatobi_turn *turn) { return umatobi_move_count(&turn->position); }\nUMATOBI_EXPORT(choose)");
+    Ran::of(
+        desk.tool("cc")
+            .args(["-shared", "-fPIC", "bot.c", "-o", "libbot.so", "-I"])
+            .arg(repository("harness/sdk")),
+    )
+    .exits(0);
+    assert_plays_highest(&desk, "'libbot.so'");
+}
+
+#[test]
+#[ignore = "needs Node; .ci/run runs it"]
+fn node() {
+    let desk = Desk::new();
+    desk.write("kim/bot.js", include_str!("../bots/highest.js"));
+    assert_plays_highest(&desk, "{ command = ['node', 'bot.js'], dir = 'kim' }");
+}
+
+#[test]
+#[ignore = "needs a JDK; .ci/run runs it"]
+fn java() {
+    let desk = Desk::new();
+    desk.write("kim/Highest.java", include_str!("../bots/Highest.java"));
+    Ran::of(
+        desk.tool("sh").args(["-c", "cd kim && javac Highest.java && jar cfe bot.jar Highest Highest.class"]),
+    )
+    .exits(0);
+    assert_plays_highest(&desk, "{ command = ['java', '-jar', 'bot.jar'], dir = 'kim' }");
+}
+
+#[test]
+fn the_requests_are_as_documented() {
+    let desk = Desk::new();
+    desk.write("echo.py", "import json\ndef setup(game):\n    print(json.dumps(game))\ndef choose(turn):\n    print(json.dumps(turn))\n    return 1");
+    let games = [
+        (
+            "stones:row=0/10/-1,max_take=2",
+            json!({"max_take": 2}),
+            json!({"row": [0, 10, -1], "scores": [0, 0]}),
+            json!([1, 2]),
+        ),
+        (
+            "leapfrog",
+            json!({"pieces": 3, "length": 10}),
+            json!({"cells": [[-1, -3, -5], [-2, -4, -6]]}),
+            json!([1, 2, 3]),
+        ),
+        ("count", json!({"target": 10, "max_say": 3}), json!({"said": 0}), json!([1, 2, 3])),
+    ];
+    for (spec, rules, position, legal) in games {
+        let shown = desk.ok(&format!("match {spec} echo.py echo.py --seed 1")).out;
+        let mut requests: Vec<Value> =
+            shown.lines().filter_map(|line| serde_json::from_str(line.split_once("│ ")?.1).ok()).collect();
+        let seeds: Vec<u64> =
+            requests[2..].iter_mut().map(|turn| turn["seed"].take().as_u64().unwrap()).collect();
+        let game = spec.split(':').next().unwrap();
+        assert_eq!(
+            requests[0],
+            json!({"protocol": 1, "game": game, "rules": rules, "options": "", "move_ms": 1000})
+        );
+        assert_eq!(
+            requests[2],
+            json!({"game": game, "rules": rules, "position": position, "seat": 0, "legal": legal, "history": [], "new_game": true, "seed": null})
+        );
+        assert_eq!([&requests[3]["seat"], &requests[3]["new_game"]], [&json!(1), &json!(true)]);
+        assert_eq!([&requests[4]["history"], &requests[4]["new_game"]], [&json!([1, 1]), &json!(false)]);
+        assert!(seeds.iter().all(|&seed| seed < 1 << 53) && seeds[0] != seeds[1] && seeds[0] != seeds[2]);
+    }
+}
+
+#[test]
+fn pythons_chances_and_hashes_follow_the_seed() {
+    let desk = Desk::new();
+    desk.write("dice.py", "def choose(turn):\n    import random\n    return turn['legal'][(random.randrange(99) + hash('word')) % len(turn['legal'])]");
+    desk.duel("'dice.py'", 30, "").ok("run t.toml");
+    let games: std::collections::BTreeSet<String> =
+        desk.csv("results/t/games.csv").iter().map(|game| game["moves"].clone()).collect();
+    assert!(games.len() > 5);
+    desk.ok("replay results/t --all");
+}
+
+#[test]
+fn pythons_failures_have_their_endings() {
+    let failures = [
+        ("return [][0]", "crash", "raised IndexError at bot.py:3: list index out of range"),
+        ("sys.exit(0)", "crash", "called exit(0) at bot.py:3"),
+        ("return choose(turn)", "crash", "raised RecursionError at bot.py:3"),
+        ("os.kill(os.getpid(), 9)", "crash", "killed itself"),
+        ("return input()", "crash", "raised EOFError"),
+        ("return True", "illegal", "returned a bool"),
+        ("return 10 ** 5000", "illegal", "19 digits"),
+        ("return len(b'x' * 10 ** 8)", "memory", "more than 64 MB"),
+        ("return len(b'x' * 10 ** 18)", "memory", "MemoryError"),
+        ("sum(range(10 ** 11))", "timeout", "within 500 ms"),
+    ];
+    let desk = Desk::new();
+    for (body, ending, detail) in failures {
+        desk.write("bot.py", format!("import os, sys\ndef choose(turn):\n    {body}"));
+        let game = desk.duel("'bot.py'", 1, "[limits]\nmemory_mb = 64\nmove_ms = 500").second_seat("");
+        assert!(game["ending"] == ending && game["detail"].contains(detail), "{body}: {game:?}");
+    }
+}

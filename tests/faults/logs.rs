@@ -1,0 +1,54 @@
+//! What bots print, and what they used.
+
+use crate::support::Desk;
+use crate::support::unruly::FORMS;
+
+fn log_of_first_bot(desk: &Desk) -> String {
+    desk.read(&format!("results/t/{}", desk.csv("results/t/bots.csv")[0]["log"]))
+}
+
+#[test]
+fn output_is_labelled_by_game_and_stays_text() {
+    for form in FORMS {
+        let desk = Desk::new();
+        desk.duel(&desk.unruly(form, "chatty"), 2, "").ok("run t.toml");
+        let log = log_of_first_bot(&desk);
+        assert!(log.contains("--- g/2/greedy/bad, move 4\nturn 2 \\u{1b}[31m\n"), "{log}");
+
+        let bot = desk.csv("results/t/bots.csv").remove(0);
+        let [mean, worst, peak] =
+            ["mean_ms", "worst_ms", "peak_mb"].map(|column| bot[column].parse::<f64>().unwrap());
+        assert!(0.0 < mean && mean <= worst && peak > 0.0 && bot["hash"].len() == 64, "{bot:?}");
+    }
+}
+
+#[test]
+fn a_flood_plays_on_within_little_memory() {
+    for form in FORMS {
+        let desk = Desk::new();
+        desk.duel(&desk.unruly(form, "flood"), 1, "[limits]\nmove_ms = 20000").ok("run t.toml");
+        let log = log_of_first_bot(&desk);
+        assert!(log.len() <= 1 << 20 && log.contains("The log is cut here"), "{}", log.len());
+
+        // The harness could not hold the 100 MB under this limit.
+        let replay = desk.command("replay results/t g/1/greedy/bad --csv");
+        let mut replay =
+            crate::support::processes::limited(replay, rustix::process::Resource::Data, 48 << 20);
+        assert_eq!(crate::support::Ran::of(&mut replay).exits(0).csv()[0]["ending"], "played");
+    }
+}
+
+#[test]
+fn a_full_log_keeps_room_for_forfeits() {
+    let desk = Desk::new();
+    desk.write("loud.py", "def choose(turn):\n    print('x' * 100_000)\n    return 1 + 8 * turn['seat']");
+    desk.duel("'loud.py'", 8, "").ok("run t.toml");
+    let log = log_of_first_bot(&desk);
+    let after_the_cut = log.split_once("The log is cut here").unwrap().1;
+    assert!(log.len() <= 1 << 20);
+    assert!(
+        after_the_cut.contains("--- FORFEIT in g/8/greedy/bad, move 2\nillegal: played 9"),
+        "{after_the_cut}"
+    );
+    assert!(after_the_cut.contains("ms of processor time"));
+}

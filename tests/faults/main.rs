@@ -1,0 +1,12 @@
+//! Whatever a bot does, it costs that bot that game and nothing else.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod builds;
+mod endings;
+mod fairness;
+mod languages;
+mod left_out;
+mod logs;
+mod sandbox;
