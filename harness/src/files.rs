@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result};
@@ -64,4 +65,24 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 pub fn is_inward(path: &Path) -> bool {
     use std::path::Component::{CurDir, Normal};
     path.components().all(|part| matches!(part, Normal(_) | CurDir))
+}
+
+/// The space that a folder's files take, each counting at least 4 KiB. It stops past `most`.
+pub fn folder_size(folder: &Path, most: u64) -> u64 {
+    let (mut size, mut folders) = (0, vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            let Ok(metadata) = entry.metadata() else { continue };
+            // Below a path that is too long to open, anything could hide.
+            if folder.as_os_str().len() > 3000 {
+                return u64::MAX / 2;
+            }
+            size += (metadata.blocks() * 512).max(4096);
+            if size > most {
+                return size;
+            }
+            folders.extend(metadata.is_dir().then(|| entry.path()));
+        }
+    }
+    size
 }

@@ -99,6 +99,7 @@ static int door_opens(void) {
     if (is("renice")) return setpriority(PRIO_PROCESS, other, 19) == 0;
     if (is("pin")) return sched_getaffinity(0, sizeof cores, &cores), sched_setaffinity(other, sizeof cores, &cores) == 0;
     if (is("limit")) return prlimit(other, RLIMIT_CORE, &none, NULL) == 0;
+    if (is("blind-folder")) return chdir(getenv("TMPDIR")) == 0 && mkdir("blind", 0300) == 0 && rmdir("blind") == 0;
     if (is("memfd")) return memfd_create("hoard", 0) >= 0;
     if (is("search") || is("search-self")) return finds(argument);
     if (is("fork")) {

@@ -104,6 +104,7 @@ fn starting_processes_and_hiding_memory() {
     let desk = Desk::new();
     assert_denied(&desk, "fork");
     assert_denied(&desk, "memfd");
+    assert_denied(&desk, "blind-folder");
 }
 
 #[test]
@@ -188,12 +189,11 @@ fn what_was_in_force_is_recorded() {
     let desk = Desk::new();
     desk.duel("'random'", 1, "").ok("run t.toml --out on");
     desk.ok("run t.toml --out off --no-sandbox");
-    let [on, off] =
-        ["on", "off"].map(|out| {
-            serde_json::from_str::<serde_json::Value>(&desk.read(&format!("{out}/tournament.json"))).unwrap()
+    let [on, off] = ["on", "off"].map(|out| {
+        serde_json::from_str::<serde_json::Value>(&desk.read(&format!("{out}/tournament.json"))).unwrap()
                 ["sandbox"]
                 .clone()
-        });
+    });
     assert!(on["wanted"] == true && on["seccomp"] == true && on["landlock"].as_u64().unwrap() > 0, "{on}");
     assert_eq!(off, serde_json::json!({ "wanted": false, "landlock": 0, "seccomp": false }));
 }

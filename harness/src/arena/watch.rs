@@ -11,8 +11,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::fault::Fault;
+use crate::files::folder_size;
 use crate::games::Ending;
-use crate::system::{Exit, Process, Role, folder_size};
+use crate::system::{Exit, Process, Role};
 use crate::text::grouped;
 
 /// How often a bot that is thinking is looked at.
@@ -176,12 +177,13 @@ impl<'h> Watched<'h> {
     /// Waits at most a tick for the pipes, and takes what they hold.
     fn wait(&mut self, to_write: bool, to_read: bool) -> Result<(), Silent> {
         let Process { input, output, log, .. } = &self.process;
+        // The log comes after the reply, so that what was printed before a reply is never missed.
         let mut pipes = [
-            PollFd::new(log, PollFlags::IN),
             PollFd::new(output, PollFlags::IN),
+            PollFd::new(log, PollFlags::IN),
             PollFd::new(input, PollFlags::OUT),
         ];
-        let wanted = [self.log_open, to_read && self.output_open, to_write];
+        let wanted = [to_read && self.output_open, self.log_open, to_write];
         // The wanted ones move to the front: a closed pipe would end every wait at once.
         let mut places = [None; 3];
         let mut count = 0;
@@ -196,7 +198,7 @@ impl<'h> Watched<'h> {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(Silent::Broken(error)),
         }
-        let [printed, answered, _] =
+        let [answered, printed, _] =
             places.map(|place| place.is_some_and(|place: usize| !pipes[place].revents().is_empty()));
         if answered {
             self.output_open = read_some(&self.process.output, &mut self.received);

@@ -8,11 +8,12 @@ use std::time::Duration;
 use super::compiler::{Compilation, run};
 use super::copy::copy_file;
 use super::stage::{LIBRARY, Recipe};
-use super::{Bot, Program, Setback, Staged, Unfit, cache, toolchain};
+use super::{Bot, Program, Setback, Staged, Unfit, cache, crates, toolchain};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::system::{Host, Launch, Role};
+use crate::text::joined;
 
 const VENDOR: &str = ".vendor";
 
@@ -29,6 +30,9 @@ impl Builder<'_> {
     /// The bot comes without options.
     pub fn build(&self, staged: &Staged) -> Result<Bot, Setback> {
         let options = String::new();
+        if !matches!(staged.recipe, Recipe::Ready(Program::Builtin { .. } | Program::Python { .. })) {
+            self.host.require_executable()?;
+        }
         let compilation = match &staged.recipe {
             Recipe::Ready(program) => {
                 return Ok(Bot { program: program.clone(), options, folder: staged.folder.clone() });
@@ -43,8 +47,11 @@ impl Builder<'_> {
         let key = key.field(&compilation.fingerprint).field([u8::from(self.host.sandbox())]).hex();
         if self.for_debugger || !cache::fetch(&key, &library) {
             (self.announce)();
-            if let Recipe::Rust { uses_registry: true } = staged.recipe {
-                fetch_crates(&staged.folder)?;
+            if let Recipe::Rust { uses_registry } = staged.recipe {
+                crates::supply_sdk(&staged.folder)?;
+                if uses_registry {
+                    fetch_crates(&staged.folder)?;
+                }
             }
             let built = run(&compilation, self.host, self.allowance);
             let copied = built.and_then(|built| copy_file(&built, &library));
@@ -116,7 +123,9 @@ impl Builder<'_> {
         launch.environment = vec![("RUSTC", rustc.into()), ("CARGO_ENCODED_RUSTFLAGS", flags.into())];
         files::make_folder(&staged.folder.join(VENDOR))?;
         let product = format!("target/release/libumatobi_bot{}", std::env::consts::DLL_SUFFIX).into();
-        Ok(Compilation { launch, product, fingerprint: [&cargo.version, profile[0], profile[1]].join("\n") })
+        let sdk = umatobi_sdk::source::RUST.iter().map(|(_, text)| *text);
+        let fingerprint = joined([&cargo.version, profile[0], profile[1]].into_iter().chain(sdk), "\n");
+        Ok(Compilation { launch, product, fingerprint })
     }
 }
 

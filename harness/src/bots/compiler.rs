@@ -8,7 +8,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Setback, Unfit};
 use crate::error::Error;
-use crate::system::{Exit, Host, Launch, Process, Role, folder_size, signal_name};
+use crate::files::folder_size;
+use crate::system::{Exit, Host, Launch, Process, Role, signal_name};
 use crate::text::grouped;
 
 const MOST_OUTPUT: usize = 1 << 20;
@@ -26,6 +27,17 @@ pub(super) struct Compilation {
 
 /// Returns the path of the library.
 pub(super) fn run(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf, Setback> {
+    // When memory is short, the kernel kills a child of the compiler's driver. A bot could print
+    // the same words, so they earn a second try and no more.
+    let was_killed =
+        |unfit: &Unfit| ["SIGKILL", "Killed signal"].iter().any(|sign| unfit.output.contains(sign));
+    match attempt(compilation, host, allowance) {
+        Err(Setback::Bot(unfit)) if was_killed(&unfit) => attempt(compilation, host, allowance),
+        result => result,
+    }
+}
+
+fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf, Setback> {
     let folder = &compilation.launch.folder;
     let mut process = compilation.launch.start(host)?;
     let mut printed = Vec::new();

@@ -17,11 +17,12 @@ use crate::text::{decode, quoted};
 const SDK: &str = "umatobi-sdk";
 /// Hidden, so that it cannot clash with a copied folder.
 const DEPENDENCIES: &str = ".deps";
+const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 
 /// Returns whether the crate needs anything from a registry.
 pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool, Setback> {
-    let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false, uses_own_sdk: false };
+    let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false };
     let mut place = 0;
     while let Some(path) = graph.crates.get(place).cloned() {
         let copy = folder.join(if place == 0 { String::new() } else { format!("{DEPENDENCIES}/{place}") });
@@ -31,14 +32,18 @@ pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) ->
         files::write(&copy.join("Cargo.toml"), toml::to_string(&manifest).map_err(Error::machine)?)?;
         place += 1;
     }
-    if graph.uses_own_sdk {
-        write_sdk(&folder.join(DEPENDENCIES).join("sdk"))?;
-    }
+
     let lock = Crate::read(root)?.workspace_folder.join("Cargo.lock");
     if graph.uses_registry && lock.is_file() {
         copy_file(&lock, &folder.join("Cargo.lock"))?;
     }
     Ok(graph.uses_registry)
+}
+
+/// Adds our SDK to a staged crate. It comes after the hash, so that a new release of umatobi does
+/// not make every bot a changed one.
+pub(super) fn supply_sdk(staged: &Path) -> Result<()> {
+    write_sdk(&staged.join(DEPENDENCIES).join(OWN_SDK))
 }
 
 /// Writes this program's own copy of the SDK as a crate.
@@ -110,7 +115,6 @@ fn pick(from: Option<&Table>, keys: &[&str]) -> Table {
 struct Graph {
     crates: Vec<PathBuf>,
     uses_registry: bool,
-    uses_own_sdk: bool,
 }
 
 impl Graph {
@@ -195,9 +199,8 @@ impl Graph {
         let copy = match path {
             Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.place_of(path)?.to_string(),
             _ if package.replace('_', "-") == SDK => {
-                self.uses_own_sdk = true;
                 dependency = Table::from_iter([("package".to_owned(), SDK.into())]);
-                "sdk".to_owned()
+                OWN_SDK.to_owned()
             }
             Some(_) => {
                 return Err(Setback::bot(format!(

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::reaper::Reaper;
 use super::{Protection, platform};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 
 /// Owns the scratch space, and sees to it that no process outlives the command.
@@ -50,6 +50,16 @@ impl Host {
 
     pub fn scratch(&self) -> &Path {
         &self.scratch
+    }
+
+    /// Without this, every compiled bot would be blamed for not loading.
+    pub fn require_executable(&self) -> Result<()> {
+        if platform::allows_running(&self.scratch) {
+            return Ok(());
+        }
+        Err(Error::machine(
+            "the folder for temporary files is mounted noexec; set TMPDIR to one where programs may run",
+        ))
     }
 
     /// A new empty folder, which lasts as long as the value.

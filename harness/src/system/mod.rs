@@ -8,6 +8,7 @@ mod host;
 mod process;
 pub mod reaper;
 mod sandbox;
+mod signals;
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
@@ -15,8 +16,9 @@ mod platform;
 
 pub use host::Host;
 pub use platform::total_memory;
-pub use process::{Exit, Launch, Process, folder_size, is_ignored, signal_name};
+pub use process::{Exit, Launch, Process};
 pub use sandbox::{Protection, Role, installation};
+pub use signals::{is_ignored, signal_name};
 
 /// What a process holds. Zero where the system does not tell.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Unix systems other than Linux: no sandbox, no memory limit, and time by the wall clock.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -28,6 +28,10 @@ pub fn own_path() -> io::Result<PathBuf> {
 /// The reaper does this job alone here.
 pub fn die_with_parent() -> io::Result<()> {
     Ok(())
+}
+
+pub fn allows_running(_folder: &Path) -> bool {
+    true
 }
 
 pub fn close_inherited() {}

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -214,33 +213,4 @@ impl Host {
             None => Ok(Launch::new(Role::Bot, self.scratch()).start(self)?.protection()),
         }
     }
-}
-
-/// The space that a folder's files take, each counting at least 4 KiB. It stops past `most`.
-pub fn folder_size(folder: &Path, most: u64) -> u64 {
-    let (mut size, mut folders) = (0, vec![folder.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
-            size += (metadata.blocks() * 512).max(4096);
-            if size > most {
-                return size;
-            }
-            folders.extend(metadata.is_dir().then(|| entry.path()));
-        }
-    }
-    size
-}
-
-/// Whether whoever started this program asked it to ignore a signal, as `nohup` does.
-pub fn is_ignored(signal: i32) -> bool {
-    // SAFETY: a zeroed `sigaction` is a valid one, and with no new action the call only fills it in.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-pub fn signal_name(signal: i32) -> String {
-    signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned)
 }

@@ -5,9 +5,10 @@ mod procfs;
 mod syscalls;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal};
 
 pub use procfs::{footprint, group_footprint, idleness, total_memory};
@@ -45,6 +46,10 @@ pub fn own_path() -> io::Result<PathBuf> {
 pub fn die_with_parent() -> io::Result<()> {
     rustix::thread::set_name(c"umatobi-worker")?;
     Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+pub fn allows_running(folder: &Path) -> bool {
+    !statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// Closes whatever the user's shell had left open.

@@ -36,8 +36,8 @@ const HARMLESS: &[c_long] = &[
     SYS_pwrite64, SYS_pwritev, SYS_read, SYS_readv, SYS_write, SYS_writev, SYS_recvfrom, SYS_sendto, SYS_shutdown,
     SYS_getsockname, SYS_getsockopt,
     // Paths, which Landlock guards.
-    SYS_chdir, SYS_fchdir, SYS_faccessat, SYS_faccessat2, SYS_linkat, SYS_mkdirat, SYS_newfstatat, SYS_openat,
-    SYS_readlinkat, SYS_renameat2, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_umask, SYS_unlinkat,
+    SYS_chdir, SYS_fchdir, SYS_faccessat, SYS_faccessat2, SYS_linkat, SYS_newfstatat, SYS_openat,
+    SYS_readlinkat, SYS_renameat2, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_unlinkat,
 ];
 
 #[rustfmt::skip]
@@ -45,7 +45,7 @@ const HARMLESS_AND_OLD: &[c_long] = match () {
     #[cfg(target_arch = "x86_64")]
     () => &[
         SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_fadvise64,
-        SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat, SYS_mkdir, SYS_open, SYS_pause, SYS_pipe,
+        SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat, SYS_open, SYS_pause, SYS_pipe,
         SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_select, SYS_sendfile, SYS_stat,
         SYS_symlink, SYS_time, SYS_unlink,
     ],
@@ -164,6 +164,11 @@ fn allowed(role: Role, own: c_int) -> Rules {
         // Advice below 32 concerns only the caller's memory; 102 and 103 place guard pages.
         (SYS_madvise, vec![rule([masked(2, !31, 0)]), rule([masked(2, !1, 102)])]),
         (SYS_socketpair, pairs.into()),
+        // A folder that its owner cannot list could be neither measured nor removed.
+        (SYS_umask, vec![rule([masked(0, 0o700, 0)])]),
+        (SYS_mkdirat, vec![rule([masked(2, 0o700, 0o700)])]),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_mkdir, vec![rule([masked(1, 0o700, 0o700)])]),
     ];
     [HARMLESS, HARMLESS_AND_OLD, PRETENDED, &[SYS_clone3], extra]
         .into_iter()
