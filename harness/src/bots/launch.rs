@@ -63,5 +63,6 @@ fn gdb(host: &Host) -> Result<Vec<OsString>> {
         .map_err(|_| Error::machine("--debug needs gdb, which is not on PATH; install it"))?;
     let script = host.scratch().join("debug.gdb");
     files::write(&script, include_str!("debug.gdb"))?;
-    Ok(vec![gdb.into(), "--quiet".into(), "--command".into(), script.into(), "--args".into()])
+    let words = ["--quiet", "-iex", "set auto-load gdb-scripts off", "-iex", "set auto-load python-scripts off", "--command"];
+    Ok([gdb.into()].into_iter().chain(words.map(OsString::from)).chain([script.into(), "--args".into()]).collect())
 }

@@ -93,7 +93,7 @@ pub const fn table<E: Exports>() -> abi::Plugin {
         size: size_of::<abi::Plugin>() as u32,
         flags: abi::LOCKSTEP,
         setup: Some(setup::<E>),
-        choose: Some(choose),
+        choose: Some(take_turn),
         finish: Some(finish),
     }
 }
@@ -104,9 +104,9 @@ struct Bot {
     report: abi::Report,
 }
 
-/// An agent with its game's type erased. `game` is null, or a pointer that `choose` made.
+/// An agent with its game's type erased. `game` is null, or a pointer that `answer` made.
 trait Player {
-    unsafe fn choose(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64;
+    unsafe fn answer(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64;
     unsafe fn finish(&self, game: *mut c_void);
 }
 
@@ -125,7 +125,7 @@ struct Playing<G, A> {
 }
 
 impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
-    unsafe fn choose(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64 {
+    unsafe fn answer(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64 {
         if game.is_null() {
             // SAFETY: the harness lends `deal_length` numbers for this call.
             let deal = unsafe { slice::from_raw_parts(turn.deal, turn.deal_length as usize) };
@@ -146,11 +146,12 @@ impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
         let mut bits = || unsafe { (turn.random)(turn.stream) };
         let random = Random::new(&mut bits);
         let mut turn = Turn { position: &playing.position, history, random, move_ms: self.move_ms };
+        about_to_call(A::choose as *const ());
         playing.agent.choose(&mut turn).into()
     }
 
     unsafe fn finish(&self, game: *mut c_void) {
-        // SAFETY: `game` is a box that `choose` made, and the harness forgets it after this.
+        // SAFETY: `game` is a box that `answer` made, and the harness forgets it after this.
         drop(unsafe { Box::from_raw(game.cast::<Playing<G, A>>()) });
     }
 }
@@ -184,7 +185,8 @@ unsafe extern "C" fn setup<E: Exports>(setup: *const abi::Setup, bot: *mut *mut 
     }
 }
 
-unsafe extern "C" fn choose(
+/// The table's `choose`. Only the bot's own function has that name, so that a debugger stops there.
+unsafe extern "C" fn take_turn(
     bot: *mut c_void,
     game: *mut *mut c_void,
     turn: *const abi::Turn,
@@ -193,7 +195,7 @@ unsafe extern "C" fn choose(
     // SAFETY: `bot` came from `setup`, and the harness lends the rest for this call.
     let (bot, game, turn, choice) = unsafe { (&*bot.cast::<Bot>(), &mut *game, &*turn, &mut *choice) };
     // SAFETY: `game` is null or what this same player left there.
-    let Some(chosen) = panics::catch(bot.report, || unsafe { bot.player.choose(game, turn) }) else {
+    let Some(chosen) = panics::catch(bot.report, || unsafe { bot.player.answer(game, turn) }) else {
         return abi::FAILED;
     };
     if turn.flags & abi::ALONE != 0 {
@@ -204,11 +206,16 @@ unsafe extern "C" fn choose(
 }
 
 unsafe extern "C" fn finish(bot: *mut c_void, game: *mut c_void) {
-    // SAFETY: `bot` came from `setup`, and `game` from its `choose`.
+    // SAFETY: `bot` came from `setup`, and `game` from its `take_turn`.
     let free = || unsafe { (*bot.cast::<Bot>()).player.finish(game) };
     // The game is over, so a panic in the agent's `drop` costs nothing.
     let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(free));
 }
+
+/// Tells gdb where the bot's `choose` is, as it cannot find a trait's method by name. An
+/// optimised build has no trace of this.
+#[inline]
+fn about_to_call(_function: *const ()) {}
 
 fn flush() {
     let _ = std::io::stdout().flush();
