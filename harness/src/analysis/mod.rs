@@ -1,5 +1,6 @@
 //! Reads finished games, and never runs a bot.
 
+pub mod checkup;
 pub mod contest;
 pub mod exact;
 pub mod lessons;

@@ -63,6 +63,17 @@ fn gdb(host: &Host) -> Result<Vec<OsString>> {
         .map_err(|_| Error::machine("--debug needs gdb, which is not on PATH; install it"))?;
     let script = host.scratch().join("debug.gdb");
     files::write(&script, include_str!("debug.gdb"))?;
-    let words = ["--quiet", "-iex", "set auto-load gdb-scripts off", "-iex", "set auto-load python-scripts off", "--command"];
-    Ok([gdb.into()].into_iter().chain(words.map(OsString::from)).chain([script.into(), "--args".into()]).collect())
+    let words = [
+        "--quiet",
+        "-iex",
+        "set auto-load gdb-scripts off",
+        "-iex",
+        "set auto-load python-scripts off",
+        "--command",
+    ];
+    Ok([gdb.into()]
+        .into_iter()
+        .chain(words.map(OsString::from))
+        .chain([script.into(), "--args".into()])
+        .collect())
 }

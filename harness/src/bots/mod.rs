@@ -6,6 +6,7 @@ mod compiler;
 mod copy;
 mod crates;
 mod launch;
+mod scaffold;
 mod stage;
 mod toolchain;
 mod trace;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use build::Builder;
 pub use copy::{copy_folder, hash_folder};
 pub use crates::write_sdk;
+pub use scaffold::{Language, scaffold};
 pub use stage::{Staged, stage};
 pub use trace::tidy_trace;
 

@@ -14,6 +14,12 @@ pub fn tidy_trace(printed: &str) -> String {
     let frames = lines.windows(2).filter_map(|frame| {
         let function =
             frame[0].split_once(": ").map_or(frame[0], |(_, function)| function).replace("umatobi_bot::", "");
+        // A generic function's types would drown its name.
+        let function = function
+            .split_once('<')
+            .map(|(name, _)| name)
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&function);
         let place = frame[1].strip_prefix("at ")?.trim_start_matches("./");
         let foreign =
             place.starts_with(['/', '.']) || place.contains("/../") || place.starts_with("harness/");

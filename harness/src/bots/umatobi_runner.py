@@ -61,6 +61,8 @@ def own_frames(error: BaseException) -> list[tuple[str, int, str]]:
 
 def report(harness: Harness, error: BaseException) -> NoReturn:
     """Replies first, as that stops the bot's clock, and then prints the trace."""
+    if type(error).__name__ == "BdbQuit":
+        harness.forfeit("crash", "the debugger was quit")
     frames = own_frames(error)
     place = f" at {frames[-1][0]}:{frames[-1][1]}" if frames else ""
     text = error.msg if isinstance(error, SyntaxError) else str(error)
@@ -75,7 +77,9 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
     trace = error.__traceback__
     while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
         trace = trace.tb_next
-    traceback.print_exception(type(error), error, trace)
+    lines = traceback.format_exception(type(error), error, trace)
+    # The bot runs from a copy, whose path would mean nothing to its author.
+    sys.stderr.write("".join(lines).replace(os.getcwd() + os.sep, ""))
     sys.stderr.flush()
     os._exit(1)
 

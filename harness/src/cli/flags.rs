@@ -69,6 +69,21 @@ impl LimitFlags {
             ..Limits::default()
         }
     }
+
+    /// The flags that differ from their defaults, each after a space.
+    pub fn words(self) -> String {
+        let usual = Limits::default();
+        let flags = [
+            ("move-ms", self.move_ms, usual.move_ms),
+            ("setup-ms", self.setup_ms, usual.setup_ms),
+            ("memory-mb", self.memory_mb, usual.memory_mb),
+        ];
+        flags
+            .iter()
+            .filter(|(_, given, usual)| given != usual)
+            .map(|(flag, given, _)| format!(" --{flag} {given}"))
+            .collect()
+    }
 }
 
 /// Outside a tournament file, a game's label is its name.

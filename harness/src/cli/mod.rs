@@ -1,12 +1,16 @@
 //! The commands. Each parses, calls and prints; nothing else prints or exits.
 
 mod bout;
+mod check;
 mod compare;
 mod completions;
 mod console;
 mod context;
+#[cfg(test)]
+mod examples;
 mod flags;
 mod merge;
+mod new;
 mod noise;
 mod odds;
 mod person;
@@ -36,8 +40,10 @@ struct Arguments {
 }
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   umatobi match leapfrog greedy dp-optimal
+  umatobi new mybot --lang python
+  umatobi check mybot
 
 Games:  leapfrog, stones, count; with settings, as in stones:balls=112,opening=2
 Agents: random, greedy, dp-optimal, noisy-optimal:epsilon=0.1
@@ -47,6 +53,8 @@ Exit status: 0 done; 1 a check failed or a replay differed; 2 bad input;
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
+    Check(check::Check),
     Run(run::Run),
     Match(bout::Match),
     Replay(replay::Replay),
@@ -71,6 +79,8 @@ enum Status {
 impl Command {
     fn execute(self, console: &'static Console) -> Result<Status> {
         match self {
+            Command::New(command) => command.execute(console),
+            Command::Check(command) => command.execute(console),
             Command::Run(command) => command.execute(console),
             Command::Match(command) => command.execute(console),
             Command::Replay(command) => command.execute(console),

@@ -1,5 +1,6 @@
 //! Playing and showing one game, for `match` and `replay`.
 
+use std::ffi::c_int;
 use std::io::IsTerminal;
 
 use clap::Args;
@@ -30,6 +31,7 @@ impl ShowFlags {
         if !std::io::stdin().is_terminal() {
             return Err(Error::input("--debug needs a terminal to type in"));
         }
+        leave_ctrl_c_to_the_debugger();
         Ok([seat == 0, seat == 1])
     }
 
@@ -41,4 +43,12 @@ impl ShowFlags {
             game::show(event, id, exhibit.record(), printed)
         })
     }
+}
+
+/// Ending here would leave the debugger on the terminal. A handler, unlike ignoring the signal,
+/// is not inherited.
+fn leave_ctrl_c_to_the_debugger() {
+    extern "C" fn carry_on(_signal: c_int) {}
+    // SAFETY: the handler does nothing.
+    unsafe { libc::signal(libc::SIGINT, carry_on as extern "C" fn(c_int) as libc::sighandler_t) };
 }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod changes;
+pub mod checkup;
 pub mod duel;
 mod entries;
 pub mod exhibition;

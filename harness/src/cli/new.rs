@@ -1,0 +1,59 @@
+//! `umatobi new`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::flags;
+use super::{Console, Status};
+use crate::bots::{Language, scaffold};
+use crate::error::Result;
+use crate::report::game::argument;
+use crate::text::printable;
+use crate::tournament::Source;
+
+/// Write a working bot to start from, with a unit test
+#[derive(Args)]
+#[command(after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python")]
+pub struct New {
+    /// The folder to put it in
+    dir: PathBuf,
+
+    /// The language to write it in
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Lang,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Lang {
+    #[value(alias = "rs")]
+    Rust,
+    C,
+    #[value(alias = "py", alias = "python3")]
+    Python,
+}
+
+impl New {
+    pub fn execute(self, console: &Console) -> Result<Status> {
+        let language = match self.lang {
+            Lang::Rust => Language::Rust,
+            Lang::C => Language::C,
+            Lang::Python => Language::Python,
+        };
+        let code = printable(&scaffold(&self.dir, language)?.to_string_lossy());
+        // A built-in agent's name always means the built-in.
+        let folder = self.dir.to_string_lossy();
+        let is_shadowed = !flags::entry(&folder).is_ok_and(|entry| matches!(entry.source, Source::Path(_)));
+        let bot = argument(&if is_shadowed && self.dir.is_relative() {
+            format!("./{folder}")
+        } else {
+            folder.into()
+        });
+        console.out(&format!(
+            "Wrote a bot that plays all three games. Its code is in {code}\n\n\
+             Try it, and see its mistakes:\n    umatobi check {bot}\n\
+             Watch one game:\n    umatobi match stones {bot} greedy\n"
+        ))?;
+        Ok(Status::Done)
+    }
+}
