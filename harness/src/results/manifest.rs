@@ -22,6 +22,8 @@ pub struct Manifest {
     pub seed: Seed,
     pub rounds: u32,
     pub gauntlet: BTreeSet<String>,
+    #[serde(default)]
+    pub anonymous: bool,
     pub shard: Option<Shard>,
     pub limits: Limits,
     pub sandbox: Sandbox,

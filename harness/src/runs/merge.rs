@@ -125,6 +125,7 @@ fn combine(shards: &[(Manifest, Folder)]) -> Manifest {
     in_order.sort_by_key(|manifest| manifest.shard);
     let mut combined = Manifest { shard: None, ..in_order[0].clone() };
     for shard in in_order {
+        combined.anonymous |= shard.anonymous;
         combined.sandbox.in_force = combined.sandbox.in_force.weakest(shard.sandbox.in_force);
         let verdicts = combined.bots.values_mut().flat_map(|entrant| entrant.games.values_mut());
         for (verdict, theirs) in verdicts.zip(shard.bots.values().flat_map(|entrant| entrant.games.values()))

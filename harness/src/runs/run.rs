@@ -103,6 +103,7 @@ fn draft(
         seed: seed.cloned().map_or_else(Seed::draw, Ok)?,
         rounds: tournament.rounds,
         gauntlet: tournament.gauntlet.clone(),
+        anonymous: tournament.anonymous,
         shard: request.shard,
         limits: tournament.limits,
         sandbox,

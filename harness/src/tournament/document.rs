@@ -180,6 +180,10 @@ impl<'a> Value<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))
     }
 
+    pub fn boolean(&self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.expected("true or false, without quotes"))
+    }
+
     /// Text as it is, or a whole number of any size in decimal.
     pub fn text_or_digits(&self) -> Result<String> {
         match self.value.get_ref() {

@@ -13,13 +13,13 @@ use crate::games::{Seed, Spec};
 use crate::text::{folded, grouped, keyword, quoted};
 
 const DEFAULT_ROUNDS: u32 = 100;
-const KEYS: [&str; 6] = ["seed", "rounds", "gauntlet", "games", "bots", "limits"];
+const KEYS: [&str; 7] = ["seed", "rounds", "gauntlet", "anonymous", "games", "bots", "limits"];
 
 impl Tournament {
     /// Reads and checks a tournament file.
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
-            let [seed, rounds, gauntlet, games, bots, limits] = root.fields(KEYS)?;
+            let [seed, rounds, gauntlet, anonymous, games, bots, limits] = root.fields(KEYS)?;
             let seed = seed.map(|seed| Seed::read(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
@@ -33,7 +33,7 @@ impl Tournament {
                 return Err(section_error(&bots, "a tournament needs at least two bots; add a line such as `greedy = \"greedy\"` under [bots]"));
             }
             let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |gauntlet| read_gauntlet(&gauntlet, &entries))?;
-            Ok(Tournament { file: path.canonicalize().ok(), seed, rounds, gauntlet, games: specs, bots: entries, limits })
+            Ok(Tournament { file: path.canonicalize().ok(), seed, rounds, gauntlet, anonymous: anonymous.map_or(Ok(false), |anonymous| anonymous.boolean())?, games: specs, bots: entries, limits })
         })
     }
 }
@@ -63,7 +63,7 @@ impl Limits {
     }
 }
 
-fn read_games(section: &Value) -> Result<BTreeMap<String, Spec>> {
+pub fn read_games(section: &Value) -> Result<BTreeMap<String, Spec>> {
     named(section, "label", MOST_GAMES, |spec| spec.text()?.parse().map_err(|error| spec.error(error)))
 }
 
@@ -89,7 +89,7 @@ fn named<T>(
             return Err(entry
                 .key_error(format!("{name} and {twin} must differ by more than letter case; rename one")));
         }
-        let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..3].iter().copied()) {
+        let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..4].iter().copied()) {
             Some(key) if key == "seed" || !entry.is_text() => entry
                 .key_error(format!("`{key}` is inside [{}]; move it above the first section", section.key)),
             _ => error,

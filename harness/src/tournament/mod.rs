@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use document::{Document, Value};
+pub use file::read_games;
 pub use limits::*;
 pub use schedule::{GameId, GameNumber, Shard};
 pub use source::{Entry, Source};
@@ -27,6 +28,8 @@ pub struct Tournament {
     pub rounds: u32,
     /// Unless it is empty, only pairs with one of these bots play.
     pub gauntlet: BTreeSet<String>,
+    /// Whether the tables and the page withhold what bots and compilers said, which may name people.
+    pub anonymous: bool,
     pub games: BTreeMap<String, Spec>,
     pub bots: BTreeMap<String, Entry>,
     pub limits: Limits,
