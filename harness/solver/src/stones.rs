@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use umatobi_sdk::{Game, Move, Outcome, Stones};
 
 use crate::Solvable;
-use crate::solver::first_highest;
 
 /// Indexed by the balls left.
 pub struct Table(Vec<Suffix>);
@@ -18,19 +17,38 @@ struct Suffix {
     points: i32,
 }
 
+impl Table {
+    /// A position's entry, and those that its moves lead to, the largest take first.
+    #[inline]
+    fn around(&self, position: &Stones) -> (Suffix, &[Suffix]) {
+        let left = position.row().len();
+        (self.0[left], &self.0[left - position.move_count() as usize..left])
+    }
+}
+
 impl Solvable for Stones {
     type Table = Table;
     const DEALT: bool = true;
 
+    /// The mover gets whatever the opponent does not, so leaves them the least of the last
+    /// `max_take` entries. With the row cut into blocks of that length, those are the end of the
+    /// block before and the start of this one, whose minima take one step each to keep up.
     fn solve(&self) -> Table {
         let max_take = self.rules().max_take as usize;
         let mut suffixes = vec![Suffix::default(); self.row().len() + 1];
-        for (left, ball) in (1usize..).zip(self.row().iter().rev()) {
-            // The mover gets whatever the opponent does not, so leaves them the least.
-            let reachable = &suffixes[left.saturating_sub(max_take)..left];
-            let least = reachable.iter().fold(i32::MAX, |least, suffix| least.min(suffix.points));
-            let total = suffixes[left - 1].total + ball;
-            suffixes[left] = Suffix { total, points: total - least };
+        let (mut least_before, mut total) = (vec![0; max_take], 0);
+        for (balls, block) in self.row().rchunks(max_take).zip(suffixes[1..].chunks_mut(max_take)) {
+            let mut least = i32::MAX;
+            for ((ball, suffix), before) in balls.iter().rev().zip(&mut *block).zip(&least_before) {
+                total += ball;
+                *suffix = Suffix { total, points: total - least.min(*before) };
+                least = least.min(suffix.points);
+            }
+            least = i32::MAX;
+            for (before, suffix) in least_before.iter_mut().zip(&*block).rev() {
+                least = least.min(suffix.points);
+                *before = least;
+            }
         }
         Table(suffixes)
     }
@@ -43,7 +61,16 @@ impl Solvable for Stones {
 
     #[inline]
     fn best(&self, table: &Table) -> Move {
-        first_highest(self.move_count(), |take| self.worth(table, take))
+        let (here, reachable) = table.around(self);
+        // No early exit: which take is best cannot be predicted.
+        let takes = (1..self.move_count() + 1).rev().zip(reachable);
+        takes.fold(1, |best, (take, left)| if here.total - left.points == here.points { take } else { best })
+    }
+
+    #[inline]
+    fn worth_range(&self, table: &Table) -> (i32, i32) {
+        let (here, reachable) = table.around(self);
+        (here.total - reachable.iter().fold(i32::MIN, |most, left| most.max(left.points)), here.points)
     }
 
     fn forecast(&self, table: &Table) -> Outcome {

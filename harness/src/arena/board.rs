@@ -51,13 +51,13 @@ impl<G: Hosted> Board<G> {
 
     #[inline]
     pub fn is_over(&self) -> bool {
-        self.position.is_over() || self.forfeit.is_some()
+        self.position.is_over() | self.forfeit.is_some()
     }
 
     /// Whether the side has a turn to answer, be it the current one or an earlier one.
     #[inline]
     pub fn awaits(&self, side: usize) -> bool {
-        self.next_ply[side] <= self.moves.len() && !self.is_over()
+        (self.next_ply[side] <= self.moves.len()) & !self.is_over()
     }
 
     /// Takes a side's answer, and says whether it will do. For an earlier turn any will.
@@ -105,4 +105,17 @@ impl<G: Hosted> Board<G> {
             None => Record { moves, outcome: self.position.outcome()?, ending: Ending::Played, detail: "" },
         })
     }
+}
+
+/// Lists the places of the boards that await a side.
+#[inline]
+pub fn awaiting<G: Hosted>(boards: &[Board<G>], side: usize, places: &mut Vec<u16>) {
+    places.resize(boards.len(), 0);
+    let mut count = 0;
+    // Without a branch, as which games have ended cannot be predicted.
+    for (place, board) in (0..).zip(boards) {
+        places[count] = place;
+        count += usize::from(board.awaits(side));
+    }
+    places.truncate(count);
 }

@@ -110,7 +110,7 @@ impl<'h> Player<'h> {
                     body.push(board.seat(side).index() as u8);
                     body.extend(board.number.round().to_le_bytes());
                     body.extend((deal.row.len() as u16).to_le_bytes());
-                    body.extend(deal.row.iter().flat_map(|&ball| (ball as i16).to_le_bytes()));
+                    wire::append(body, &deal.row, |&ball| (ball as i16).to_le_bytes());
                     body.extend((deal.opening.len() as u16).to_le_bytes());
                     body.extend_from_slice(&deal.opening);
                 }
@@ -132,13 +132,13 @@ impl<'h> Player<'h> {
     ) -> Asked<()> {
         match &mut self.dialect {
             Dialect::Plugin => wire::write(&mut self.request, wire::ASK, |body| {
-                body.extend(places.iter().flat_map(|&place| {
+                wire::append(body, places, |&place| {
                     let board = &boards[usize::from(place)];
                     let (ply, known) = (board.next_ply[side], board.deal.opening.len());
                     let before = |back: usize| if ply >= known + back { board.moves[ply - back] } else { 0 };
                     let [low, high] = place.to_le_bytes();
                     [low, high, before(2), before(1)]
-                }));
+                });
             }),
             Dialect::Program { heading, stream, .. } => {
                 let (board, ply) = (&boards[0], boards[0].next_ply[side]);

@@ -21,10 +21,18 @@ pub struct Arena<'a> {
     pub(super) observer: &'a dyn Observer,
     /// The most games in lockstep.
     pub(super) batch: usize,
-    /// Stopped, and the longest unused first. Each is kept for one opponent, or for any.
-    idle: VecDeque<(Player<'a>, Option<u64>)>,
+    /// The longest unused first.
+    idle: VecDeque<Idle<'a>>,
     room: usize,
     memory: u64,
+}
+
+struct Idle<'a> {
+    player: Player<'a>,
+    /// The only opponent that it may play, if it is not reproducible.
+    reserved_for: Option<u64>,
+    /// That waits for the next pairing, which often wants the same worker.
+    stopped: bool,
 }
 
 fn descriptors() -> u64 {
@@ -63,25 +71,34 @@ impl<'a> Arena<'a> {
         })
     }
 
-    /// An idle worker of this bot's, if one may play this opponent.
-    pub(super) fn recall(&mut self, contender: &Contender, opponent: &Contender) -> Option<Player<'a>> {
-        let place = self.idle.iter().position(|(player, _)| player.owner == contender.id)?;
-        let (player, reserved_for) = self.idle.remove(place)?;
-        player.process().resume();
-        reserved_for.is_none_or(|id| id == opponent.id).then_some(player)
+    /// For each of the pair, an idle worker that may play the other. All others are stopped.
+    pub(super) fn recall(&mut self, pair: [&Contender; 2]) -> [Option<Player<'a>>; 2] {
+        let recalled = [0, 1].map(|side| {
+            let place = self.idle.iter().position(|idle| idle.player.owner == pair[side].id)?;
+            let Idle { player, reserved_for, stopped } = self.idle.remove(place)?;
+            if stopped {
+                player.process().resume();
+            }
+            reserved_for.is_none_or(|id| id == pair[1 - side].id).then_some(player)
+        });
+        for idle in self.idle.iter_mut().rev().take_while(|idle| !idle.stopped) {
+            idle.player.process().pause();
+            idle.stopped = true;
+        }
+        recalled
     }
 
     pub(super) fn park(&mut self, player: Player<'a>, contender: &Contender, opponent: &Contender) {
-        player.process().pause();
-        self.idle.push_back((player, (!contender.reproducible).then_some(opponent.id)));
-        let mut held: u64 = self.idle.iter().map(|(player, _)| player.peak_memory()).sum();
+        let reserved_for = (!contender.reproducible).then_some(opponent.id);
+        self.idle.push_back(Idle { player, reserved_for, stopped: false });
+        let mut held: u64 = self.idle.iter().map(|idle| idle.player.peak_memory()).sum();
         while self.idle.len() > self.room || self.idle.len() > 2 && held > self.memory {
-            held -= self.idle.pop_front().map_or(0, |(player, _)| player.peak_memory());
+            held -= self.idle.pop_front().map_or(0, |idle| idle.player.peak_memory());
         }
     }
 
     pub(super) fn dismiss(&mut self, contender: &Contender) {
-        self.idle.retain(|(player, _)| player.owner != contender.id);
+        self.idle.retain(|idle| idle.player.owner != contender.id);
     }
 
     /// Ends every idle worker, so that the next games are played in fresh ones.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use umatobi_sdk::{Move, Seat};
 
-use super::board::Board;
+use super::board::{Board, awaiting};
 use super::fault::Fault;
 use super::pace::Lap;
 use super::player::{Asked, Player};
@@ -50,7 +50,7 @@ impl<'r, 'a> Referee<'r, 'a> {
             event.seed.bot_key(&event.label, names, seat)
         };
         let keys = [0, 1].map(|side| Seat::BOTH.map(|seat| key(side, seat)));
-        let players = [0, 1].map(|side| arena.recall(pair[side], pair[1 - side]));
+        let players = arena.recall(pair);
         let (laps, kills, last_words, places, answers) = Default::default();
         Referee { arena, event, pair, keys, players, laps, kills, last_words, places, answers }
     }
@@ -166,9 +166,7 @@ impl<'r, 'a> Referee<'r, 'a> {
             if !begun[side] {
                 boards.iter_mut().for_each(|board| board.rewind(side));
             }
-            self.places.clear();
-            self.places
-                .extend((0..).zip(&*boards).filter(|(_, board)| board.awaits(side)).map(|(place, _)| place));
+            awaiting(boards, side, &mut self.places);
             idle_sides = if self.places.is_empty() { idle_sides + 1 } else { 0 };
             if idle_sides == 0 {
                 let started = Instant::now();

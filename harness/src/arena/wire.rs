@@ -63,6 +63,14 @@ pub fn write(buffer: &mut Vec<u8>, kind: u8, fill: impl FnOnce(&mut Vec<u8>)) {
     buffer[start - 4..start].copy_from_slice(&length.to_le_bytes());
 }
 
+/// Appends a fixed number of bytes for each item.
+#[inline]
+pub fn append<T, const N: usize>(body: &mut Vec<u8>, items: &[T], mut encode: impl FnMut(&T) -> [u8; N]) {
+    let start = body.len();
+    body.resize(start + N * items.len(), 0);
+    body[start..].as_chunks_mut().0.iter_mut().zip(items).for_each(|(bytes, item)| *bytes = encode(item));
+}
+
 pub fn split_header(bytes: &[u8]) -> Option<(u8, usize, &[u8])> {
     let (&[kind, length @ ..], body) = bytes.split_first_chunk::<HEADER>()?;
     Some((kind, u32::from_le_bytes(length) as usize, body))

@@ -4,12 +4,14 @@
 mod count;
 mod deal;
 mod leapfrog;
+mod numbers;
 mod record;
 mod seed;
 mod spec;
 mod stones;
 
 pub use deal::{Deal, Dealer};
+pub use numbers::write_numbers;
 pub use record::{Ending, Record, Records, winner_name};
 pub use seed::{Seed, stream};
 pub use spec::Spec;
@@ -91,23 +93,4 @@ macro_rules! for_game {
     ($spec:expr, $G:ident => $body:expr) => {
         umatobi_sdk::with_game!($spec.game(), $G => $body).expect("a spec names a game")
     };
-}
-
-/// Appends numbers with a separator between them.
-#[inline]
-pub fn write_numbers<N: itoa::Integer>(
-    text: &mut Vec<u8>,
-    numbers: impl IntoIterator<Item = N>,
-    separator: u8,
-) {
-    let mut digits = itoa::Buffer::new();
-    let start = text.len();
-    for number in numbers {
-        // Byte by byte: most numbers here are too short to be worth a call to `memcpy`.
-        digits.format(number).bytes().for_each(|digit| text.push(digit));
-        text.push(separator);
-    }
-    if text.len() > start {
-        text.pop();
-    }
 }

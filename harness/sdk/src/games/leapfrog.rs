@@ -166,7 +166,7 @@ impl Game for Leapfrog {
 
         // It fills the gap before the run and opens one before its follower. If there was one
         // already, the follower and all behind it catch up.
-        let gaps = if gaps & follower == 0 { gaps | follower } else { gaps & (follower - 1) };
+        let gaps = (gaps | follower) & (gaps & follower).wrapping_sub(1);
         self.gaps = (gaps & !landing & everyone | 1) as u8;
         self.leader += i8::from(to == 0);
         self.own = (own ^ everyone) as u8;
