@@ -92,7 +92,8 @@ fn a_drawn_seed_is_shown_recorded_and_repeatable() {
 
     // Another seed gets a folder of its own, which does not give the seed away.
     let ran = desk.ok(&format!("run t.toml --seed {seed}"));
-    let folder = ran.err.lines().find_map(|line| line.strip_prefix("The results are in ")).unwrap();
+    let folder =
+        ran.err.lines().find_map(|line| line.strip_prefix("The results are in ")?.split('.').next()).unwrap();
     assert!(folder.starts_with("results/t-") && !folder.contains(seed));
     assert_eq!(desk.tables(folder), desk.tables("results/t"));
     desk.run("replay t.toml count/1/greedy/random").exits(2).says("umatobi replay DIR");

@@ -71,8 +71,9 @@ impl Builder<'_> {
 
     fn cc(&self, staged: &Staged, files: &[String]) -> Result<Compilation> {
         let (cc, support) = (toolchain::c()?, super::launch::support(self.host)?);
-        let mut flags =
-            vec!["-shared", "-fPIC", "-g", "-Wall", "-Werror=implicit-function-declaration", "-pthread"];
+        let mut flags = vec!["-shared", "-fPIC", "-g", "-Wall", "-pthread"];
+        // Newer compilers refuse these anyway, and neither ever does what was meant.
+        flags.extend(["-Werror=implicit-function-declaration", "-Werror=int-conversion"]);
         // The bot's own `step` or `random` must not be taken for the C library's.
         flags.push("-fvisibility=hidden");
         flags.push(if self.for_debugger { "-O0" } else { "-O2" });
@@ -143,7 +144,7 @@ fn fetch_crates(folder: &Path) -> Result<(), Setback> {
         return Ok(());
     }
     let fetched = vendor(false)?;
-    let output = String::from_utf8_lossy(&fetched.stderr).replace(&format!("{}/", folder.display()), "");
+    let output = String::from_utf8_lossy(&fetched.stderr).replace(&*folder.to_string_lossy(), ".");
     match fetched.status.success() {
         true => Ok(files::make_folder(&folder.join(VENDOR))?),
         false

@@ -42,13 +42,17 @@ fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Resul
     let mut process = compilation.launch.start(host)?;
     let mut printed = Vec::new();
     let ended = watch(&mut process, &compilation.launch, allowance, &mut printed);
-    let mut output = String::from_utf8_lossy(&printed).into_owned();
+    // The linker's own remarks say nothing to a beginner, and name temporary files.
+    let is_noise = |line: &&str| line.starts_with("collect2:") || line.contains(".o: in function");
+    let printed = String::from_utf8_lossy(&printed);
+    let mut output: String = printed.split_inclusive('\n').filter(|line| !is_noise(line)).collect();
     for path in [folder, process.scratch()].into_iter().chain(
         compilation.launch.read.iter().map(|path| &**path).filter(|path| path.starts_with(host.scratch())),
     ) {
         output = output.replace(&format!("{}/", path.display()), "").replace(&*path.to_string_lossy(), ".");
     }
     drop(process);
+    output = output.replace("././", "");
 
     let reason = match ended {
         // A link here could make us copy any file to where the bot may read it.
