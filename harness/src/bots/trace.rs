@@ -23,7 +23,9 @@ pub fn tidy_trace(printed: &str) -> String {
         let place = frame[1].strip_prefix("at ")?.trim_start_matches("./");
         let foreign =
             place.starts_with(['/', '.']) || place.contains("/../") || place.starts_with("harness/");
-        (!foreign).then(|| format!("  in {function} at {place}\n"))
+        // Where the C library has debugging information, its files are named like `stdlib/abort.c`.
+        let in_libc = function.starts_with("__") || place.contains('/') && place.contains(".c:");
+        (!foreign && !in_libc).then(|| format!("  in {function} at {place}\n"))
     });
     let mut frames: Vec<String> = frames.collect();
     frames.dedup();

@@ -23,7 +23,7 @@ class Harness:
     """The channel, moved aside so that `print` and `input` cannot touch it."""
 
     def __init__(self) -> None:
-        self.requests: TextIO = open(os.dup(0), encoding="utf-8")
+        self.requests: TextIO = open(os.dup(0), encoding="utf-8")  # noqa: SIM115 (open for life)
         self.replies = os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -158,12 +158,12 @@ def serve(harness: Harness, file: str) -> None:
 def main() -> None:
     harness = Harness()
     if "--debug" in sys.argv:
-        sys.stdin = open("/dev/tty")
+        sys.stdin = open("/dev/tty")  # noqa: SIM115 (open for life)
     else:
         sys.breakpointhook = lambda *_, **__: print("breakpoint() needs --debug")
     try:
         serve(harness, sys.argv[1])
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 (even `exit` is to be reported)
         report(harness, error)
 
 

@@ -63,7 +63,7 @@ pub fn same_failure() -> String {
 fn advice(ending: Ending) -> &'static str {
     match ending {
         Ending::Illegal => {
-            "Return one of the legal moves. They count from 1, and there can be fewer near the end."
+            "Return a legal move on every path. Moves count from 1, and there can be fewer near the end."
         }
         Ending::Timeout => "Look for a loop that never ends, or search less deeply.",
         Ending::Memory => "Look for a list or a table that grows without end.",
