@@ -2,7 +2,7 @@
 //! the bot's clock, and a trace may follow at leisure.
 
 use std::backtrace::Backtrace;
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io::Write;
 use std::ptr;
@@ -58,8 +58,7 @@ pub fn give_up(status: i32, reason: &str) -> ! {
 
 /// Replaces Rust's own handlers, so that a crash ends the same way with and without a trace.
 pub fn catch_signals(traced: bool) {
-    let handler =
-        if traced { on_signal as extern "C" fn(c_int) as libc::sighandler_t } else { libc::SIG_DFL };
+    let handler = if traced { on_signal as *const () as libc::sighandler_t } else { libc::SIG_DFL };
     // SAFETY: the stack is leaked and so lasts, and a zeroed `sigaction` is a valid one.
     unsafe {
         if traced {
@@ -71,18 +70,41 @@ pub fn catch_signals(traced: bool) {
             );
         }
         let mut action: libc::sigaction = std::mem::zeroed();
-        (action.sa_sigaction, action.sa_flags) = (handler, libc::SA_ONSTACK | libc::SA_RESETHAND);
+        action.sa_sigaction = handler;
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND | libc::SA_SIGINFO;
         for signal in FATAL {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
     }
 }
 
-extern "C" fn on_signal(signal: c_int) {
+extern "C" fn on_signal(signal: c_int, info: &libc::siginfo_t, context: *mut c_void) {
     tell(&[wire::SIGNALLED, 1, 0, 0, 0, signal as u8]);
     // None of this is safe in a signal handler, but the verdict is in, and the referee does not
     // wait long for the rest.
     super::plugin::flush();
+    point_at_the_fault(info, context);
     eprintln!("stack backtrace:\n{}", Backtrace::force_capture());
     signal_hook::low_level::exit(1);
 }
+
+/// A trace looks up the byte before each address, taking it for the end of a call. For the
+/// instruction that failed, that byte often belongs to another line.
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+fn point_at_the_fault(info: &libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: the kernel lends both to the handler, which never returns to the changed context.
+    let (address, machine) =
+        unsafe { (info.si_addr() as u64, &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext) };
+    #[cfg(target_arch = "x86_64")]
+    let (stack, next) =
+        (machine.gregs[libc::REG_RSP as usize] as u64, &mut machine.gregs[libc::REG_RIP as usize]);
+    #[cfg(target_arch = "aarch64")]
+    let (stack, next) = (machine.sp, &mut machine.pc);
+    // A stack overflows in a one-byte `push`, and stepping over that would derail the unwinding.
+    if address.abs_diff(stack) > 8 {
+        *next += 1;
+    }
+}
+
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+fn point_at_the_fault(_info: &libc::siginfo_t, _context: *mut c_void) {}
