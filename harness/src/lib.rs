@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod arena;
 pub mod bots;
+pub mod classroom;
 pub mod cli;
 pub mod digest;
 pub mod error;

@@ -2,6 +2,7 @@
 
 mod bout;
 mod check;
+mod class;
 mod compare;
 mod completions;
 mod console;
@@ -65,6 +66,7 @@ enum Command {
     Play(play::Play),
     Report(report::Report),
     Merge(merge::Merge),
+    Class(class::Class),
     Completions(completions::Completions),
 }
 
@@ -91,6 +93,7 @@ impl Command {
             Command::Play(command) => command.execute(console),
             Command::Report(command) => command.execute(console),
             Command::Merge(command) => command.execute(console),
+            Command::Class(command) => command.execute(console),
             Command::Completions(command) => command.execute(Arguments::command(), console),
         }
     }

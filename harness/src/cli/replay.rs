@@ -13,6 +13,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::games::Seed;
+use crate::report::privacy::published_record;
 use crate::report::{TABLES, derive, page, summary};
 use crate::results::Results;
 use crate::runs::exhibition::{self, Exhibit};
@@ -91,14 +92,14 @@ impl Replay {
     fn by_folder(&self, results: &Results, id: &GameId, console: &'static Console) -> Result<Status> {
         let logged = replay::logged(results, id)?;
         if self.from_log {
-            self.present(&logged, console)?;
+            self.present(&logged, results.manifest.anonymous, console)?;
             return Ok(Status::Done);
         }
         let context = self.machine.open(console)?;
         let options = logged.id.names.each_ref().map(|name| results.manifest.bots[name].given_options());
         let restore = |name: &str, _| replay::restore(results, name, &context.host);
         let again = self.play(&logged.event, &logged.id, options, &context, restore)?;
-        self.present(&again, console)?;
+        self.present(&again, results.manifest.anonymous, console)?;
 
         let Some(difference) =
             replay::difference(logged.record(), again.record(), logged.event.spec.opening())
@@ -150,16 +151,17 @@ impl Replay {
             )
         };
         let id = GameId { label: label.clone(), round: id.round, names: names.clone() };
-        self.present(&self.play(&event, &id, options, &context, build)?, console)?;
+        self.present(&self.play(&event, &id, options, &context, build)?, tournament.anonymous, console)?;
         Ok(Status::Done)
     }
 
-    fn present(&self, exhibit: &Exhibit, console: &Console) -> Result<()> {
+    fn present(&self, exhibit: &Exhibit, anonymous: bool, console: &Console) -> Result<()> {
         let Some(path) = &self.html else { return self.show.show(exhibit, console) };
         // The page may be published, so it does not say where the results are kept.
         let from = if self.from.is_dir() { "." } else { "FILE" };
         let command = summary::replay_command(Path::new(from), &exhibit.id);
-        files::replace(path, page::game(&exhibit.event, &exhibit.id, exhibit.record(), command)?.as_bytes())?;
+        let record = published_record(exhibit.record(), anonymous);
+        files::replace(path, page::game(&exhibit.event, &exhibit.id, record, command)?.as_bytes())?;
         console.note(&format!("The game's page is {}", path.display()));
         if self.show.csv { self.show.show(exhibit, console) } else { Ok(()) }
     }

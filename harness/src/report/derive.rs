@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::privacy::published_record;
 use super::rows::{Csv, DEAL_COLUMNS, DealRows, GAME_COLUMNS, GameRows};
 use super::tables;
 use crate::analysis::marks::Examiner;
@@ -11,7 +12,7 @@ use crate::analysis::tally::Tally;
 use crate::error::Result;
 use crate::files::{self, Draft};
 use crate::games::{Dealer, Hosted};
-use crate::results::{Field, Journal, Results, Usages};
+use crate::results::{Field, Results, Usages};
 use crate::tournament::{GameNumber, names::OVERALL};
 use crate::{for_game, parallel};
 
@@ -54,7 +55,7 @@ pub fn derive(
     jobs: usize,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<Summary> {
-    let Results { manifest, journal, folder } = results;
+    let Results { manifest, folder, .. } = results;
     let (mut games, mut deals) =
         (Draft::create(&into.join(TABLES[0]))?, Draft::create(&into.join(TABLES[1]))?);
     games.write(&Csv::new(GAME_COLUMNS).into_bytes())?;
@@ -62,7 +63,7 @@ pub fn derive(
     let (mut tallies, mut scheduled) = (Vec::new(), 0);
     for field in manifest.fields() {
         let (tally, rounds) =
-            for_game!(field.event.spec, G => write_games::<G>(&field, journal, &mut games, jobs, advance))?;
+            for_game!(field.event.spec, G => write_games::<G>(&field, results, &mut games, jobs, advance))?;
         for_game!(field.event.spec, G => write_deals::<G>(&field, rounds, &mut deals, jobs))?;
         scheduled += field.pairing_count() * field.games().len() as u64;
         tallies.push(tally);
@@ -90,11 +91,12 @@ pub fn derive(
 /// Returns the tally, and the last round that has a game.
 fn write_games<G: Hosted>(
     field: &Field,
-    journal: &Journal,
+    results: &Results,
     file: &mut Draft,
     jobs: usize,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<(Tally, u32)> {
+    let (journal, anonymous) = (&results.journal, results.manifest.anonymous);
     let examiner = Examiner::<G>::new(&field.event);
     let (mut tally, mut last_game) = (Tally::new(field), 0);
     let examine = |portion: Vec<Stretch>| {
@@ -106,7 +108,12 @@ fn write_games<G: Hosted>(
             });
             let counted = stretch.count(field, journal, &examiner, |game| {
                 let (number, scores) = (game.number, game.judged.last_position.scores());
-                seatings[usize::from(number.swapped())].write(&mut rows, number.round(), game.record, scores);
+                seatings[usize::from(number.swapped())].write(
+                    &mut rows,
+                    number.round(),
+                    published_record(game.record, anonymous),
+                    scores,
+                );
             });
             Ok((counted?, stretch.games.end))
         };

@@ -6,6 +6,7 @@ mod derive;
 pub mod game;
 pub mod noise;
 pub mod page;
+pub mod privacy;
 mod rows;
 pub mod solution;
 pub mod style;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::privacy::published;
 use super::style::decimals;
 use super::{Csv, Summary};
 use crate::analysis::ratings::Flag;
@@ -104,7 +105,9 @@ pub(super) fn bots(manifest: &Manifest, usages: &Usages) -> Vec<u8> {
         for field in &fields {
             let (status, reason, reproducible) = match &entrant.games[&field.event.label] {
                 Verdict::Ok { reproducible } => ("ok", String::new(), reproducible.to_string()),
-                Verdict::LeftOut { reason } => ("left-out", printable(reason), String::new()),
+                Verdict::LeftOut { reason } => {
+                    ("left-out", printable(published(reason, manifest.anonymous)), String::new())
+                }
             };
             let usage = usages.get(field.bot_key(bot));
             let setup_ms = (usage.setup_ns > 0).then(|| usage.setup_ns as f64 / 1e6);

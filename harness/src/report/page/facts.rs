@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::figures::Figures;
 use crate::arena::Verdict;
 use crate::report::Summary;
+use crate::report::privacy::published;
 use crate::results::Manifest;
 use crate::text::{counted, excerpt, grouped, joined, printable, shell_word};
 
@@ -95,7 +96,9 @@ fn remarks(manifest: &Manifest) -> impl Iterator<Item = Remark> {
             let text = match verdict {
                 Verdict::Ok { reproducible: true } => continue,
                 Verdict::Ok { reproducible: false } => "Not reproducible: its games may not replay.".into(),
-                Verdict::LeftOut { reason } => format!("Left out: {}", excerpt(reason, 600)),
+                Verdict::LeftOut { reason } => {
+                    format!("Left out: {}", excerpt(published(reason, manifest.anonymous), 600))
+                }
             };
             labels_by_text.entry(text).or_default().push(label);
         }

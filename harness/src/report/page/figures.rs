@@ -9,6 +9,7 @@ use super::standings::shown;
 use crate::analysis::tally::{Duel, Score};
 use crate::error::Result;
 use crate::report::Summary;
+use crate::report::privacy::published;
 use crate::results::{Results, Usages};
 use crate::text::printable;
 
@@ -78,7 +79,7 @@ impl Figures {
                 ending: forfeits.ending.name(),
                 count: forfeits.count,
                 id: printable(&forfeits.example.0.to_string()),
-                detail: printable(&forfeits.example.1),
+                detail: printable(published(&forfeits.example.1, results.manifest.anonymous)),
             });
             (row.bot, kinds.collect())
         });

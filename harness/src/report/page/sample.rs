@@ -8,6 +8,7 @@ use crate::analysis::tally::Duel;
 use crate::arena::Event;
 use crate::error::Result;
 use crate::report::Summary;
+use crate::report::privacy::published_record;
 use crate::results::Results;
 use crate::tournament::{GameId, GameNumber};
 
@@ -92,6 +93,7 @@ impl Picker<'_> {
         }
         self.results.journal.visit(duel.key, games, |number, record| {
             if self.footage.bytes() < room {
+                let record = published_record(record, self.results.manifest.anonymous);
                 self.places.entry((label, duel.bots, number)).or_insert_with(|| {
                     self.cameras[label].film(
                         &mut self.footage,

@@ -1,0 +1,121 @@
+//! The two files of settings in a class folder. They are written once; after that they are the
+//! teacher's, and only the students' lines in the tournament file are touched.
+
+use std::path::Path;
+
+use super::roster::Student;
+use crate::error::{Context, Error, Result};
+use crate::games::{Seed, Spec};
+use crate::text::decode;
+
+const LIMITS: &str = "[limits]\nmove_ms = 500\nsetup_ms = 5000\nmemory_mb = 256\n";
+/// A tournament of about this many games takes a class's bots a few minutes.
+const GAMES: usize = 150_000;
+const SET_ASIDE: &str = "# no usable bot: ";
+const ANONYMOUS: &str =
+    "anonymous = true   # keeps the bots' own words, which may name a student, out of the results";
+
+pub(super) fn new_rubric(games: &[Spec]) -> Result<String> {
+    filled(include_str!("../../templates/class/rubric.toml.in"), games)
+}
+
+pub(super) fn new_tournament(games: &[Spec], students: usize) -> Result<String> {
+    let bots = students + super::rubric::PANEL.len();
+    let rounds = (GAMES / (bots * (bots - 1) * games.len())).clamp(2, 50);
+    Ok(filled(include_str!("../../templates/class/class.toml.in"), games)?
+        .replace("{rounds}", &rounds.to_string()))
+}
+
+/// Each file draws its own seed, as the results page shows the tournament's.
+fn filled(template: &str, games: &[Spec]) -> Result<String> {
+    let line = |(place, spec): (usize, &Spec)| match games[..place]
+        .iter()
+        .filter(|other| other.game() == spec.game())
+        .count()
+    {
+        0 => format!("{} = \"{spec}\"\n", spec.game()),
+        earlier => format!("{}-{} = \"{spec}\"\n", spec.game(), earlier + 1),
+    };
+    let games: String = games.iter().enumerate().map(line).collect();
+    Ok(template
+        .replace("{seed}", Seed::draw()?.as_str())
+        .replace("{games}", &games)
+        .replace("{limits}", LIMITS))
+}
+
+/// The tournament file, line by line.
+pub(super) struct Lines(Vec<String>);
+
+impl Lines {
+    pub fn read(path: &Path) -> Result<Lines> {
+        let refuse = |fault: &str| {
+            Error::input(format!("{} {fault}, or delete the file to have a new one written", path.display()))
+        };
+        let text = decode(&std::fs::read(path).or_cannot_read(path)?)
+            .map_err(|_| refuse("is not UTF-8; save it as that"))?;
+        let lines = Lines(text.lines().map(str::to_owned).collect());
+        lines.bots_heading().ok_or_else(|| refuse("has no line `[bots]`; add it"))?;
+        Ok(lines)
+    }
+
+    fn bots_heading(&self) -> Option<usize> {
+        let setting = |line: &String| line.split('#').next().unwrap_or_default().replace([' ', '\t'], "");
+        self.0.iter().position(|line| setting(line).eq_ignore_ascii_case("[bots]"))
+    }
+
+    fn of<'a>(&'a mut self, student: &Student) -> impl Iterator<Item = &'a mut String> + use<'a> {
+        let path = student.bot_path();
+        self.0.iter_mut().filter(move |line| line.contains(&path))
+    }
+
+    /// Makes sure that the student's bot plays, unless the teacher took it out.
+    pub fn enter(&mut self, student: &Student) {
+        let mut mentioned = student.listed;
+        for line in self.of(student) {
+            *line = line.trim_start_matches(SET_ASIDE).to_owned();
+            mentioned = true;
+        }
+        if !mentioned {
+            let start = 1 + self.bots_heading().expect("it was there when the file was read");
+            let section = self.0[start..].iter().take_while(|line| !line.trim_start().starts_with('['));
+            let end = section
+                .enumerate()
+                .filter(|(_, line)| !line.trim().is_empty())
+                .last()
+                .map_or(0, |(last, _)| last + 1);
+            self.0.insert(start + end, format!("{} = \"{}\"", key(&student.bot), student.bot_path()));
+        }
+    }
+
+    pub fn set_aside(&mut self, student: &Student) {
+        self.of(student)
+            .filter(|line| !line.trim_start().starts_with('#'))
+            .for_each(|line| line.insert_str(0, SET_ASIDE));
+    }
+
+    /// Gives the student's line its bot's name, whatever it was called.
+    pub fn rename(&mut self, student: &Student) {
+        for line in self.of(student) {
+            let comment = [SET_ASIDE, "#"]
+                .into_iter()
+                .find(|mark| line.trim_start().starts_with(mark))
+                .unwrap_or_default();
+            *line = format!("{comment}{} = \"{}\"", key(&student.bot), student.bot_path());
+        }
+    }
+
+    pub fn make_anonymous(&mut self) {
+        self.0.retain(|line| line.split('=').next().is_none_or(|key| key.trim() != "anonymous"));
+        let top = self.0.iter().take_while(|line| line.starts_with('#')).count();
+        self.0.insert(top, ANONYMOUS.to_owned());
+    }
+
+    pub fn into_text(self) -> String {
+        self.0.join("\n") + "\n"
+    }
+}
+
+/// A name holds no control character, so JSON's quoting is TOML's too.
+fn key(name: &str) -> String {
+    serde_json::Value::from(name).to_string()
+}

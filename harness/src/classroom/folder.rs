@@ -1,0 +1,104 @@
+//! The layout of a class folder, and who may write to it.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::Rubric;
+use super::intake::Unusable;
+use super::roster::{Roster, Student};
+use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::text::quoted;
+
+pub(super) const TOURNAMENT: &str = "class.toml";
+pub(super) const RUBRIC: &str = "rubric.toml";
+/// What only we read: the roster, and the games behind the grades.
+const PRIVATE: &str = ".umatobi";
+
+/// A class folder, which no other command may use for as long as this lives.
+pub struct Class {
+    path: PathBuf,
+    pub(super) roster: Roster,
+    _lock: File,
+}
+
+impl Class {
+    pub fn open(path: &Path) -> Result<Class> {
+        if !roster_file(path).is_file() {
+            return Err(Error::input(format!(
+                "{} holds no class; name a folder that `umatobi class import` wrote",
+                path.display()
+            )));
+        }
+        let lock = lock(path)?;
+        Ok(Class { roster: Roster::read(&roster_file(path))?, path: path.to_owned(), _lock: lock })
+    }
+
+    /// Takes a folder that holds a class, or else nothing but settings that the teacher prepared.
+    pub(super) fn open_or_create(path: &Path, empty: Roster) -> Result<Class> {
+        if roster_file(path).is_file() {
+            return Class::open(path);
+        }
+        let names = path
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let foreign =
+            names.filter(|name| !name.starts_with('.') && ![TOURNAMENT, RUBRIC].contains(&&**name)).min();
+        let fault = match foreign {
+            Some(name) => format!("holds {}, and no class", quoted(&name)),
+            None if path.exists() && !path.is_dir() => "is not a folder".to_owned(),
+            None => {
+                files::make_folder(&path.join(PRIVATE))?;
+                let class = Class { _lock: lock(path)?, roster: empty, path: path.to_owned() };
+                return class.save_roster().map(|()| class);
+            }
+        };
+        Err(Error::input(format!("{} {fault}; choose another folder with --out", path.display())))
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub fn rubric(&self) -> Result<Rubric> {
+        Rubric::read(&self.file(RUBRIC))
+    }
+
+    pub(super) fn bot_folder(&self, student: &Student) -> PathBuf {
+        self.file(&student.bot_path())
+    }
+
+    /// Why the student has no bot. One that the teacher put in place counts.
+    pub(super) fn lack(&self, student: &Student) -> Option<Unusable> {
+        let gone =
+            || Unusable::new("no-bot", format!("{} is gone; import again to restore it", student.bot_path()));
+        (!self.bot_folder(student).is_dir()).then(|| student.unusable.clone().unwrap_or_else(gone))
+    }
+
+    pub(super) fn private(&self, name: &str) -> PathBuf {
+        self.path.join(PRIVATE).join(name)
+    }
+
+    pub(super) fn save_roster(&self) -> Result<()> {
+        let path = roster_file(&self.path);
+        files::replace(&path, &serde_json::to_vec_pretty(&self.roster).or_cannot_write(&path)?)
+    }
+}
+
+fn roster_file(class: &Path) -> PathBuf {
+    class.join(PRIVATE).join("roster.json")
+}
+
+fn lock(class: &Path) -> Result<File> {
+    let path = class.join(PRIVATE).join("lock");
+    let lock = File::options().create(true).append(true).open(&path).or_cannot_write(&path)?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::input(format!("another umatobi is working in {}; wait for it", class.display())))
+        }
+        _ => Ok(lock),
+    }
+}

@@ -1,0 +1,150 @@
+//! Finds the columns that matter in an export. Each error completes a sentence that starts with
+//! the file's name.
+
+use std::collections::HashSet;
+
+use super::sheet::Sheet;
+use crate::classroom::intake::Layout;
+use crate::text::{folded, joined, quoted, unknown};
+
+/// What Moodle calls the grade in some of its languages. `--column` serves the others.
+const GRADE: [&str; 11] = [
+    "grade",
+    "bewertung",
+    "note",
+    "nota",
+    "calificación",
+    "valutazione",
+    "cijfer",
+    "ocena",
+    "оценка",
+    "評点",
+    "成绩",
+];
+
+/// The id in a cell, as it is compared. Moodle puts its word for "Participant" before it.
+pub(super) fn id_in(cell: &str, layout: Layout) -> String {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    match layout {
+        Layout::Moodle if word.is_empty() => String::new(),
+        Layout::Moodle => cell[word.len()..].to_owned(),
+        Layout::Canvas | Layout::Plain => folded(cell),
+    }
+}
+
+fn heading_is(heading: &str, name: &str) -> bool {
+    [heading.trim(), assignment(heading).unwrap_or_default()].map(folded).contains(&folded(name.trim()))
+}
+
+/// Canvas heads an assignment's column `Title (123)`.
+fn assignment(heading: &str) -> Option<&str> {
+    let (title, number) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
+    number.parse::<u64>().ok().map(|_| title.trim())
+}
+
+fn columns(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
+    sheet
+        .headings()
+        .iter()
+        .enumerate()
+        .filter(|(_, heading)| fits(heading))
+        .map(|(column, _)| column)
+        .collect()
+}
+
+/// The column that holds the most of the class's ids. Canvas's other numbers could match by chance.
+pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) -> Result<usize, String> {
+    let matches = |column: usize| {
+        sheet.body().filter(|&row| ids.contains(&id_in(sheet.cell(row, column), layout))).count()
+    };
+    let candidates = columns(sheet, |heading| layout != Layout::Canvas || heading_is(heading, "ID"));
+    let wanted = match layout {
+        Layout::Canvas => "Canvas's gradebook export, with its header and `ID` column",
+        Layout::Moodle => {
+            "this assignment's grading worksheet, with its header and cells such as `Participant 123`"
+        }
+        Layout::Plain => "a file with a header, and a column of the ids in submissions.csv",
+    };
+    let best = candidates
+        .into_iter()
+        .rev()
+        .max_by_key(|&column| matches(column))
+        .filter(|&column| matches(column) > 0);
+    best.ok_or(format!("holds none of this class's ids; give {wanted}"))
+}
+
+pub(super) fn grade_column(
+    sheet: &Sheet,
+    named: Option<&str>,
+    title: &str,
+    students: &[usize],
+) -> Result<usize, String> {
+    let mut found = columns(sheet, |heading| heading_is(heading, named.unwrap_or(title)));
+    let assignments = columns(sheet, |heading| assignment(heading).is_some());
+    if found.is_empty() && named.is_none() {
+        found = match assignments[..] {
+            [] => columns(sheet, |heading| GRADE.iter().any(|grade| heading_is(heading, grade))),
+            // The only assignment must be this one, unless it has been graded.
+            [only] if students.iter().all(|&row| sheet.cell(row, only).is_empty()) => vec![only],
+            _ => Vec::new(),
+        };
+    }
+    let headings = |columns: &[usize]| {
+        joined(columns.iter().take(20).map(|&column| quoted(&sheet.headings()[column])), ", ")
+    };
+    match (&found[..], named) {
+        ([column], _) => Ok(*column),
+        ([], Some(name)) => Err(format!(
+            "does not fit --column: {}",
+            unknown("column", name, sheet.headings().iter().map(String::as_str))
+        )),
+        ([], None) => {
+            let offered = if assignments.is_empty() { columns(sheet, |_| true) } else { assignments };
+            Err(format!(
+                "has no column {}; say with --column which of these takes the grades: {}",
+                quoted(title),
+                headings(&offered)
+            ))
+        }
+        _ => Err(format!(
+            "has several columns for the grade, {}; name one in full with --column",
+            headings(&found)
+        )),
+    }
+}
+
+/// The full marks that the export states: Canvas in a row above the students, and Moodle in a
+/// column of its own, which follows the grade's.
+pub(super) fn full_marks(
+    sheet: &Sheet,
+    layout: Layout,
+    column: usize,
+    first_student: usize,
+) -> Result<Option<f64>, String> {
+    let is_points_row = |row: &usize| sheet.rows[*row].iter().any(|cell| heading_is(cell, "Points Possible"));
+    let maximum = columns(sheet, |heading| heading_is(heading, "Maximum Grade")).pop();
+    let cell = match (sheet.body().find(is_points_row), maximum) {
+        (Some(row), _) => sheet.cell(row, column),
+        (None, Some(maximum)) => sheet.cell(first_student, maximum),
+        (None, None) => Some(sheet.cell(first_student, column + 1))
+            .filter(|cell| layout == Layout::Moodle && number(cell).is_some())
+            .unwrap_or_default(),
+    };
+    match number(cell) {
+        None if cell.is_empty() => Ok(None),
+        Some(points) if points > 0.0 => Ok(Some(points)),
+        _ => Err(format!(
+            "gives the full marks as {}; make that a plain number above 0, such as 100",
+            quoted(cell)
+        )),
+    }
+}
+
+/// With either decimal mark. `1,000` could be one or a thousand, and is neither.
+fn number(cell: &str) -> Option<f64> {
+    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
+    (fraction.len() != 3 && !whole.is_empty() && digits(&whole) && digits(fraction))
+        .then(|| format!("{whole}.{fraction}").parse().ok())?
+}

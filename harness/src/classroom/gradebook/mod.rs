@@ -1,0 +1,122 @@
+//! Fills in the teacher's own export from Canvas or Moodle, and keeps every other cell.
+
+mod columns;
+mod sheet;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use self::sheet::Sheet;
+use super::grade::Grade;
+use super::grading::hundredths;
+use super::{Class, Rubric};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::runs::Progress;
+use crate::text::{counted, folded, joined, quoted};
+
+/// The filled-in copy, in the class folder.
+pub const FILE: &str = "gradebook-filled.csv";
+
+/// An export that is known to fit the class.
+pub struct Gradebook {
+    sheet: Sheet,
+    /// The rows of each of the class's students that it has, by id.
+    rows: HashMap<String, Vec<usize>>,
+    column: usize,
+    full_marks: Option<f64>,
+}
+
+impl Gradebook {
+    /// `column` is the heading of the column that takes the grades.
+    pub fn read(
+        path: &Path,
+        column: Option<&str>,
+        encoding: Option<&'static Encoding>,
+        class: &Class,
+        rubric: &Rubric,
+    ) -> Result<Gradebook> {
+        let gradebook = sheet::read_text(path, encoding)
+            .and_then(|text| Gradebook::fit(Sheet::parse(&text), column, class, rubric));
+        gradebook.map_err(|fault| Error::input(format!("{} {fault}", path.display())))
+    }
+
+    fn fit(sheet: Sheet, column: Option<&str>, class: &Class, rubric: &Rubric) -> Result<Gradebook, String> {
+        let layout = class.roster.layout;
+        let ids: HashSet<String> =
+            class.roster.students.iter().map(|student| folded(&student.identity.id)).collect();
+        if ids.len() < class.roster.students.len() {
+            return Err("cannot be filled in, as two students' ids differ only in letter case; rename one in the download".into());
+        }
+        let id_column = columns::id_column(&sheet, layout, &ids)?;
+        let (mut rows, mut students) = (HashMap::<String, Vec<usize>>::new(), Vec::new());
+        for row in sheet.body() {
+            if (sheet.headings().len()..sheet.rows[row].len())
+                .any(|column| !sheet.cell(row, column).is_empty())
+            {
+                return Err(format!(
+                    "has more cells than headings in the row of {}; put quotes round any cell that holds the separator",
+                    quoted(sheet.cell(row, 0))
+                ));
+            }
+            let id = columns::id_in(sheet.cell(row, id_column), layout);
+            if ids.contains(&id) {
+                rows.entry(id).or_default().push(row);
+                students.push(row);
+            }
+        }
+        let column = columns::grade_column(&sheet, column, &rubric.title, &students)?;
+        if column == id_column {
+            return Err(
+                "has its ids in the column that was named for the grades; name another with --column".into(),
+            );
+        }
+        let full_marks = columns::full_marks(&sheet, layout, column, students[0])?;
+        Ok(Gradebook { sheet, rows, column, full_marks })
+    }
+
+    /// Writes the copy. Someone who handed nothing in keeps whatever their cell holds.
+    pub fn fill(
+        self,
+        class: &Class,
+        rubric: &Rubric,
+        grades: &[Grade],
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let Gradebook { mut sheet, rows, column, full_marks } = self;
+        let scale = full_marks.map_or(1.0, |full| full / rubric.points);
+        let decimal_mark = sheet.decimal_mark();
+        let (mut missing, mut replaced) = (Vec::new(), 0);
+        for grade in grades {
+            let Some(rows) = rows.get(&folded(&grade.student.identity.id)) else {
+                missing.push(grade.name());
+                continue;
+            };
+            for &row in rows {
+                replaced += u64::from(!["", "-"].contains(&sheet.cell(row, column)));
+                let cells = &mut sheet.rows[row];
+                cells.resize(cells.len().max(column + 1), String::new());
+                cells[column] = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
+            }
+        }
+        let (filled, heading) =
+            (counted((grades.len() - missing.len()) as u64, "grade"), quoted(&sheet.headings()[column]));
+        let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
+        progress.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
+        if replaced > 0 {
+            progress.warn(&format!("that replaces {} in the gradebook", counted(replaced, "earlier grade")));
+        }
+        if !missing.is_empty() {
+            progress.warn(&format!("the gradebook has no row for {}", joined(missing, ", ")));
+        }
+        if let live @ 1.. = sheet.disarm() {
+            progress.warn(&format!(
+                "put a ' before {} that a spreadsheet would run",
+                counted(live as u64, "cell")
+            ));
+        }
+        files::replace(&class.file(FILE), &sheet.into_bytes())
+    }
+}

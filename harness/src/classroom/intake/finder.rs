@@ -1,0 +1,131 @@
+//! Finds the one bot among a student's files, and gives it the file names that every bot has.
+
+use super::{Files, Unusable, extension, rust, split};
+use crate::text::{joined, quoted};
+
+const LISTED: usize = 6;
+const MOST_CANDIDATES: usize = 20;
+
+/// Returns the bot's language and folder. `notes` gains what is left out of it.
+pub(super) fn find(
+    all: &Files,
+    crates: &toml::Table,
+    notes: &mut Vec<String>,
+) -> Result<(&'static str, Files), Unusable> {
+    let files = without_sdk(all);
+    let mut mains: Vec<String> =
+        files.paths().filter(|path| is_main(&files, path)).take(MOST_CANDIDATES).map(str::to_owned).collect();
+    // A bot that lacks its export is still that bot, and the compiler will say what is wrong.
+    if mains.is_empty() {
+        mains.extend(
+            files.paths().filter(|path| split(path).1 == "lib.rs").take(MOST_CANDIDATES).map(str::to_owned),
+        );
+    }
+    let all_mains = mains.clone();
+    mains.retain(|path| !all_mains.iter().any(|other| other != path && uses(&files, other, path)));
+    if mains.is_empty() {
+        mains = all_mains;
+    }
+
+    let mut bots = mains.iter().map(|main| {
+        let mut notes = Vec::new();
+        let bot = match &*extension(main) {
+            "rs" => ("rust", rust::assemble(&files, main, crates, &mut notes)),
+            "c" => ("c", assemble(&files, main, "bot.c", &mains)),
+            _ => ("python", assemble(&files, main, "bot.py", &mains)),
+        };
+        (bot, notes)
+    });
+    let Some((bot, more_notes)) = bots.next() else {
+        return Err(Unusable::new("no-bot", no_bot(all, notes)));
+    };
+    // The same bot twice, as in a folder beside its own zip, leaves nothing to guess.
+    if bots.any(|(other, _)| other != bot) {
+        let mains = listed(mains.iter().map(String::as_str));
+        return Err(Unusable::new("ambiguous", format!("it holds more than one bot: {mains}; keep one")));
+    }
+    notes.extend(more_notes);
+    Ok(bot)
+}
+
+/// Every bot is built against our own SDK, whatever copy came with it.
+fn without_sdk(files: &Files) -> Files {
+    let copies: Vec<&str> =
+        files.paths().filter(|path| rust::is_sdk_manifest(files, path)).map(|path| split(path).0).collect();
+    let is_sdk = |path: &str| {
+        ["umatobi.h", "umatobi.py"].contains(&split(path).1)
+            || copies.iter().any(|copy| path.starts_with(copy))
+    };
+    Files(
+        files
+            .0
+            .iter()
+            .filter(|(path, _)| !is_sdk(path))
+            .map(|(path, bytes)| (path.clone(), bytes.clone()))
+            .collect(),
+    )
+}
+
+fn is_main(files: &Files, path: &str) -> bool {
+    let (folder, name) = split(path);
+    let is_test =
+        name.starts_with("test_") || name.contains("_test.") || folder.split('/').any(|part| part == "tests");
+    let has_line = |fits: fn(&str) -> bool| files.text(path).lines().any(fits);
+    match &*extension(path) {
+        _ if is_test => false,
+        "rs" => has_line(|line| line.split("//").next().is_some_and(|code| code.contains("export_agent!"))),
+        "c" => name == "bot.c" || has_line(|line| line.trim_start().starts_with("UMATOBI_EXPORT")),
+        "py" => {
+            name == "bot.py"
+                || has_line(|line| {
+                    ["def choose(", "def choose (", "choose ="].iter().any(|start| line.starts_with(start))
+                })
+        }
+        _ => false,
+    }
+}
+
+/// Whether a Python file imports another beside or below it, which is then only its helper.
+fn uses(files: &Files, user: &str, helper: &str) -> bool {
+    let Some(module) = helper.strip_prefix(split(user).0).and_then(|path| path.strip_suffix(".py")) else {
+        return false;
+    };
+    let module = module.replace('/', ".");
+    let imports = |line: &str| {
+        let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+        match words.next() {
+            Some("import") => words.any(|word| word == module),
+            Some("from") => words.next() == Some(&module),
+            _ => false,
+        }
+    };
+    extension(user) == "py" && files.text(user).lines().any(imports)
+}
+
+/// The main file under the name `name`, with the helpers beside it.
+fn assemble(files: &Files, main: &str, name: &str, mains: &[String]) -> Files {
+    let folder = split(main).0;
+    let mut bot = files.under(folder);
+    let is_main = |path: &str| mains.iter().any(|main| main.strip_prefix(folder) == Some(path));
+    bot.0.retain(|path, _| {
+        !is_main(path) && !["Cargo.toml", "bot.c", "bot.py"].contains(&&**path) && !path.contains(".zip/")
+    });
+    bot.put(name, files.0[main].clone());
+    bot
+}
+
+fn no_bot(files: &Files, notes: &mut Vec<String>) -> String {
+    match (files.0.is_empty(), notes.is_empty()) {
+        (true, true) => "it is empty".to_owned(),
+        (true, false) => format!("it holds no source: {}", notes.remove(0)),
+        _ => format!(
+            "it holds {}, but no .rs file with `export_agent!`, .c file with `UMATOBI_EXPORT` or .py file with `def choose`, loose or in a .zip",
+            listed(files.paths())
+        ),
+    }
+}
+
+fn listed<'a>(mut paths: impl Iterator<Item = &'a str>) -> String {
+    let shown = joined(paths.by_ref().take(LISTED).map(quoted), ", ");
+    if paths.next().is_some() { shown + " and more" } else { shown }
+}

@@ -1,0 +1,205 @@
+//! `umatobi class`
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use encoding_rs::Encoding;
+
+use super::context::{Context, Machine};
+use super::{Console, Status};
+use crate::classroom::grade::{self, Graded};
+use crate::classroom::gradebook::{self, Gradebook};
+use crate::classroom::{self, Rubric, gradescope, import};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::games::Spec;
+use crate::report::style::{decimals, table};
+use crate::runs::Progress;
+use crate::text::{counted, excerpt, joined, shell_word};
+
+/// From a course's bulk download to grades
+#[derive(Args)]
+#[command(after_help = "Example:
+  umatobi class import submissions.zip --out class
+  umatobi class grade class")]
+pub struct Class {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    Import(Import),
+    Grade(Grade),
+    Gradescope(Gradescope),
+}
+
+/// Find each student's bot in a download, and write a tournament file and a rubric
+#[derive(Args)]
+#[command(after_help = "Examples:
+  umatobi class import tournaments/sample-class --out class
+  umatobi class import submissions.zip --out class --aliases --game leapfrog:opening=7")]
+struct Import {
+    /// A zip from Canvas or Moodle, or a folder with one entry per student
+    download: PathBuf,
+
+    /// The class folder. Importing into it again keeps your edits
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Play under aliases, so that the results name nobody. Later imports keep them
+    #[arg(long)]
+    aliases: bool,
+
+    /// A game of the assignment; repeat it for more [default: all three]
+    #[arg(long, value_name = "GAME")]
+    game: Vec<Spec>,
+
+    /// The encoding of any names that are not UTF-8, such as shift_jis
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+
+    /// Importing runs no bot, so this changes nothing. It lets a script pass it to every step
+    #[arg(long, hide = true)]
+    no_sandbox: bool,
+}
+
+/// Grade every student against the four agents, and write their feedback
+#[derive(Args)]
+#[command(after_help = "Examples:
+  umatobi class grade class
+  umatobi class grade class --gradebook export.csv --column 'Homework 3'")]
+struct Grade {
+    /// A folder that `class import` wrote
+    dir: PathBuf,
+
+    /// Also fill in a copy of this Canvas gradebook export or Moodle grading worksheet
+    #[arg(long, value_name = "CSV")]
+    gradebook: Option<PathBuf>,
+
+    /// The heading of the gradebook's column for the grades [default: the rubric's title, or Grade]
+    #[arg(long, value_name = "HEADING", requires = "gradebook")]
+    column: Option<String>,
+
+    /// The gradebook's encoding if it is not Unicode, such as windows-1252
+    #[arg(long, value_name = "NAME", value_parser = encoding, requires = "gradebook")]
+    encoding: Option<&'static Encoding>,
+
+    /// Play every bot again, even those that have not changed
+    #[arg(long)]
+    fresh: bool,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+/// Grade one submission into Gradescope's results.json
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  umatobi class gradescope bot.py --rubric class/rubric.toml --out results.json"
+)]
+struct Gradescope {
+    /// One student's file, folder or zip
+    submission: PathBuf,
+
+    /// A rubric, such as `class import` writes
+    #[arg(long, value_name = "FILE")]
+    rubric: PathBuf,
+
+    /// Where to write the results [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("give a name such as windows-1252, windows-1251, shift_jis, gbk or euc-kr")
+}
+
+impl Class {
+    pub fn execute(self, console: &'static Console) -> Result<Status> {
+        match self.step {
+            Step::Import(step) => step.execute(console),
+            Step::Grade(step) => step.execute(console),
+            Step::Gradescope(step) => step.execute(console),
+        }
+        .map(|()| Status::Done)
+    }
+}
+
+impl Import {
+    fn execute(self, console: &'static Console) -> Result<()> {
+        console.on_interruption("Run the same command again to finish the import.");
+        let Import { download, out, aliases, game, encoding, .. } = &self;
+        let request = import::Request { download, out, aliases: *aliases, games: game, encoding: *encoding };
+        let (class, account) = import::import(&request, console)?;
+        console.out(&account)?;
+        let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();
+        console.note(&format!(
+            "\n{} has a row for each. Look over {}, and then:\n  umatobi class grade {}\n  umatobi run {}",
+            class.file("submissions.csv").display(),
+            class.file("rubric.toml").display(),
+            word(out),
+            word(&class.file("class.toml")),
+        ));
+        Ok(())
+    }
+}
+
+impl Grade {
+    fn execute(self, console: &'static Console) -> Result<()> {
+        console.on_interruption("Finished bots are kept: run the same command again to continue.");
+        let class = classroom::Class::open(&self.dir)?;
+        let rubric = class.rubric()?;
+        let read =
+            |path: &PathBuf| Gradebook::read(path, self.column.as_deref(), self.encoding, &class, &rubric);
+        let gradebook = self.gradebook.as_ref().map(read).transpose()?;
+        let context = confined(self.machine, console)?;
+        let Graded { grades, played, mut written } =
+            grade::grade(&class, &rubric, self.fresh, context.session())?;
+
+        let row = |grade: &grade::Grade| {
+            vec![excerpt(&grade.name(), 40), decimals(grade.points, 2), excerpt(&grade.reason, 70)]
+        };
+        console.out(&table(&["student", "grade", "what went wrong"], &[0, 2], grades.iter().map(row)))?;
+        let (students, played) = (counted(grades.len() as u64, "student"), counted(played as u64, "bot"));
+        console.note(&format!("\nGraded {students} out of {} points; {played} had to play.", rubric.points));
+        if let unsure @ 1.. =
+            grades.iter().filter(|grade| ["ambiguous", "refused"].contains(&&*grade.status)).count()
+        {
+            let submissions = counted(unsure as u64, "ambiguous or refused submission");
+            console.warn(&format!(
+                "0 is the grade for {submissions}; to change that, put the bot that counts under bots/"
+            ));
+        }
+        if let Some(gradebook) = gradebook {
+            gradebook.fill(&class, &rubric, &grades, console)?;
+            written.push(gradebook::FILE);
+        }
+        console.note(&format!("Wrote {} in {}", joined(written, ", "), self.dir.display()));
+        Ok(())
+    }
+}
+
+impl Gradescope {
+    fn execute(self, console: &'static Console) -> Result<()> {
+        let rubric = Rubric::read(&self.rubric)?;
+        let context = confined(self.machine, console)?;
+        let results = gradescope::results(&self.submission, &rubric, context.session())?;
+        self.out.map_or_else(|| console.out(&results), |path| files::replace(&path, results.as_bytes()))
+    }
+}
+
+/// Students' code runs only in the full sandbox, unless the teacher says otherwise.
+fn confined(machine: Machine, console: &'static Console) -> Result<Context> {
+    let context = machine.open(console)?;
+    if context.host.sandbox() && !context.host.probe()?.is_complete() {
+        return Err(Error::input(
+            "without a full sandbox, a student's bot could read the rubric and change the grades; grade on Linux 5.13 or later with Landlock, or add --no-sandbox if you trust every submission",
+        ));
+    }
+    Ok(context)
+}

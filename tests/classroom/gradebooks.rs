@@ -1,0 +1,97 @@
+//! Grades go back to the course system.
+
+use super::*;
+
+const CANVAS: &str = "\
+Student,ID,SIS User ID,Section,Essay (7),Bot tournament (8),Current Score
+    Points Possible,,,,10.00,25.00,(read only)
+\"Fictif, Zoë\",11,12,A,7.50,{12.5},75.00
+\"Doe, Dodo\",12,11,A,-1.00,{0},
+\"Example, Absent\",13,,B,EX,3.00,
+";
+
+const MOODLE: &str = "\
+Kurs 101;;
+ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung);Feedback\r
+Teilnehmer/in13;Absent Example;Keine Abgabe;;25,00;-;\r
+Teilnehmer/in11;Zoë Fictif;Abgegeben;{12,5};25,00;Montag, 1. Mai, 10:00;\"a;\nb\"\r
+;;;;;;\r
+Teilnehmer/in12;Dodo Doe;Abgegeben;{0};25,00;-;\r
+";
+
+/// The export with the cells in braces empty, and the same with them filled in.
+fn before_and_after(sample: &str) -> [String; 2] {
+    let parts = || sample.split(['{', '}']);
+    [parts().step_by(2).collect(), parts().collect()]
+}
+
+/// Student 11 earns half marks, by playing one of two games perfectly. Student 12 has no bot.
+fn class_with(names: [&str; 2]) -> Desk {
+    let bot = noisy(0.0) + "def setup(game): return game['game'] == 'count'\n";
+    let desk = class_of(zip(&[(names[0], &*bot), (names[1], "Sorry")]));
+    desk.write("class/rubric.toml", RUBRIC.replace("[games]", "[games]\nother = 'stones'"));
+    desk
+}
+
+fn canvas_class() -> Desk {
+    class_with(["fictifzoë_11_1_a.py", "doedodo_12_1_a.txt"])
+}
+
+#[test]
+fn canvas_gets_its_own_file_and_its_export_filled_in() {
+    let (desk, [before, after]) = (canvas_class(), before_and_after(CANVAS));
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    for (export, flags) in [
+        (before.clone().into_bytes(), ""),
+        (format!("\u{feff}{before}").into_bytes(), "--column 'bot tournament'"),
+        (utf16(&before), ""),
+        (encoding_rs::WINDOWS_1252.encode(&before).0.into_owned(), "--encoding windows-1252"),
+    ] {
+        desk.write("export.csv", export)
+            .ok(&format!("class grade class --gradebook export.csv {flags}"))
+            .says("scaled to its 25 points");
+        assert_eq!(desk.read("class/gradebook-filled.csv"), format!("\u{feff}{after}"));
+    }
+    let own =
+        "\u{feff}Student,ID,Section,Bot tournament\nPoints Possible,,,50\ndoedodo,12,,0\nfictifzoë,11,,25\n";
+    assert_eq!(desk.read("class/canvas.csv"), own);
+}
+
+#[test]
+fn a_german_worksheet_keeps_its_title_separator_and_decimal_comma() {
+    let desk =
+        class_with(["Zoë Fictif_11_assignsubmission_file/a.py", "Dodo Doe_12_assignsubmission_file/a.txt"]);
+    let [before, after] = before_and_after(&MOODLE.replacen('\n', "\r\n", 1));
+    desk.write("export.csv", before).ok("class grade class --gradebook export.csv");
+    assert_eq!(desk.read("class/gradebook-filled.csv"), format!("\u{feff}{after}"));
+}
+
+#[test]
+fn formulas_are_disarmed_and_missing_students_are_named() {
+    let desk = canvas_class();
+    desk.write("export.csv", "Student,ID,Section,Homework (3)\n=1+1,11,@A,\n");
+    desk.ok("class grade class --gradebook export.csv").says("no row for doedodo (12)").says("2 cells");
+    assert!(desk.read("class/gradebook-filled.csv").ends_with("\n'=1+1,11,'@A,25\n"));
+}
+
+#[test]
+fn an_export_that_could_be_misread_is_refused_before_any_grading() {
+    let (desk, [export, _]) = (canvas_class(), before_and_after(CANVAS));
+    for (export, complaint) in [
+        (export.replace("Bot tournament", "Project").into_bytes(), "`Essay (7)`, `Project (8)`"),
+        (export.replace("Essay", "Bot tournament").into_bytes(), "several columns"),
+        (export.replace("25.00", "1.000").into_bytes(), "full marks as `1.000`"),
+        (export.replace("7.50", "7,50").into_bytes(), "more cells than headings"),
+        (export.replace(",ID,", ",Number,").into_bytes(), "`ID` column"),
+        (encoding_rs::WINDOWS_1252.encode(&export).0.into_owned(), "not UTF-8 at line 3"),
+        (zip(&[("sheet.xml", "")]), "is a workbook"),
+        (Vec::new(), "none of this class's ids"),
+    ] {
+        desk.write("export.csv", export)
+            .run("class grade class --gradebook export.csv")
+            .exits(2)
+            .says(complaint);
+    }
+    assert!(!desk.path("class/grades.csv").exists());
+}

@@ -1,0 +1,117 @@
+//! Importing again, and aliases.
+
+use super::*;
+
+fn folder(desk: &Desk, id: &str) -> String {
+    format!("class/{}", row(desk, "submissions", id)["folder"])
+}
+
+fn players(desk: &Desk) -> Vec<String> {
+    desk.ok("run class/class.toml --rounds 1 --out results --update");
+    let bots = desk.csv("results/bots.csv").into_iter().map(|row| row["bot"].clone());
+    bots.filter(|bot| !["random", "greedy", "noisy-optimal", "dp-optimal"].contains(&&**bot)).collect()
+}
+
+#[test]
+fn a_later_download_keeps_the_teachers_edits() {
+    let first =
+        ["mended_1_1_a.py", "resubmits_2_1_a.py", "removed_3_1_a.py", "absent_4_1_a.py", "spoils_5_1_a.py"];
+    let desk = class_of(zip(&first.map(|name| (name, PYTHON))));
+    let tournament = desk.read("class/class.toml").replace("move_ms = 500", "move_ms = 777 # mine");
+    let kept: Vec<&str> = tournament.lines().filter(|line| !line.contains("removed")).collect();
+    desk.write("class/class.toml", kept.join("\r\n"));
+    let edit = format!("{PYTHON}# the teacher's\n");
+    for id in ["1", "2"] {
+        desk.write(&format!("{}/bot.py", folder(&desk, id)), &edit);
+    }
+
+    let mut later = [
+        (first[0], PYTHON),
+        ("resubmits_2_2_a.c", C),
+        (first[2], PYTHON),
+        ("spoils_5_2_a.txt", "x"),
+        ("joins_6_1_a.py", PYTHON),
+    ];
+    let ran = desk.write("download.zip", zip(&later)).ok("class import download.zip --out class");
+    assert!(!ran.out.contains("mended"));
+    ran.prints("resubmits (2): changed").prints("joins (6): new").prints("absent (4): not in this download");
+    assert_eq!(desk.read(&format!("{}/bot.py", folder(&desk, "1"))), edit);
+    assert_eq!(desk.read(&format!("{}-1/bot.py", folder(&desk, "2").replace("bots", "replaced"))), edit);
+    assert!(desk.read("class/class.toml").contains("move_ms = 777 # mine"));
+    assert_eq!(desk.read("class/rubric.toml"), RUBRIC);
+    assert_eq!(players(&desk), ["absent", "joins", "mended", "resubmits"]);
+
+    later[3] = (first[4], PYTHON);
+    desk.write("download.zip", zip(&later))
+        .ok("class import download.zip --out class")
+        .prints("spoils (5): changed");
+    assert_eq!(players(&desk), ["absent", "joins", "mended", "resubmits", "spoils"]);
+}
+
+#[test]
+fn the_teacher_settles_an_ambiguous_submission() {
+    let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON), ("ada_1_2_b.c", C)]));
+    desk.ok("class grade class").says("1 ambiguous or refused submission");
+    let unusable = folder(&desk, "1");
+    desk.write(
+        &format!("{}/bot.c", unusable.replace("unusable", "bots")),
+        desk.read(&format!("{unusable}/b.c")),
+    );
+    desk.ok("class import download.zip --out class").prints("1 with a bot");
+    desk.ok("class grade class");
+    assert_eq!(row(&desk, "grades", "1")["status"], "ok");
+    assert_eq!(players(&desk), ["ada"]);
+}
+
+#[test]
+fn aliases_are_stable_and_the_results_name_nobody() {
+    let mut entries = vec![
+        ("quixote_777001_1_quixote.py", "def choose(turn):\n    raise ValueError('Quixote 777001')\n"),
+        ("dulcinea_777002_1_dulcinea.c", "#error Dulcinea 777002\nUMATOBI_EXPORT(choose)"),
+        ("sancho_777003_1_sancho.py", "def choose(turn):\n    return 'Sancho'\n"),
+    ];
+    let desk = class_of(zip(&entries));
+    desk.ok("class import download.zip --out class --aliases");
+    let aliases = columns(&desk, "submissions", &["id", "bot"]);
+    entries.push(("rocinante_777004_1_a.py", "import rocinante\ndef choose(turn): pass"));
+    desk.write("download.zip", zip(&entries)).ok("class import download.zip --out class");
+    assert!(aliases.iter().all(|alias| columns(&desk, "submissions", &["id", "bot"]).contains(alias)));
+
+    assert_eq!(players(&desk).len(), 4);
+    let id = format!("count/1/{}/random", row(&desk, "submissions", "777001")["bot"]);
+    desk.ok(&format!("replay results {id} --html results/game.html"));
+    desk.ok(&format!("replay class/class.toml {id} --html results/other.html"));
+    for file in support::TABLES.iter().chain(&["bots.csv", "report.html", "game.html", "other.html"]) {
+        let text = desk.read(&format!("results/{file}")).to_lowercase();
+        for word in ["quixote", "dulcinea", "sancho", "rocinante", "777001", "777002", "777003", "777004"] {
+            assert!(!text.contains(word), "{file} holds {word}");
+        }
+    }
+    assert!(desk.csv("results/games.csv").iter().any(|row| row["ending"] == "crash"));
+}
+
+#[test]
+fn folders_that_are_not_this_classs_are_refused() {
+    let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON)]));
+    desk.write("mine/thesis.txt", "").write("in/Bob_1_assignsubmission_file/a.py", PYTHON);
+    desk.run("class import download.zip --out mine").exits(2).says("`thesis.txt`");
+    desk.run("class import in --out class").exits(2).says("came from a Canvas download");
+    desk.run("class import in --out in/class").exits(2).says("inside the download");
+    desk.run("class grade mine").exits(2).says("holds no class");
+    assert_eq!(desk.path("mine").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_sample_class_goes_through_with_the_default_settings() {
+    let desk = Desk::new();
+    let sample = support::repository("tournaments/sample-class");
+    desk.ok(&format!("class import '{}' --out class", sample.display()));
+    let seed = |file: &str| desk.read(file).lines().find(|line| line.starts_with("seed")).unwrap().to_owned();
+    assert_ne!(seed("class/class.toml"), seed("class/rubric.toml"));
+    let rubric = desk.read("class/rubric.toml").replace(&seed("class/rubric.toml"), "seed = 1");
+    desk.write("class/rubric.toml", rubric.replace("rounds = 20", "rounds = 2")).ok("class grade class");
+    assert_eq!(
+        columns(&desk, "grades", &["status"]),
+        ["ok", "ok", "no-bot", "ok", "left-out", "ambiguous", "ok"]
+    );
+}
