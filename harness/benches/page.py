@@ -1,7 +1,7 @@
 """Measures the results page of 200 bots and a million games: its size, and how soon it is usable.
 
-Usage, after .ci/browser has made its environment:
-    target/browser-venv/bin/python harness/benches/page.py target/release/umatobi
+Usage, after .ci/run has made its environment:
+    target/python/bin/python harness/benches/page.py target/release/umatobi
 """
 
 from __future__ import annotations

@@ -82,7 +82,10 @@ fn a_changed_bot_can_take_over_a_logged_game() {
 #[test]
 fn pdb_stops_at_a_breakpoint_with_the_limits_off() {
     let desk = Desk::new();
-    desk.write("mine.py", "heap = b'x' * (64 << 20)\ndef choose(turn):\n    answer = 6 * 7\n    breakpoint()\n    return 1\n");
+    desk.write(
+        "mine.py",
+        "heap = b'x' * (64 << 20)\ndef choose(turn):\n    answer = 6 * 7\n    breakpoint()\n    return 1\n",
+    );
     let command = "match count mine.py greedy --debug mine --memory-mb 48";
     let script = [["(Pdb)", "p answer\n"], ["(Pdb)", "continue\n"], ["(Pdb)", "quit\ny\n"]];
     Ran::of(&mut on_terminal(&desk, command, &script)).exits(0).prints("\n42\n").prints("1. A mine plays 1");
@@ -107,8 +110,7 @@ fn gdb_stops_in_choose_on_every_turn() {
         let print = format!("print 40 + {value}\n");
         let script =
             ["continue\n", &print, "continue\n", "backtrace\n", "quit\n"].map(|keys| ["(gdb) ", keys]);
-        let mut command =
-            on_terminal(&desk, &format!("match count {bot} greedy --debug mine"), &script);
+        let mut command = on_terminal(&desk, &format!("match count {bot} greedy --debug mine"), &script);
         let line = if bot == "mine" { "at src/lib.rs:11" } else { "at mine.c:6" };
         Ran::of(command.env("TERM", "dumb"))
             .exits(0)

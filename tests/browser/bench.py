@@ -28,7 +28,7 @@ class BrowserTest(unittest.TestCase):
         cls.folder = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, cls.folder)
         chromium = shutil.which("chromium")
-        assert chromium, "chromium is not on PATH; .ci/browser installs it"
+        assert chromium, "chromium is not on PATH; .ci/run installs it"
         playwright = sync_playwright().start()
         cls.addClassCleanup(playwright.stop)
         cls.browser = playwright.chromium.launch(executable_path=chromium)

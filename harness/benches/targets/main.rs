@@ -1,0 +1,43 @@
+//! Times whole runs, with the sandbox on and every file written, as ratios to bare loops that are
+//! timed beside them. `docs/performance.md` explains each line.
+//!
+//! `cargo bench` runs every part, and `cargo bench -- leapfrog crowd` only those.
+
+mod bare;
+mod commands;
+mod rig;
+mod throughput;
+
+use rig::Rig;
+
+type Part = (&'static str, fn(&Rig));
+
+const PARTS: [Part; 10] = [
+    ("leapfrog", throughput::leapfrog),
+    ("overheads", throughput::overheads),
+    ("stones", throughput::stones),
+    ("count", throughput::count),
+    ("python", throughput::python),
+    ("cores", throughput::cores),
+    ("crowd", throughput::crowd),
+    ("throng", commands::throng),
+    ("growth", commands::growth),
+    ("commands", commands::answers),
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if words == [bare::SEAT_ARGUMENT] {
+        return bare::serve_seat();
+    }
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(word) = words.iter().find(|word| !names.contains(&word.as_str())) {
+        eprintln!("{}", umatobi::text::unknown("part", word, names));
+        std::process::exit(2);
+    }
+    let rig = Rig::new();
+    PARTS
+        .iter()
+        .filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+        .for_each(|(_, part)| part(&rig));
+}
