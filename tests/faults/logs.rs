@@ -28,7 +28,7 @@ fn a_flood_plays_on_within_little_memory() {
         let desk = Desk::new();
         desk.duel(&desk.unruly(form, "flood"), 1, "[limits]\nmove_ms = 20000").ok("run t.toml");
         let log = log_of_first_bot(&desk);
-        assert!(log.len() <= 1 << 20 && log.contains("The log is cut here"), "{}", log.len());
+        assert!(log.len() <= 1 << 20 && log.contains("bytes are left out here"), "{}", log.len());
 
         // The harness could not hold the 100 MB under this limit.
         let replay = desk.command("replay results/t g/1/greedy/bad --csv");

@@ -40,8 +40,9 @@ fn descriptors() -> u64 {
 }
 
 impl<'a> Arena<'a> {
-    /// The most idle workers that one job keeps.
-    const ROOM: u64 = 66;
+    /// The most idle workers that all jobs keep between them, unless that leaves each too few.
+    const ROOM: u64 = 512;
+    const FEW: u64 = 66;
 
     /// `jobs` is the number of arenas that share the machine.
     pub fn new(host: &'a Host, observer: &'a dyn Observer, jobs: usize, batch: Option<usize>) -> Self {
@@ -59,7 +60,7 @@ impl<'a> Arena<'a> {
     /// How many idle workers each of so many jobs can keep.
     pub fn room(jobs: usize) -> usize {
         let spare = (descriptors() / jobs as u64).saturating_sub(DESCRIPTORS_PER_JOB);
-        (spare / DESCRIPTORS_PER_WORKER).clamp(2, Arena::ROOM) as usize
+        (spare / DESCRIPTORS_PER_WORKER).clamp(2, (Arena::ROOM / jobs as u64).max(Arena::FEW)) as usize
     }
 
     pub(super) fn start(&mut self, event: &Event, contender: &Contender) -> Result<Player<'a>> {

@@ -21,8 +21,9 @@ use crate::tournament::GameNumber;
 
 /// Finished games are handed over at least this often, so that an interruption loses little.
 const DELIVER_EVERY: Duration = Duration::from_millis(500);
-/// The most plies and balls that the games of one batch may hold between them.
-const BATCH_SIZE: u32 = 1 << 18;
+/// The most plies and balls that the games of one batch may hold between them, so that it fits
+/// the processor's cache.
+const BATCH_SIZE: u32 = 1 << 16;
 /// How often one game's workers may be killed from outside.
 const MOST_KILLS: u32 = 5;
 

@@ -211,7 +211,12 @@ impl<'h> Watched<'h> {
 
     fn read_log(&mut self) {
         self.log_open = read_some(&self.process.log, &mut self.printed);
-        if self.printed.len() > 4 * KEPT_OUTPUT {
+        self.omit_beyond(4 * KEPT_OUTPUT);
+    }
+
+    /// Drops the middle of what was printed, if that is longer than `most`.
+    fn omit_beyond(&mut self, most: usize) {
+        if self.printed.len() > most {
             self.omitted += self.printed.drain(KEPT_OUTPUT..self.printed.len() - KEPT_OUTPUT).len() as u64;
         }
     }
@@ -235,6 +240,7 @@ impl<'h> Watched<'h> {
     }
 
     pub fn take_printed(&mut self) -> String {
+        self.omit_beyond(2 * KEPT_OUTPUT);
         if self.omitted > 0 {
             let note =
                 format!("\n[{} bytes are left out here]\n", grouped(std::mem::take(&mut self.omitted)));

@@ -15,6 +15,7 @@ import sys
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any, NoReturn, TextIO
 
@@ -40,6 +41,32 @@ class Harness:
     def forfeit(self, ending: str, message: str) -> NoReturn:
         self.confess(ending, message)
         os._exit(1)
+
+
+class Seeder:
+    """Seeds `random` for each turn, but not before the bot imports it: seeding takes longer than a
+    simple move. To notice that import, this takes the module away and acts as its loader."""
+
+    def __init__(self) -> None:
+        self.seed, self.imported = 0, False
+        del sys.modules["random"]
+        sys.meta_path.insert(0, self)
+
+    def begin_turn(self, seed: int) -> None:
+        self.seed = seed
+        if self.imported:
+            random.seed(seed)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        loader: Any = self
+        return importlib.util.spec_from_loader(name, loader) if name == "random" else None
+
+    def create_module(self, _spec: ModuleSpec) -> ModuleType:
+        return random
+
+    def exec_module(self, _module: ModuleType) -> None:
+        self.imported = True
+        self.begin_turn(self.seed)
 
 
 def own_frames(error: BaseException) -> list[tuple[str, int, str]]:
@@ -128,7 +155,7 @@ def not_a_move(choose: Callable[[Any], object], value: object) -> str:
 
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
-    random.seed(0)
+    seeder = Seeder()
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
     if not callable(choose):
@@ -143,7 +170,7 @@ def serve(harness: Harness, file: str) -> None:
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
         turn = decode(line)[0]
-        random.seed(turn["seed"])
+        seeder.begin_turn(turn["seed"])
         move = choose(turn)
         if type(move) is not int:
             # NumPy's whole numbers count. True does not.

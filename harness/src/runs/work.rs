@@ -16,6 +16,8 @@ use crate::text::{joined, quoted};
 /// A task should take about this long, so that the jobs finish together.
 const TASK_TIME: Duration = Duration::from_millis(200);
 const MOST_GAMES: u32 = 8192;
+/// Roughly what a pairing costs however few its games: waking two workers, and one batch's round trips.
+const PAIRING_SECONDS: f64 = 2e-4;
 
 /// A label's field, with its bots ready to play.
 pub(super) struct Lineup<'a> {
@@ -75,18 +77,19 @@ pub(super) struct Estimate {
 }
 
 pub(super) fn estimate(lineups: &[Lineup], wanted: Wanted, jobs: usize) -> Estimate {
-    let mut games = 0;
+    let (mut games, mut pairings) = (0, 0u32);
     let mut seconds = vec![0.0; lineups.first().map_or(0, |lineup| lineup.contenders.len())];
     for lineup in lineups {
         for pairing in lineup.field.pairings() {
             let count: u64 = wanted(&lineup.field, pairing).iter().map(|run| run.len() as u64).sum();
             games += count;
+            pairings += u32::from(count > 0);
             for (bot, contender) in pairing.bots.into_iter().zip(lineup.pair(pairing)) {
                 seconds[bot] += count as f64 * contender.time_per_game().unwrap_or_default().as_secs_f64();
             }
         }
     }
-    let total: f64 = seconds.iter().sum();
+    let total = seconds.iter().sum::<f64>() + f64::from(pairings) * PAIRING_SECONDS;
     let mut shares: Vec<(usize, f64)> = seconds.iter().map(|own| own / total).enumerate().collect();
     shares.sort_by(|a, b| b.1.total_cmp(&a.1));
     let dominant = (3.0 / shares.len() as f64).clamp(0.05, 0.6);

@@ -27,7 +27,9 @@ pub struct StonesRules {
 /// ```
 #[derive(Clone)]
 pub struct Stones {
+    /// The whole row, and after it the sum of each of its beginnings, from the empty one.
     dealt: Arc<[i32]>,
+    balls: usize,
     taken: usize,
     scores: [i32; 2],
     rules: StonesRules,
@@ -44,13 +46,19 @@ impl Stones {
     pub fn new(row: &[i32], max_take: u32) -> Self {
         assert!((1..=100).contains(&max_take), "max_take must be 1 to 100");
         let rules = StonesRules { max_take };
-        Stones { dealt: row.into(), taken: 0, scores: [0; 2], rules, mover: Seat::First }
+        let mut dealt = [row, &[0], row].concat();
+        let mut sum = 0i32;
+        for ball in &mut dealt[row.len()..] {
+            sum = sum.wrapping_add(*ball);
+            *ball = sum;
+        }
+        Stones { dealt: dealt.into(), balls: row.len(), taken: 0, scores: [0; 2], rules, mover: Seat::First }
     }
 
     /// The balls that are left, front first.
     #[inline]
     pub fn row(&self) -> &[i32] {
-        &self.dealt[self.taken..]
+        &self.dealt[self.taken..self.balls]
     }
 
     /// One player's points so far.
@@ -68,7 +76,8 @@ impl Stones {
     #[track_caller]
     pub fn sum(&self, take: Move) -> i32 {
         assert_legal(self, take);
-        self.row()[..take as usize].iter().sum()
+        let sums = &self.dealt[self.balls + self.taken..];
+        sums[take as usize].wrapping_sub(sums[0])
     }
 }
 
@@ -90,7 +99,7 @@ impl Game for Stones {
 
     #[inline]
     fn move_count(&self) -> Move {
-        (self.dealt.len() - self.taken).min(self.rules.max_take as usize) as Move
+        (self.balls - self.taken).min(self.rules.max_take as usize) as Move
     }
 
     #[inline]
