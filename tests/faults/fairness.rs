@@ -91,6 +91,28 @@ fn a_crash_does_not_take_a_move_back() {
 }
 
 #[test]
+fn an_excess_that_is_noticed_late_is_forfeited_where_it_began() {
+    let desk = Desk::new();
+    // The step over the limit costs no time, so nothing is measured before the next turn's work.
+    desk.write(
+        "sly.py",
+        "import os
+def choose(turn):
+    ply = len(turn['history'])
+    if ply in (1, 3):
+        with open(f\"{os.environ['TMPDIR']}/{ply}\", 'wb') as file:
+            file.write(bytes((64 << 20) - (64 << 10) if ply == 1 else 128 << 10))
+    if ply == 5:
+        sum(range(10 ** 6))
+    return 1",
+    );
+    desk.duel("'sly.py'", 3, "[limits]\nmove_ms = 20000").ok("run t.toml --jobs 1");
+    for game in desk.csv("results/t/games.csv").iter().filter(|game| game["second"] == "bad") {
+        assert_eq!([&game["ending"], &game["moves"]], ["memory", "3 1 3"]);
+    }
+}
+
+#[test]
 fn a_crash_does_not_buy_time() {
     for form in FORMS {
         let desk = Desk::new();

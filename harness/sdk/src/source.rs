@@ -1,31 +1,32 @@
 //! The SDK is on no registry, so the `umatobi` program carries it and writes it beside new bots.
 
 macro_rules! files {
-    ($($path:literal,)+) => {
+    ($($path:literal,)+ [$($module:ident: $game:ty),+]) => {
         &[
             ("Cargo.toml", include_str!("../Cargo.toml.in")),
             // The copy has no need to copy itself.
             ("src/source.rs", "//! Empty in this copy of the SDK.\n"),
             $((concat!("src/", $path), include_str!($path)),)+
+            $((
+                concat!("src/games/", stringify!($module), ".rs"),
+                include_str!(concat!("games/", stringify!($module), ".rs")),
+            ),)+
         ]
     };
 }
 
 /// The files of a stand-alone copy of this crate, by path.
-pub const RUST: &[(&str, &str)] = files![
+pub const RUST: &[(&str, &str)] = crate::all_games!(files {
     "abi.rs",
     "agent.rs",
     "game.rs",
-    "games/count.rs",
-    "games/leapfrog.rs",
     "games/mod.rs",
-    "games/stones.rs",
     "lib.rs",
     "plugin/mod.rs",
     "plugin/panics.rs",
     "random.rs",
     "testing.rs",
-];
+});
 
 /// `umatobi.h`, the SDK for C.
 pub const C: &str = include_str!("../umatobi.h");

@@ -12,7 +12,7 @@ pub struct Board<G> {
     pub number: GameNumber,
     pub deal: Rc<Deal<G>>,
     pub position: G,
-    /// The accepted moves, the opening included. They stand whatever happens to a worker.
+    /// The accepted moves, the opening included. No failure gives a bot another try at one.
     pub moves: Vec<u8>,
     /// For each side, the ply that its worker is to be asked next. In a new worker this lags
     /// behind the game, until it has been led through its earlier turns.
@@ -84,6 +84,12 @@ impl<G: Hosted> Board<G> {
         let mut position = self.deal.start.clone();
         self.moves[..self.next_ply[side]].iter().for_each(|&choice| position.play(choice.into()));
         position
+    }
+
+    /// Drops the moves after the turn that a side is to be asked about.
+    pub fn end_at_turn_of(&mut self, side: usize) {
+        self.position = self.position_for(side);
+        self.moves.truncate(self.next_ply[side]);
     }
 
     pub fn forfeit(&mut self, side: usize, ending: Ending, detail: String) {

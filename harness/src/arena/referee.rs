@@ -280,7 +280,10 @@ impl<'r, 'a> Referee<'r, 'a> {
         }
         let legal_moves = in_play.then(|| board.position_for(side).move_count());
         let (ending, mut detail) = fault.verdict(legal_moves, self.arena.host.sandbox());
-        if !in_play {
+        if in_play {
+            // A fresh worker may show an excess at an earlier turn, where a replay would end too.
+            board.end_at_turn_of(side);
+        } else {
             detail = format!("while setting up, {detail}");
         }
         let speaker = self.speaker(side, Moment::Move { game: board.number, ply: board.next_ply[side] });

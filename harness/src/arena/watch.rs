@@ -18,8 +18,8 @@ use crate::text::grouped;
 
 /// How often a bot that is thinking is looked at.
 const TICK: Duration = Duration::from_millis(10);
-/// Filling memory takes processor time, so memory is measured after this much of it.
-const MEASURE_EVERY: Duration = Duration::from_millis(5);
+/// Filling memory and starting threads take processor time, so they are measured after this much.
+const MEASURE_EVERY: Duration = Duration::from_millis(2);
 /// Added to one and a half allowances, this is how long a bot may sleep.
 const SLEEP_GRACE: Duration = Duration::from_millis(100);
 /// How long a dying bot may take to print its trace.

@@ -8,13 +8,13 @@ pub use count::{Count, CountRules};
 pub use leapfrog::{Leapfrog, LeapfrogRules};
 pub use stones::{Stones, StonesRules};
 
-/// Calls a macro of this crate with every game appended. All other code learns of the games
-/// from here.
+/// Calls a macro with every game appended, as its module and its type. All other code learns of
+/// the games from here.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! all_games {
-    ($callback:ident { $($arguments:tt)* }) => {
-        $crate::$callback!($($arguments)* [$crate::Leapfrog, $crate::Stones, $crate::Count])
+    ($($callback:ident)::+ { $($arguments:tt)* }) => {
+        $($callback)::+!($($arguments)* [leapfrog: $crate::Leapfrog, stones: $crate::Stones, count: $crate::Count])
     };
 }
 
@@ -24,7 +24,10 @@ macro_rules! all_games {
 #[macro_export]
 macro_rules! with_game {
     ($name:expr, $G:ident => $body:expr) => {
-        $crate::all_games!(with_game { $name, $G => $body, })
+        $crate::all_games!($crate::with_game { $name, $G => $body, all })
+    };
+    ($name:expr, $G:ident => $body:expr, all [$($module:ident: $game:ty),+]) => {
+        $crate::with_game!($name, $G => $body, [$($game),+])
     };
     ($name:expr, $G:ident => $body:expr, [$($game:ty),+]) => {
         match $name {
@@ -38,10 +41,8 @@ macro_rules! with_game {
     };
 }
 
-#[doc(hidden)]
-#[macro_export]
 macro_rules! game_names {
-    ([$($game:ty),+]) => { &[$(<$game as $crate::Game>::NAME),+] };
+    ([$($module:ident: $game:ty),+]) => { &[$(<$game as $crate::Game>::NAME),+] };
 }
 
 /// The name of every game.
