@@ -68,6 +68,36 @@ fn a_german_worksheet_keeps_its_title_separator_and_decimal_comma() {
 }
 
 #[test]
+fn full_marks_are_found_in_any_language_or_their_absence_is_told() {
+    let (desk, [before, after]) = (canvas_class(), before_and_after(CANVAS));
+    for label in ["Points\u{a0}Possible", "Mögliche Punkte", ""] {
+        let translated = |export: &str| export.replace("Points Possible", label);
+        desk.write("export.csv", translated(&before)).ok("class grade class --gradebook export.csv");
+        assert_eq!(desk.read("class/gradebook-filled.csv"), format!("\u{feff}{}", translated(&after)));
+    }
+    desk.write("export.csv", before.replace("25.00", ""));
+    desk.ok("class grade class --gradebook export.csv").says("states no full marks");
+    desk.ok("class grade class").says("gradebook-filled.csv is from an earlier grading");
+
+    let desk = class_with(["A_11_assignsubmission_file/a.py", "B_12_assignsubmission_file/a.txt"]);
+    let worksheet = "Identifier,Grade,Maximum Grade\nParticipant 11,,\nParticipant 12,,20.00\n";
+    desk.write("export.csv", worksheet).ok("class grade class --gradebook export.csv");
+    assert!(desk.read("class/gradebook-filled.csv").contains("Participant 11,10,\n"));
+    desk.write("export.csv", worksheet.replace("Maximum Grade", "Scale"));
+    desk.run("class grade class --gradebook export.csv").exits(2).says("on a scale");
+}
+
+#[test]
+fn the_excused_stay_excused_and_replaced_grades_are_named() {
+    let desk = canvas_class();
+    desk.write("export.csv", "Student,ID,Bot tournament (3)\nA,11.0,7\nB,12,EX\n");
+    desk.ok("class grade class --gradebook export.csv")
+        .says("earlier grade of fictifzoë (11)")
+        .says("for doedodo (12)");
+    assert!(desk.read("class/gradebook-filled.csv").ends_with("\nA,11.0,25\nB,12,EX\n"));
+}
+
+#[test]
 fn formulas_are_disarmed_and_missing_students_are_named() {
     let desk = canvas_class();
     desk.write("export.csv", "Student,ID,Section,Homework (3)\n=1+1,11,@A,\n");

@@ -51,7 +51,7 @@ fn a_later_download_keeps_the_teachers_edits() {
 #[test]
 fn the_teacher_settles_an_ambiguous_submission() {
     let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON), ("ada_1_2_b.c", C)]));
-    desk.ok("class grade class").says("1 ambiguous or refused submission");
+    desk.ok("class grade class").says("1 submission with no usable bot");
     let unusable = folder(&desk, "1");
     desk.write(
         &format!("{}/bot.c", unusable.replace("unusable", "bots")),

@@ -114,6 +114,29 @@ fn messy_submissions_build_and_play() {
 }
 
 #[test]
+fn what_a_student_made_while_testing_is_no_second_bot() {
+    let desk = Desk::new();
+    desk.write("class/rubric.toml", RUBRIC)
+        .write("in/played/bot.py", PYTHON)
+        .write("in/played/t.toml", "rounds = 1\n[games]\nc = 'count'\n[bots]\na = '.'\nb = 'greedy'")
+        .ok("run in/played/t.toml --out in/played/results");
+    desk.write("in/played/bot.py", format!("# Improved.\n{PYTHON}"))
+        .write("in/misnamed/umatobi.py", PYTHON)
+        .write("in/driver/bot.c", format!("#include \"helper.c\"\n{C}"))
+        .write("in/driver/helper.c", "int helper(void) { return 1; }")
+        .write("in/driver/main.c", "#include \"bot.c\"\nint main(void) { return 0; }")
+        .write("in/twice/bot.c", format!("int helper = 1;\n{C}"))
+        .write("in/twice/other.c", "int helper = 2;");
+    desk.ok("class import in --out class");
+    desk.ok("class grade class");
+    assert_eq!(
+        columns(&desk, "grades", &["id", "status"]),
+        ["driver|ok", "misnamed|ok", "played|ok", "twice|left-out"]
+    );
+    assert!(row(&desk, "grades", "twice")["reason"].ends_with("helper' is defined in two files"));
+}
+
+#[test]
 fn one_bad_zip_stops_nobody_else_and_writes_nothing_outside() {
     let desk = Desk::new();
     let outside = desk.path("outside.py").to_string_lossy().into_owned();

@@ -49,9 +49,14 @@ pub fn results(submission: &Path, rubric: &Rubric, session: Session) -> Result<S
         })
     });
     let troubles = marks.troubles.iter().chain(&notes).map(|line| printable(line) + "\n");
+    let advice = if marks.grade < rubric.points {
+        "To see what to improve, run `umatobi check` on your bot.\n"
+    } else {
+        ""
+    };
     let results = json!({
         "score": marks.grade,
-        "output": troubles.collect::<String>() + &feedback::compiler_output(&transcript),
+        "output": troubles.collect::<String>() + advice + &feedback::compiler_output(&transcript),
         "output_format": "text",
         "tests": tests.collect::<Vec<_>>(),
         "leaderboard": [{ "name": "Grade", "value": marks.grade, "order": "desc" }],

@@ -168,16 +168,21 @@ impl Grade {
         let (students, played) = (counted(grades.len() as u64, "student"), counted(played as u64, "bot"));
         console.note(&format!("\nGraded {students} out of {} points; {played} had to play.", rubric.points));
         if let unsure @ 1.. =
-            grades.iter().filter(|grade| ["ambiguous", "refused"].contains(&&*grade.status)).count()
+            grades.iter().filter(|grade| !["ok", "left-out"].contains(&&*grade.status)).count()
         {
-            let submissions = counted(unsure as u64, "ambiguous or refused submission");
+            let submissions = counted(unsure as u64, "submission");
             console.warn(&format!(
-                "0 is the grade for {submissions}; to change that, put the bot that counts under bots/"
+                "0 is the grade for {submissions} with no usable bot; look in unusable/, and put any bot that should count under bots/"
             ));
         }
         if let Some(gradebook) = gradebook {
             gradebook.fill(&class, &rubric, &grades, console)?;
             written.push(gradebook::FILE);
+        } else if class.file(gradebook::FILE).exists() {
+            console.warn(&format!(
+                "{} is from an earlier grading; add --gradebook to renew it",
+                gradebook::FILE
+            ));
         }
         console.note(&format!("Wrote {} in {}", joined(written, ", "), self.dir.display()));
         Ok(())

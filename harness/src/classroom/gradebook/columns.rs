@@ -24,6 +24,8 @@ const GRADE: [&str; 11] = [
 
 /// The id in a cell, as it is compared. Moodle puts its word for "Participant" before it.
 pub(super) fn id_in(cell: &str, layout: Layout) -> String {
+    // A spreadsheet may have taken it for a number.
+    let cell = cell.strip_suffix(".0").filter(|_| layout == Layout::Canvas).unwrap_or(cell);
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     match layout {
         Layout::Moodle if word.is_empty() => String::new(),
@@ -33,7 +35,8 @@ pub(super) fn id_in(cell: &str, layout: Layout) -> String {
 }
 
 fn heading_is(heading: &str, name: &str) -> bool {
-    [heading.trim(), assignment(heading).unwrap_or_default()].map(folded).contains(&folded(name.trim()))
+    let plain = |text: &str| folded(&joined(text.split_whitespace(), " "));
+    [heading, assignment(heading).unwrap_or_default()].map(plain).contains(&plain(name))
 }
 
 /// Canvas heads an assignment's column `Title (123)`.
@@ -113,31 +116,42 @@ pub(super) fn grade_column(
     }
 }
 
-/// The full marks that the export states: Canvas in a row above the students, and Moodle in a
-/// column of its own, which follows the grade's.
+/// The full marks that the export states. Labels are in the site's language, so places count too:
+/// Canvas has a row above the first id, and Moodle a column that follows the grade's.
 pub(super) fn full_marks(
     sheet: &Sheet,
     layout: Layout,
-    column: usize,
-    first_student: usize,
+    [id_column, column]: [usize; 2],
+    students: &[usize],
 ) -> Result<Option<f64>, String> {
-    let is_points_row = |row: &usize| sheet.rows[*row].iter().any(|cell| heading_is(cell, "Points Possible"));
-    let maximum = columns(sheet, |heading| heading_is(heading, "Maximum Grade")).pop();
-    let cell = match (sheet.body().find(is_points_row), maximum) {
-        (Some(row), _) => sheet.cell(row, column),
-        (None, Some(maximum)) => sheet.cell(first_student, maximum),
-        (None, None) => Some(sheet.cell(first_student, column + 1))
-            .filter(|cell| layout == Layout::Moodle && number(cell).is_some())
-            .unwrap_or_default(),
-    };
-    match number(cell) {
-        None if cell.is_empty() => Ok(None),
-        Some(points) if points > 0.0 => Ok(Some(points)),
-        _ => Err(format!(
-            "gives the full marks as {}; make that a plain number above 0, such as 100",
-            quoted(cell)
-        )),
+    if layout == Layout::Moodle
+        && sheet.headings().get(column + 1).is_some_and(|next| heading_is(next, "Scale"))
+    {
+        return Err(
+            "is graded on a scale; set the assignment's grade type to Point, and download it again".into()
+        );
     }
+    let is_labelled = |row: &usize| sheet.rows[*row].iter().any(|cell| heading_is(cell, "Points Possible"));
+    let mut above = sheet.body().take_while(|&row| sheet.cell(row, id_column).is_empty());
+    let points_row = sheet
+        .body()
+        .find(is_labelled)
+        .or_else(|| above.find(|&row| number(sheet.cell(row, column)).is_some()));
+    let stated_in =
+        |column: usize| students.iter().map(|&row| sheet.cell(row, column)).find(|cell| !cell.is_empty());
+    let cell = match (points_row, columns(sheet, |heading| heading_is(heading, "Maximum Grade")).pop()) {
+        (Some(row), _) => Some(sheet.cell(row, column)).filter(|cell| !cell.is_empty()),
+        (None, Some(maximum)) => stated_in(maximum),
+        (None, None) => {
+            stated_in(column + 1).filter(|cell| layout == Layout::Moodle && number(cell).is_some())
+        }
+    };
+    let read = |cell| {
+        number(cell).filter(|&points| points > 0.0).ok_or_else(|| {
+            format!("gives the full marks as {}; make that a plain number above 0, such as 100", quoted(cell))
+        })
+    };
+    cell.map(read).transpose()
 }
 
 /// With either decimal mark. `1,000` could be one or a thousand, and is neither.

@@ -73,7 +73,7 @@ impl Gradebook {
                 "has its ids in the column that was named for the grades; name another with --column".into(),
             );
         }
-        let full_marks = columns::full_marks(&sheet, layout, column, students[0])?;
+        let full_marks = columns::full_marks(&sheet, layout, [id_column, column], &students)?;
         Ok(Gradebook { sheet, rows, column, full_marks })
     }
 
@@ -88,28 +88,45 @@ impl Gradebook {
         let Gradebook { mut sheet, rows, column, full_marks } = self;
         let scale = full_marks.map_or(1.0, |full| full / rubric.points);
         let decimal_mark = sheet.decimal_mark();
-        let (mut missing, mut replaced) = (Vec::new(), 0);
+        let [mut missing, mut excused, mut replaced]: [Vec<String>; 3] = Default::default();
         for grade in grades {
             let Some(rows) = rows.get(&folded(&grade.student.identity.id)) else {
                 missing.push(grade.name());
                 continue;
             };
+            if rows.iter().any(|&row| sheet.cell(row, column).eq_ignore_ascii_case("EX")) {
+                excused.push(grade.name());
+                continue;
+            }
+            if rows.iter().any(|&row| !["", "-"].contains(&sheet.cell(row, column))) {
+                replaced.push(grade.name());
+            }
             for &row in rows {
-                replaced += u64::from(!["", "-"].contains(&sheet.cell(row, column)));
                 let cells = &mut sheet.rows[row];
                 cells.resize(cells.len().max(column + 1), String::new());
                 cells[column] = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
             }
         }
-        let (filled, heading) =
-            (counted((grades.len() - missing.len()) as u64, "grade"), quoted(&sheet.headings()[column]));
+        let (filled, heading) = (
+            counted((grades.len() - missing.len() - excused.len()) as u64, "grade"),
+            quoted(&sheet.headings()[column]),
+        );
         let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
         progress.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
-        if replaced > 0 {
-            progress.warn(&format!("that replaces {} in the gradebook", counted(replaced, "earlier grade")));
+        if full_marks.is_none() {
+            let points = rubric.points;
+            progress.warn(&format!(
+                "the gradebook states no full marks, so these grades are out of the rubric's {points}"
+            ));
         }
-        if !missing.is_empty() {
-            progress.warn(&format!("the gradebook has no row for {}", joined(missing, ", ")));
+        for (remark, students) in [
+            ("that replaces the earlier grade of", replaced),
+            ("the gradebook keeps EX (excused) for", excused),
+            ("the gradebook has no row for", missing),
+        ] {
+            if !students.is_empty() {
+                progress.warn(&format!("{remark} {}", joined(students, ", ")));
+            }
         }
         if let live @ 1.. = sheet.disarm() {
             progress.warn(&format!(

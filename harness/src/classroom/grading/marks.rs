@@ -115,7 +115,8 @@ impl<'a> Marker<'a> {
                 );
             }
             let forfeited = |(_, count, _, detail): &(_, u64, _, String)| {
-                format!("it forfeited {}, first as it {detail}", counted(*count, "game"))
+                let first = if *count == 1 { "" } else { "in the first, " };
+                format!("it forfeited {} ({first}it {detail})", counted(*count, "game"))
             };
             for trouble in troubles.into_iter().chain(marks.forfeits.iter().map(forfeited)) {
                 match found.iter_mut().find(|(known, _)| *known == trouble) {
@@ -125,7 +126,7 @@ impl<'a> Marker<'a> {
             }
         }
         let by_label =
-            found.into_iter().map(|(trouble, labels)| format!("in {}, {trouble}", joined(labels, ", ")));
+            found.into_iter().map(|(trouble, labels)| format!("in {}: {trouble}", joined(labels, " and ")));
         transcript.failure.iter().cloned().chain(by_label).collect()
     }
 }

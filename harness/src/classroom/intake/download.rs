@@ -51,7 +51,9 @@ impl Download {
             list_folder(path, encoding).map_err(unreadable)?
         } else {
             let file = BufReader::new(File::open(path).map_err(unreadable)?);
-            let zip = open_zip(file).map_err(|fault| refuse(format!("{fault}; download it again")))?;
+            let zip = open_zip(file).map_err(|fault| {
+                refuse(format!("{fault}; name a course's zip or a folder, or download it again"))
+            })?;
             list_zip(archive.insert(zip), encoding, &mut warnings)
         };
         entries.retain(|entry| {
@@ -76,6 +78,12 @@ impl Download {
         warnings.extend(strays.map(|top| {
             format!("{} is not named as in {}, and gets a row of its own", quoted(top), layout.describe())
         }));
+        if layout == Layout::Plain && tops.len() == 1 && entries[0].path.to_lowercase().ends_with(".zip") {
+            let only = quoted(&entries[0].path);
+            warnings.push(format!(
+                "{only} is taken for one student; if it is the whole class's, import that file"
+            ));
+        }
         Ok(Download { layout, warnings, students: by_student(layout, entries), archive, encoding })
     }
 

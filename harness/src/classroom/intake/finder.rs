@@ -12,7 +12,7 @@ pub(super) fn find(
     crates: &toml::Table,
     notes: &mut Vec<String>,
 ) -> Result<(&'static str, Files), Unusable> {
-    let files = without_sdk(all);
+    let files = own_work(all);
     let mut mains: Vec<String> =
         files.paths().filter(|path| is_main(&files, path)).take(MOST_CANDIDATES).map(str::to_owned).collect();
     // A bot that lacks its export is still that bot, and the compiler will say what is wrong.
@@ -48,19 +48,21 @@ pub(super) fn find(
     Ok(bot)
 }
 
-/// Every bot is built against our own SDK, whatever copy came with it.
-fn without_sdk(files: &Files) -> Files {
-    let copies: Vec<&str> =
-        files.paths().filter(|path| rust::is_sdk_manifest(files, path)).map(|path| split(path).0).collect();
-    let is_sdk = |path: &str| {
-        ["umatobi.h", "umatobi.py"].contains(&split(path).1)
-            || copies.iter().any(|copy| path.starts_with(copy))
+/// Leaves out copies of the SDK, as every bot is built against ours, and the results of the
+/// student's own tournaments, which hold copies of bots.
+fn own_work(files: &Files) -> Files {
+    let is_results = |path: &str| matches!(split(path), (folder, "tournament.json") if !folder.is_empty());
+    let marks = files.paths().filter(|path| rust::is_sdk_manifest(files, path) || is_results(path));
+    let folders: Vec<&str> = marks.map(|path| split(path).0).collect();
+    let is_foreign = |path: &str| {
+        ["umatobi.h", "umatobi.py"].contains(&split(path).1) && !is_main(files, path)
+            || folders.iter().any(|folder| path.starts_with(folder))
     };
     Files(
         files
             .0
             .iter()
-            .filter(|(path, _)| !is_sdk(path))
+            .filter(|(path, _)| !is_foreign(path))
             .map(|(path, bytes)| (path.clone(), bytes.clone()))
             .collect(),
     )
