@@ -88,7 +88,11 @@ fn pdb_stops_at_a_breakpoint_with_the_limits_off() {
     );
     let command = "match count mine.py greedy --debug mine --memory-mb 48";
     let script = [["(Pdb)", "p answer\n"], ["(Pdb)", "continue\n"], ["(Pdb)", "quit\ny\n"]];
-    Ran::of(&mut on_terminal(&desk, command, &script)).exits(0).prints("\n42\n").prints("1. A mine plays 1");
+    Ran::of(&mut on_terminal(&desk, command, &script))
+        .exits(0)
+        .prints("\n42\n")
+        .prints("Move 1, for A:")
+        .prints("1. A mine plays 1");
     desk.ok("match count mine.py greedy").prints("│ breakpoint() needs --debug");
     desk.run("match count mine.py greedy --memory-mb 48").exits(2).says("more than 48 MB");
     desk.run(command).exits(2).says("--debug needs a terminal");
@@ -115,6 +119,8 @@ fn gdb_stops_in_choose_on_every_turn() {
         Ran::of(command.env("TERM", "dumb"))
             .exits(0)
             .prints("$1 = 42")
+            .prints("Move 3, for A:")
+            .prints("ended in the debugger")
             .prints(line)
             .prints("1. A mine plays 1");
     }

@@ -130,7 +130,7 @@ impl Fault {
             (Ending::Illegal, Some(1)) => "; the only legal move is 1".to_owned(),
             (Ending::Illegal, Some(count)) => format!("; the legal moves are 1 to {count}"),
             (Ending::Crash, _) if sandboxed && denied.iter().any(|sign| detail.contains(sign)) => {
-                "; the sandbox allows threads, but no new process, socket or outside file".to_owned()
+                "; the sandbox allows threads, but no new process or socket, no outside file, and writing only in $TMPDIR".to_owned()
             }
             _ => String::new(),
         };

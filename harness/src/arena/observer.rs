@@ -63,6 +63,9 @@ pub trait Observer: Sync {
 
     /// `note` has the measurements behind the verdict, and the bot's last words.
     fn forfeited(&self, _speaker: Speaker, _note: &str) {}
+
+    /// A bot that is being debugged is about to be asked about the position in this drawing.
+    fn debugging(&self, _speaker: Speaker, _drawing: &str) {}
 }
 
 /// For when nobody will read it.

@@ -180,6 +180,9 @@ impl<'h> Player<'h> {
         let is_program = matches!(self.dialect, Dialect::Program { by_runner: false, .. });
         let fault = match silent {
             Silent::Broken(error) => return Err(Error::machine(format!("cannot wait for a bot: {error}"))),
+            Silent::Exited(_) if terms.allowance.is_none() && matches!(self.dialect, Dialect::Plugin) => {
+                Fault::crash("ended in the debugger")
+            }
             Silent::Exited(exit) => {
                 self.watched.hear_out(self.traced);
                 Fault::exited(exit, &self.watched.last_printed(), is_program)

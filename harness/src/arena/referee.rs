@@ -214,6 +214,16 @@ impl<'r, 'a> Referee<'r, 'a> {
             return Ok(Err(Setback::Fault(fault)));
         }
         let (contender, allowance) = (self.pair[side], self.event.limits.per_move());
+        let moment = match self.places[..] {
+            [place] => {
+                let board = &boards[usize::from(place)];
+                Moment::Move { game: board.number, ply: board.next_ply[side] }
+            }
+            _ => Moment::Batch { first: boards[0].number, last: boards[boards.len() - 1].number },
+        };
+        if contender.debugged {
+            self.arena.observer.debugging(self.speaker(side, moment), &boards[0].position_for(side).draw());
+        }
         let (player, opponent) = split(&mut self.players, side);
         let player = player.as_mut().expect("it has just been seated");
         if !player.lockstep && boards.len() > 1 {
@@ -222,13 +232,6 @@ impl<'r, 'a> Referee<'r, 'a> {
         if !std::mem::replace(begun, true) {
             player.begin(boards, side, &self.keys[side]);
         }
-        let moment = match self.places[..] {
-            [place] => {
-                let board = &boards[usize::from(place)];
-                Moment::Move { game: board.number, ply: board.next_ply[side] }
-            }
-            _ => Moment::Batch { first: boards[0].number, last: boards[boards.len() - 1].number },
-        };
         let terms = terms(self.event, contender, allowance, player.games == 1, opponent);
         let started = Instant::now();
         let asked = player.ask(boards, &self.places, side, terms, &mut self.answers)?;

@@ -19,6 +19,9 @@ const GAMES: u32 = 4;
 /// Games this quick show only the cost of a round trip, so more of them are timed.
 const VERY_QUICK: Duration = Duration::from_micros(150);
 const MORE_GAMES: u32 = 64;
+/// One wait for a core can swamp games this brief, so the best of several timings counts.
+const BRIEF: Duration = Duration::from_millis(3);
+const RETIMINGS: u32 = 3;
 
 /// What is decided about a bot in one event, once and for all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,9 +96,15 @@ impl Arena<'_> {
         // Now in one worker, and side by side if the bot allows it and is quick enough.
         let quick = pair[0].usage().worst_ns.saturating_mul(2 * u64::from(GAMES))
             < event.limits.per_move().as_nanos() as u64;
-        let (together, mut per_game) = self.time(event, pair, GAMES, if quick { GAMES } else { 1 })?;
-        if per_game < VERY_QUICK {
-            per_game = self.time(event, pair, MORE_GAMES, MORE_GAMES)?.1;
+        let width = if quick { GAMES } else { 1 };
+        let (together, mut per_game) = self.time(event, pair, GAMES, width)?;
+        for _ in 0..RETIMINGS {
+            if per_game > BRIEF {
+                break;
+            }
+            let (games, width) =
+                if per_game < VERY_QUICK { (MORE_GAMES, MORE_GAMES) } else { (GAMES, width) };
+            per_game = per_game.min(self.time(event, pair, games, width)?.1);
         }
 
         // A message may differ where the play does not.

@@ -140,7 +140,12 @@ fn first_error(output: &str) -> String {
     };
     let mut lines = output.lines().skip_while(|line| !is_error(line));
     let Some(error) = lines.next() else {
-        return "see the compiler's message".to_owned();
+        // The rest of this line of the linker's names temporary files.
+        let twice =
+            output.split("multiple definition of ").nth(1).and_then(|rest| rest.split([';', '\n']).next());
+        return twice.map_or("see the compiler's message".to_owned(), |name| {
+            format!("{name} is defined in two files")
+        });
     };
     match lines.next().and_then(|line| line.trim().strip_prefix("--> ")) {
         Some(place) => format!("{place}: {error}"),

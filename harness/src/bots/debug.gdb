@@ -9,6 +9,9 @@ unset environment RUST_BACKTRACE
 # Forgets the harness's own functions, some of which are called `choose` too.
 symbol-file
 
+# `step` stays in the bot's own code: the source of the rest is not at hand.
+pipe -d INTO skip -rfunction ^<?(umatobi_sdk|core|std|alloc):: INTO cat >/dev/null
+
 # Each `pipe` hides a remark that the bot is not loaded yet.
 pipe break choose | cat >/dev/null
 

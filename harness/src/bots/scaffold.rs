@@ -26,10 +26,13 @@ macro_rules! template {
     };
 }
 
+/// Paths and texts.
+type Files = &'static [(&'static str, &'static str)];
+
 impl Language {
     /// By path. The first is the bot's own code.
     fn files(self) -> Vec<(PathBuf, &'static str)> {
-        let (own, sdk): (&[(&str, &str)], &[(&str, &str)]) = match self {
+        let (own, sdk): (Files, Files) = match self {
             Language::Rust => (
                 &[
                     ("src/lib.rs", template!("rust/lib.rs")),

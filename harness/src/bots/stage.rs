@@ -83,6 +83,14 @@ fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Res
         .filter_map(|entry| entry.file_name().into_string().ok());
     let is_test = |name: &str| name == "test.c" || name.starts_with("test_") || name.ends_with("_test.c");
     let mut files: Vec<String> = names.filter(|name| name.ends_with(".c") && !is_test(name)).collect();
+    // Compiling a file that `bot.c` includes, or one that includes it, would define things twice.
+    let includes = |file: &str, other: &str| {
+        let (text, name) = (std::fs::read(folder.join(file)).unwrap_or_default(), format!("\"{other}\""));
+        String::from_utf8_lossy(&text)
+            .lines()
+            .any(|line| line.trim_start().starts_with("#include") && line.contains(&name))
+    };
+    files.retain(|file| file == "bot.c" || !includes("bot.c", file) && !includes(file, "bot.c"));
     files.sort();
     Ok(Recipe::C { files })
 }
@@ -133,7 +141,7 @@ fn check_library(path: &Path) -> Result<(), Setback> {
         [b'M', b'Z', ..] => "Windows",
         _ => {
             return Err(Setback::bot(
-                "it is not a plugin: neither a shared library nor a .c or .py file; enter any other program as { command = [...] }",
+                "it is not a plugin: neither a shared library nor a .c or .py file; any other program plays in a tournament file, as { command = [...] }",
             ));
         }
     };

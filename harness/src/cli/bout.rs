@@ -64,7 +64,7 @@ impl Match {
             &flags::event(&self.game, seed, limits),
             self.round.round,
             contenders,
-            &context.host,
+            context.session(),
         )?;
         self.show.show(&exhibit, console)?;
         Ok(Status::Done)

@@ -184,7 +184,7 @@ impl Replay {
             };
             Ok(Contender::new(name, bot).debugged(debugged))
         };
-        exhibition::play(event, id.round, [contender(0)?, contender(1)?], &context.host)
+        exhibition::play(event, id.round, [contender(0)?, contender(1)?], context.session())
     }
 
     fn stand_ins(&self, names: &[String; 2], options: [&str; 2]) -> Result<[Option<Entry>; 2]> {

@@ -117,7 +117,7 @@ impl Patient<'_> {
         let opponent = duel::enter(&agents_name, &Entry::builtin(game.opponent), self.event, session)?;
         let contenders = number.seated([self.contender(&name), opponent]);
         let ply = self.event.spec.opening() as usize + game.moves.len();
-        match exhibition::play(self.event, game.round, contenders, session.host) {
+        match exhibition::play(self.event, game.round, contenders, session) {
             Ok(mut again) if again.record().moves == game.moves => {
                 Ok(again.printed[game.seat.index()].remove(&Some(ply)).unwrap_or_default())
             }

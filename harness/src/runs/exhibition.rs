@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::entries::cannot_play;
+use super::{Progress, Session};
 use crate::arena::{Arena, Contender, Event, Moment, Observer, Speaker};
 use crate::bots::{Bot, Unfit};
 use crate::error::Result;
@@ -39,11 +40,12 @@ impl Exhibit {
 }
 
 /// `contenders` are by seat. A bot that cannot even be set up is bad input.
-pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], host: &Host) -> Result<Exhibit> {
+pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], session: Session) -> Result<Exhibit> {
     contenders.iter_mut().for_each(|contender| contender.traced = true);
     let [first, second] = &contenders;
-    let transcript = Transcript { second: &second.name, printed: Mutex::default() };
-    let mut arena = Arena::new(host, &transcript, 1, Some(1));
+    let transcript =
+        Transcript { second: &second.name, printed: Mutex::default(), progress: Some(session.progress) };
+    let mut arena = Arena::new(session.host, &transcript, 1, Some(1));
     for (seat, pair) in [[first, second], [second, first]].into_iter().enumerate() {
         transcript
             .warm_up(&mut arena, event, pair, seat)?
@@ -60,7 +62,7 @@ pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], host: &Ho
 pub(super) fn set_up(event: &Event, name: &str, bot: &Bot, host: &Host) -> Result<Result<(), Unfit>> {
     let mut contender = Contender::new(name, bot.clone());
     contender.traced = true;
-    let transcript = Transcript { second: name, printed: Mutex::default() };
+    let transcript = Transcript { second: name, printed: Mutex::default(), progress: None };
     transcript.warm_up(&mut Arena::new(host, &transcript, 1, Some(1)), event, [&contender; 2], 1)
 }
 
@@ -73,6 +75,7 @@ struct Transcript<'a> {
     /// The name in the second seat.
     second: &'a str,
     printed: Mutex<[Printed; 2]>,
+    progress: Option<&'a dyn Progress>,
 }
 
 impl Transcript<'_> {
@@ -92,6 +95,13 @@ impl Transcript<'_> {
 }
 
 impl Observer for Transcript<'_> {
+    fn debugging(&self, speaker: Speaker, drawing: &str) {
+        if let (Some(progress), Moment::Move { ply, .. }) = (self.progress, speaker.moment) {
+            let (number, letter) = (ply + 1, ["A", "B"][ply % 2]);
+            progress.note(&format!("\nMove {number}, for {letter}:\n{drawing}\n"));
+        }
+    }
+
     fn printed(&self, speaker: Speaker, text: &str) {
         let ply = if let Moment::Move { ply, .. } = speaker.moment { Some(ply) } else { None };
         let printed = &mut lock(&self.printed)[usize::from(speaker.name() == self.second)];

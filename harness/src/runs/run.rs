@@ -214,7 +214,7 @@ fn announce(lineups: &[Lineup], missing: work::Wanted, session: Session) -> Opti
     };
     let outlook = match (estimate.time.as_secs(), estimate.slowest) {
         (0, _) => String::new(),
-        (_, None) => format!(", which should take about {}", HumanDuration(estimate.time)),
+        (1..10, _) | (_, None) => format!(", which should take about {}", HumanDuration(estimate.time)),
         (_, Some(slowest)) => {
             format!(", which should take about {}. Most of that is {slowest}", HumanDuration(estimate.time))
         }
