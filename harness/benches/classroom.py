@@ -137,10 +137,10 @@ def measure(title: str, command: list[str], folder: Path) -> None:
             time.sleep(0.02)
         if process.returncode:
             raise SystemExit(process.communicate()[1].decode())
-    print(
-        f"{title}: {time.perf_counter() - started:.1f} s, the harness's peak memory {peak_kb / 1024:.0f} MB",
-        flush=True,
-    )
+    seconds = time.perf_counter() - started
+    # A shorter run is over before its memory can be sampled.
+    memory = f", the harness's peak memory {peak_kb / 1024:.0f} MB" if seconds > 0.5 else ""
+    print(f"{title}: {seconds:.1f} s{memory}", flush=True)
 
 
 def main() -> None:
