@@ -1,7 +1,8 @@
 //! Writing files so that an interruption never leaves half of one.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -59,6 +60,19 @@ pub fn make_folder(path: &Path) -> Result<()> {
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), make_folder)?;
     fs::write(path, bytes).or_cannot_write(path)
+}
+
+/// The names in a folder, in the same order on every machine.
+pub fn sorted_names(folder: &Path) -> io::Result<Vec<OsString>> {
+    let mut names = folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
+    names.sort();
+    Ok(names)
+}
+
+/// The names in a folder as text, as far as they can be read.
+pub fn readable_names(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
 }
 
 /// Whether a path stays below the folder that it is joined to, links aside.

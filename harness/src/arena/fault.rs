@@ -8,6 +8,8 @@ use crate::games::Ending;
 use crate::system::{Exit, signal_name};
 use crate::text::excerpt;
 
+pub const UNSUPPORTED: &str = "does not play this game";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The bot's doing, once it is confirmed.
@@ -115,7 +117,7 @@ impl Fault {
             Fault::Killed(signal) => {
                 (Ending::Crash, format!("was ended by {} each time that it was asked", signal_name(signal)))
             }
-            Fault::Unsupported => (Ending::Crash, "does not play this game".to_owned()),
+            Fault::Unsupported => (Ending::Crash, UNSUPPORTED.to_owned()),
             Fault::Refused(reason) => (Ending::Crash, format!("refused its options: {reason}")),
         };
         let denied = [

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use umatobi_agents::Builtin;
 use umatobi_sdk::{Outcome, Seat};
 
+use super::fault::UNSUPPORTED;
 use super::{Arena, Contender, Event, Usage};
 use crate::bots::{Bot, Program, Unfit};
 use crate::error::Result;
@@ -34,6 +35,11 @@ pub enum Verdict {
 impl Verdict {
     pub fn plays(&self) -> bool {
         matches!(self, Verdict::Ok { .. })
+    }
+
+    /// Whether it is left out only because it does not play this game.
+    pub fn is_unsupported(&self) -> bool {
+        matches!(self, Verdict::LeftOut { reason } if reason.strip_prefix("it ") == Some(UNSUPPORTED))
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::Setback;
 use crate::digest::Digest;
 use crate::error::{Context, Result};
-use crate::files::make_folder;
+use crate::files::{make_folder, sorted_names};
 use crate::text::quoted;
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -34,13 +34,7 @@ pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Resu
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
         make_folder(&to.join(&folder))?;
-        let entries = root.join(&folder).read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let mut names: Vec<_> = entries
-            .map_err(|error| unreadable(&folder, &error))?
-            .iter()
-            .map(|entry| entry.file_name())
-            .collect();
-        names.sort();
+        let names = sorted_names(&root.join(&folder)).map_err(|error| unreadable(&folder, &error))?;
         for inner in names.into_iter().map(|name| folder.join(name)) {
             let path = root.join(&inner);
             if is_clutter(&path) || skip(&path) {
@@ -100,12 +94,8 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Setback {
 
 /// Adds the names and contents of the files in one of our own copies.
 pub fn hash_folder(mut digest: Digest, folder: &Path) -> Result<Digest> {
-    let entries =
-        folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>).or_cannot_read(folder)?;
-    let mut paths: Vec<PathBuf> = entries.iter().map(fs::DirEntry::path).collect();
-    paths.sort();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    for name in sorted_names(folder).or_cannot_read(folder)? {
+        let (path, name) = (folder.join(&name), name.as_encoded_bytes());
         if path.is_dir() {
             // A folder without files leaves no trace: git and zip files do not keep those.
             let inner = hash_folder(Digest::new("folder"), &path)?.finish();

@@ -39,12 +39,7 @@ impl Class {
         if roster_file(path).is_file() {
             return Class::open(path);
         }
-        let names = path
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let names = files::readable_names(path);
         let foreign =
             names.filter(|name| !name.starts_with('.') && ![TOURNAMENT, RUBRIC].contains(&&**name)).min();
         let fault = match foreign {

@@ -5,7 +5,7 @@ use clap::Args;
 use super::context::Machine;
 use super::flags::{self, LimitFlags, within};
 use super::{Console, Status};
-use crate::arena::{Event, Silence, Verdict};
+use crate::arena::{Event, Silence};
 use crate::bots::{Bot, Program};
 use crate::error::Result;
 use crate::for_game;
@@ -76,13 +76,13 @@ impl Check {
             events.iter().map(|event| Candidate { name, hash: "", bot, event }).collect();
         let trials = try_out(&candidates, &Silence, session)?;
         // A bot need not play every game, unless it was asked to.
-        let may_skip = self.game.is_empty() && !trials.iter().all(|trial| is_unsupported(&trial.verdict));
+        let may_skip = self.game.is_empty() && !trials.iter().all(|trial| trial.verdict.is_unsupported());
 
         let flags = &(self.limits.words() + if self.machine.no_sandbox { " --no-sandbox" } else { "" });
         let (mut failures, mut sound) = (Vec::new(), Vec::new());
         for (event, trial) in events.iter().zip(&trials) {
             console.out(&format!("\n{}", title(&event.spec.brief())))?;
-            if may_skip && is_unsupported(&trial.verdict) {
+            if may_skip && trial.verdict.is_unsupported() {
                 console.out(&warned("it does not play this game"))?;
                 continue;
             }
@@ -116,8 +116,4 @@ impl Check {
         }
         Ok(failures.is_empty())
     }
-}
-
-fn is_unsupported(verdict: &Verdict) -> bool {
-    matches!(verdict, Verdict::LeftOut { reason } if reason == "it does not play this game")
 }

@@ -1,7 +1,5 @@
 //! One game drawn move by move, with the solver's marks.
 
-use std::collections::BTreeMap;
-
 use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_solver::Solver;
 
@@ -10,6 +8,7 @@ use crate::analysis::marks::{Examiner, Ply, Round};
 use crate::arena::Event;
 use crate::for_game;
 use crate::games::{Hosted, Record, Seed};
+use crate::runs::exhibition::Printed;
 use crate::text::{counted, excerpt, printable, printable_lines, shell_word};
 use crate::tournament::GameId;
 
@@ -19,10 +18,7 @@ const PRINTED_LINES: usize = 20;
 /// The name of a person who plays.
 pub const YOU: &str = "you";
 
-/// What each seat printed, by ply, or by `None` while setting up.
-pub type Printed = [BTreeMap<Option<usize>, String>; 2];
-
-pub fn show(event: &Event, id: &GameId, record: Record, printed: &Printed) -> String {
+pub fn show(event: &Event, id: &GameId, record: Record, printed: &[Printed; 2]) -> String {
     let names = id.names.each_ref().map(|name| excerpt(name, 32));
     let heading = format!(
         "{}  {}",
@@ -115,7 +111,12 @@ pub fn argument(text: &str) -> String {
     printable(&shell_word(&format!("{prefix}{text}")))
 }
 
-fn narrate<G: Hosted>(round: &Round<G>, names: &[String; 2], record: Record, printed: &Printed) -> String {
+fn narrate<G: Hosted>(
+    round: &Round<G>,
+    names: &[String; 2],
+    record: Record,
+    printed: &[Printed; 2],
+) -> String {
     let said = |seat: Seat, ply: Option<usize>| {
         printed[seat.index()].get(&ply).map(|text| quote(text)).unwrap_or_default()
     };

@@ -1,7 +1,9 @@
 //! The standings as a terminal shows them, and what a reader should know about them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::game::argument;
 use super::style::{BOLD, FAINT, WARNING, decimals, paint, percent, table};
 use super::{Block, Summary};
 use crate::analysis::ratings::Flag;
@@ -15,9 +17,11 @@ const LONGEST_NAME: usize = 32;
 
 /// The command that shows a logged game.
 pub fn replay_command(folder: &Path, id: &GameId) -> String {
-    let folder = folder.to_string_lossy();
-    let folder = if folder.starts_with('-') { format!("./{folder}") } else { folder.into_owned() };
-    printable(&format!("umatobi replay {} {}", shell_word(&folder), shell_word(&id.to_string())))
+    format!(
+        "umatobi replay {} {}",
+        argument(&folder.to_string_lossy()),
+        printable(&shell_word(&id.to_string()))
+    )
 }
 
 pub fn standings(manifest: &Manifest, summary: &Summary, folder: &Path) -> String {
@@ -82,8 +86,12 @@ fn repeats(tally: &Tally, names: &[String]) -> String {
     )
 }
 
-/// What a flag on a rating means.
-pub fn flag_meaning(flag: Flag) -> &'static str {
+/// What the flags on these rows' ratings mean, each once.
+pub(super) fn flag_meanings<'a>(rows: impl IntoIterator<Item = &'a Standing>) -> BTreeSet<&'static str> {
+    rows.into_iter().filter_map(|row| row.rating?.flag).map(flag_meaning).collect()
+}
+
+fn flag_meaning(flag: Flag) -> &'static str {
     match flag {
         Flag::WonAll => "won every game",
         Flag::LostAll => "lost every game",
@@ -98,12 +106,12 @@ fn legend(blocks: &[Block]) -> String {
     if rows().any(|row| row.close_to_next) {
         legend += "≈ next: these games cannot tell the bot from the one below it.\n";
     }
-    let mut meanings: Vec<&str> = rows().filter_map(|row| row.rating?.flag).map(flag_meaning).collect();
-    meanings.sort_unstable();
-    meanings.dedup();
+    let meanings = flag_meanings(rows());
     if !meanings.is_empty() {
-        legend +=
-            &format!("*: the games alone do not fix this rating, as the bot {}.\n", meanings.join(", or "));
+        legend += &format!(
+            "*: the games alone do not fix this rating, as the bot {}.\n",
+            joined(meanings, ", or ")
+        );
     }
     legend
 }

@@ -8,10 +8,9 @@ use super::{Csv, Summary};
 use crate::analysis::ratings::Flag;
 use crate::analysis::tally::Score;
 use crate::arena::Verdict;
-use crate::digest::file_name;
 use crate::error::Result;
 use crate::files::Draft;
-use crate::results::{Manifest, Usages};
+use crate::results::{Logs, Manifest, Usages};
 use crate::text::{inert, printable};
 
 /// An unknown value is an empty cell, never a zero.
@@ -101,7 +100,7 @@ pub(super) fn bots(manifest: &Manifest, usages: &Usages) -> Vec<u8> {
             .as_ref()
             .and_then(|copy| copy.folder.as_ref())
             .map_or_else(String::new, |folder| format!("bots/{folder}"));
-        let log = format!("logs/{}.log", file_name(name));
+        let log = Logs::file(name);
         for field in &fields {
             let (status, reason, reproducible) = match &entrant.games[&field.event.label] {
                 Verdict::Ok { reproducible } => ("ok", String::new(), reproducible.to_string()),

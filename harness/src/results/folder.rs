@@ -219,20 +219,15 @@ impl Claim {
 
 /// Something in a folder without a manifest that an interrupted start of ours would not leave.
 fn foreign_file(path: &Path) -> Option<String> {
-    let names = |folder: &Path| {
-        folder
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-    };
     let (started, draft) = (path.join(JOURNAL).join(RUN_LOCK).exists(), format!(".{MANIFEST}.part"));
     let ours = |name: &str| match name {
-        JOURNAL => names(&path.join(JOURNAL)).all(|name| name == RUN_LOCK) && path.join(JOURNAL).is_dir(),
+        JOURNAL => {
+            files::readable_names(&path.join(JOURNAL)).all(|name| name == RUN_LOCK)
+                && path.join(JOURNAL).is_dir()
+        }
         _ => name == ".DS_Store" || started && [BOTS, LOGS, &draft].contains(&name),
     };
-    names(path).filter(|name| !ours(name)).min()
+    files::readable_names(path).filter(|name| !ours(name)).min()
 }
 
 impl Deref for Claim {

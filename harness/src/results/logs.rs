@@ -34,11 +34,16 @@ pub struct Logs {
 
 impl Logs {
     pub fn new(folder: &Folder) -> Logs {
-        Logs { folder: folder.path().join(LOGS), sizes: Mutex::default() }
+        Logs { folder: folder.path().to_owned(), sizes: Mutex::default() }
+    }
+
+    /// A bot's log, from the results folder.
+    pub fn file(bot: &str) -> String {
+        format!("{LOGS}/{}.log", file_name(bot))
     }
 
     pub fn path(&self, bot: &str) -> PathBuf {
-        self.folder.join(file_name(bot) + ".log")
+        self.folder.join(Logs::file(bot))
     }
 
     /// Adds something from outside any game, such as a compiler's message.
@@ -66,7 +71,7 @@ impl Logs {
             text.replace_range(end.., allowance.note);
         }
         *size += text.len();
-        let _ = std::fs::create_dir_all(&self.folder);
+        let _ = std::fs::create_dir_all(self.folder.join(LOGS));
         let file =
             OpenOptions::new().create(true).append(true).custom_flags(libc::O_NOFOLLOW).open(self.path(bot));
         let _ = file.and_then(|mut file| file.write_all(text.as_bytes()));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use umatobi_agents::{Builtin, Noise};
 
 use super::names;
+use crate::files::readable_names;
 use crate::text::{keyword, quoted, unknown};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -110,14 +111,8 @@ pub(super) fn locate(text: &str, base: &Path) -> Result<PathBuf, String> {
     if error.kind() != std::io::ErrorKind::NotFound {
         return Err(format!("cannot open {shown}: {error}"));
     }
-    let beside =
-        path.parent().map(|folder| Path::new(".").join(folder)).and_then(|folder| folder.read_dir().ok());
-    let names: Vec<String> = beside
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name().to_string_lossy().into())
-        .collect();
+    let beside = path.parent().map(|folder| Path::new(".").join(folder));
+    let names: Vec<String> = beside.iter().flat_map(|folder| readable_names(folder)).collect();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
     let remedy = match crate::text::nearest(&wanted, names.iter().map(String::as_str)) {
         Some(name) => format!("did you mean {}?", quoted(name)),

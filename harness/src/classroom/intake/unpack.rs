@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use super::{Files, extension};
+use crate::files::sorted_names;
 use crate::text::{decode, quoted};
 
 const MOST_BYTES: u64 = 100 << 20;
@@ -86,10 +87,7 @@ impl Unpacker {
         if kind.is_file() {
             return self.add_file(path, File::open(from).map_err(unreadable)?, 0);
         }
-        let entries = from.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unreadable)?;
-        let mut names: Vec<_> = entries.iter().map(|entry| entry.file_name()).collect();
-        names.sort();
-        names.iter().try_for_each(|name| {
+        sorted_names(from).map_err(unreadable)?.iter().try_for_each(|name| {
             self.add_path(&join(&path, &file_name(name, self.encoding)), &from.join(name))
         })
     }

@@ -1,11 +1,9 @@
 //! The standings as the page's tables, which show without any script.
 
-use std::collections::BTreeSet;
-
 use crate::analysis::standings::Standing;
 use crate::analysis::tally::Tally;
 use crate::report::style::{decimals, percent};
-use crate::report::summary::flag_meaning;
+use crate::report::summary::flag_meanings;
 use crate::report::{Block, Summary};
 use crate::results::Manifest;
 use crate::text::{excerpt, grouped, printable};
@@ -105,7 +103,7 @@ fn notes(rows: &[Standing], all: usize) -> Vec<String> {
     if rows.iter().any(|row| row.close_to_next) {
         notes.push("≈ These games cannot tell the bot from the next in rank.".into());
     }
-    let meanings: BTreeSet<&str> = rows.iter().filter_map(|row| row.rating?.flag).map(flag_meaning).collect();
+    let meanings = flag_meanings(rows);
     notes.extend(
         meanings
             .iter()
