@@ -9,20 +9,20 @@ use std::path::{Path, PathBuf};
 use crate::error::{Context, Result};
 
 /// A file that appears under its name only when it is complete.
-pub struct Draft {
+pub struct AtomicFile {
     file: File,
     draft: PathBuf,
     path: PathBuf,
 }
 
-impl Draft {
-    pub fn create(path: &Path) -> Result<Draft> {
+impl AtomicFile {
+    pub fn create(path: &Path) -> Result<AtomicFile> {
         // A fixed name, so that the next attempt replaces what a killed one left.
         let draft = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
         // Removing it first keeps a link of that name from leading anywhere.
         let _ = fs::remove_file(&draft);
         let file = File::create_new(&draft).or_cannot_write(path)?;
-        Ok(Draft { file, draft, path: path.to_owned() })
+        Ok(AtomicFile { file, draft, path: path.to_owned() })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -39,7 +39,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for AtomicFile {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.draft);
     }
@@ -47,7 +47,7 @@ impl Drop for Draft {
 
 /// Creates or replaces a file in one step.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = Draft::create(path)?;
+    let mut draft = AtomicFile::create(path)?;
     draft.write(bytes)?;
     draft.publish()
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
 /// Characters that would move the cursor, or reorder the text around them.
@@ -112,17 +113,26 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-/// The text of a file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
-/// The error is the number of the first line that is neither.
-pub fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let unmarked = match bytes {
-        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ => encoding_rs::UTF_8,
-    };
-    match unmarked.decode(bytes) {
-        (text, _, false) => Ok(text.trim_start_matches('\u{feff}').to_owned()),
-        (text, _, true) => Err(1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count()),
+/// Bytes that are not text in the encoding that was expected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotText {
+    #[error("is not UTF-8 at line {0}")]
+    Malformed(usize),
+    #[error("holds zero bytes, as UTF-16 without a byte-order mark does")]
+    ZeroBytes,
+}
+
+/// Reads bytes as UTF-8, or as their byte-order mark says. `--encoding` gives `legacy`, which is
+/// for text that is not Unicode.
+pub fn decode(bytes: &[u8], legacy: Option<&'static Encoding>) -> Result<String, NotText> {
+    let encoding = legacy.filter(|_| str::from_utf8(bytes).is_err()).unwrap_or(UTF_8);
+    let (text, _, malformed) = encoding.decode(bytes);
+    if text.contains('\0') {
+        Err(NotText::ZeroBytes)
+    } else if malformed && legacy.is_none() {
+        Err(NotText::Malformed(1 + text.lines().take_while(|line| !line.contains('\u{fffd}')).count()))
+    } else {
+        Ok(text.trim_start_matches('\u{feff}').to_owned())
     }
 }
 

@@ -35,12 +35,7 @@ fn other_spellings_give_the_same_result() {
         ("[limits]\nmove_ms", "[Limits]\nmove-ms"),
         ("\n", "\r"),
     ];
-    let encoded = [
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        marked.into_bytes(),
-    ];
+    let encoded = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into_bytes()];
     for variant in respelt.map(|(from, to)| CLEAN.replace(from, to).into_bytes()).into_iter().chain(encoded) {
         // The folder would be refused if any setting had been read differently.
         desk.write("t.toml", variant).ok("run t.toml").says("Nothing to play");

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_solver::{Mark, Solver};
 
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::games::{Deal, Dealer, Hosted, Record};
 
 /// Deals and solves the rounds of one event.
@@ -63,7 +63,7 @@ pub struct Judged<G> {
 }
 
 impl<'a, G: Hosted> Examiner<'a, G> {
-    pub fn new(event: &'a Event) -> Self {
+    pub fn new(event: &'a GameSetup) -> Self {
         let (spec, dealer) = (&event.spec, Dealer::new(&event.spec, &event.seed, &event.label));
         let one_start = !G::DEALT || !spec.draws_rows() || !spec.varies();
         Examiner {

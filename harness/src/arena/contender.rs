@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::pace::Pace;
-use crate::bots::Bot;
+use crate::bots::BuiltBot;
 use crate::error::Result;
 use crate::games::{Seed, Spec};
 use crate::parallel::lock;
@@ -16,7 +16,7 @@ use crate::tournament::Limits;
 
 /// All that a game depends on, but for its round and its two bots.
 #[derive(Clone, Debug)]
-pub struct Event {
+pub struct GameSetup {
     pub label: String,
     pub spec: Spec,
     pub seed: Seed,
@@ -26,7 +26,7 @@ pub struct Event {
 /// A bot entered in one event. Jobs share it, and with it what they learn of its speed.
 pub struct Contender {
     pub name: String,
-    pub bot: Bot,
+    pub bot: BuiltBot,
     /// If not, it plays one game at a time, in a fresh worker for each pairing.
     pub reproducible: bool,
     /// Whether a person will read its output, so that a crash should leave a trace.
@@ -42,7 +42,7 @@ pub struct Contender {
 }
 
 impl Contender {
-    pub fn new(name: &str, bot: Bot) -> Contender {
+    pub fn new(name: &str, bot: BuiltBot) -> Contender {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Contender {
             name: name.to_owned(),

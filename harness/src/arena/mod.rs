@@ -24,7 +24,7 @@ mod watch;
 mod wire;
 pub mod worker;
 
-pub use contender::{Contender, Event, Usage};
+pub use contender::{Contender, GameSetup, Usage};
 pub use fault::Unready;
 pub use observer::{Moment, Observer, Silence, Speaker};
 pub use pool::Arena;

@@ -7,7 +7,7 @@ use umatobi_sdk::{Move, Seat};
 
 use super::board::Board;
 use super::referee::Referee;
-use super::{Arena, Contender, Event, Unready};
+use super::{Arena, Contender, GameSetup, Unready};
 use crate::error::Result;
 use crate::for_game;
 use crate::games::{Dealer, Hosted, Records};
@@ -21,7 +21,7 @@ impl Arena<'_> {
     /// with the number of its first game.
     pub fn play(
         &mut self,
-        event: &Event,
+        event: &GameSetup,
         pair: [&Contender; 2],
         games: Range<u32>,
         deliver: &mut dyn FnMut(u32, Records) -> Result<()>,
@@ -33,7 +33,12 @@ impl Arena<'_> {
     }
 
     /// Plays a few games, and returns their records.
-    pub fn collect(&mut self, event: &Event, pair: [&Contender; 2], games: Range<u32>) -> Result<Records> {
+    pub fn collect(
+        &mut self,
+        event: &GameSetup,
+        pair: [&Contender; 2],
+        games: Range<u32>,
+    ) -> Result<Records> {
         let mut all = Records::default();
         self.play(event, pair, games, &mut |_, records| {
             all.append(&records);
@@ -43,7 +48,7 @@ impl Arena<'_> {
     }
 
     /// Sets up a worker for the pair's first bot, and keeps it for their games.
-    pub fn warm_up(&mut self, event: &Event, pair: [&Contender; 2]) -> Result<Result<(), Unready>> {
+    pub fn warm_up(&mut self, event: &GameSetup, pair: [&Contender; 2]) -> Result<Result<(), Unready>> {
         let sandboxed = self.host.sandbox();
         let mut referee = Referee::new(self, event, pair);
         let ready = referee.warm_up()?.map_err(|fault| fault.into_unready(sandboxed));
@@ -55,7 +60,7 @@ impl Arena<'_> {
     /// Returns the game's one record, or none if the person left it.
     pub fn spar<G: Hosted>(
         &mut self,
-        event: &Event,
+        event: &GameSetup,
         round: u32,
         bot: &Contender,
         seat: Seat,

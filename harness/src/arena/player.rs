@@ -6,7 +6,7 @@ use super::board::Board;
 use super::fault::Fault;
 use super::watch::{Silent, Terms, Watched};
 use super::wire::{self, Reply};
-use super::{Contender, Event, Usage, program};
+use super::{Contender, GameSetup, Usage, program};
 use crate::bots::Program;
 use crate::error::{Error, Result};
 use crate::games::{Ending, Hosted, stream};
@@ -15,7 +15,7 @@ use crate::system::{Host, Process};
 /// The outer error is the harness's, and the inner one may be the bot's.
 pub type Asked<T> = Result<Result<T, Fault>>;
 
-pub struct Player<'h> {
+pub struct Player {
     /// The contender's id.
     pub owner: u64,
     /// Whether games may be interleaved.
@@ -23,7 +23,7 @@ pub struct Player<'h> {
     /// How many games it has been given.
     pub games: usize,
     usage: Usage,
-    watched: Watched<'h>,
+    watched: Watched,
     dialect: Dialect,
     request: Vec<u8>,
     traced: bool,
@@ -36,9 +36,9 @@ enum Dialect {
     Program { by_runner: bool, heading: String, stream: Box<ChaCha8Rng> },
 }
 
-impl<'h> Player<'h> {
+impl Player {
     /// Starts a worker, which is yet to be set up.
-    pub fn start(host: &'h Host, event: &Event, contender: &Contender) -> Result<Self> {
+    pub fn start(host: &Host, event: &GameSetup, contender: &Contender) -> Result<Self> {
         let bot = &contender.bot;
         let process = contender.launch(host)?.start(host)?;
         let mut request = Vec::new();
@@ -89,7 +89,7 @@ impl<'h> Player<'h> {
         })
     }
 
-    pub fn process(&self) -> &Process<'h> {
+    pub fn process(&self) -> &Process {
         &self.watched.process
     }
 

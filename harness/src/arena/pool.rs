@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustix::process::{Resource, getrlimit};
 
 use super::player::Player;
-use super::{Contender, Event, Observer};
+use super::{Contender, GameSetup, Observer};
 use crate::error::Result;
 use crate::system::{Host, total_memory};
 
@@ -22,13 +22,13 @@ pub struct Arena<'a> {
     /// The most games in lockstep.
     pub(super) batch: usize,
     /// The longest unused first.
-    idle: VecDeque<Idle<'a>>,
+    idle: VecDeque<Idle>,
     room: usize,
     memory: u64,
 }
 
-struct Idle<'a> {
-    player: Player<'a>,
+struct Idle {
+    player: Player,
     /// The only opponent that it may play, if it is not reproducible.
     reserved_for: Option<u64>,
     /// That waits for the next pairing, which often wants the same worker.
@@ -63,7 +63,7 @@ impl<'a> Arena<'a> {
         (spare / DESCRIPTORS_PER_WORKER).clamp(2, (Arena::ROOM / jobs as u64).max(Arena::FEW)) as usize
     }
 
-    pub(super) fn start(&mut self, event: &Event, contender: &Contender) -> Result<Player<'a>> {
+    pub(super) fn start(&mut self, event: &GameSetup, contender: &Contender) -> Result<Player> {
         Player::start(self.host, event, contender).or_else(|_| {
             // The machine may be short of processes or descriptors.
             self.room = (self.idle.len() / 2).max(2);
@@ -73,7 +73,7 @@ impl<'a> Arena<'a> {
     }
 
     /// For each of the pair, an idle worker that may play the other. All others are stopped.
-    pub(super) fn recall(&mut self, pair: [&Contender; 2]) -> [Option<Player<'a>>; 2] {
+    pub(super) fn recall(&mut self, pair: [&Contender; 2]) -> [Option<Player>; 2] {
         let recalled = [0, 1].map(|side| {
             let place = self.idle.iter().position(|idle| idle.player.owner == pair[side].id)?;
             let Idle { player, reserved_for, stopped } = self.idle.remove(place)?;
@@ -89,7 +89,7 @@ impl<'a> Arena<'a> {
         recalled
     }
 
-    pub(super) fn park(&mut self, player: Player<'a>, contender: &Contender, opponent: &Contender) {
+    pub(super) fn park(&mut self, player: Player, contender: &Contender, opponent: &Contender) {
         let reserved_for = (!contender.reproducible).then_some(opponent.id);
         self.idle.push_back(Idle { player, reserved_for, stopped: false });
         let mut held: u64 = self.idle.iter().map(|idle| idle.player.peak_memory()).sum();

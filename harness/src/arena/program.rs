@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 use serde_json::json;
 
-use super::Event;
+use super::GameSetup;
 use super::fault::Fault;
 use crate::games::{Ending, Hosted, Spec, write_numbers};
 use crate::text::{excerpt, joined};
@@ -18,7 +18,7 @@ pub fn heading(spec: &Spec) -> String {
     format!("\"game\":\"{}\",\"rules\":{{{rules}}}", spec.game())
 }
 
-pub fn write_setup(line: &mut Vec<u8>, event: &Event, options: &str) {
+pub fn write_setup(line: &mut Vec<u8>, event: &GameSetup, options: &str) {
     let (heading, options, move_ms) = (heading(&event.spec), json!(options), event.limits.move_ms);
     line.extend(
         format!("{{\"protocol\":{VERSION},{heading},\"options\":{options},\"move_ms\":{move_ms}}}\n").bytes(),

@@ -12,7 +12,7 @@ use super::fault::Fault;
 use super::pace::Lap;
 use super::player::{Asked, Player};
 use super::watch::Terms;
-use super::{Arena, Contender, Event, Moment, Speaker};
+use super::{Arena, Contender, GameSetup, Moment, Speaker};
 use crate::error::{Error, Result};
 use crate::games::{Deal, Dealer, Hosted, Records};
 use crate::parallel::lock;
@@ -29,11 +29,11 @@ const MOST_KILLS: u32 = 5;
 
 pub(super) struct Referee<'r, 'a> {
     arena: &'r mut Arena<'a>,
-    event: &'r Event,
+    event: &'r GameSetup,
     pair: [&'r Contender; 2],
     /// By side, then by seat.
     keys: [[[u8; 32]; 2]; 2],
-    players: [Option<Player<'a>>; 2],
+    players: [Option<Player>; 2],
     laps: [Lap; 2],
     kills: u32,
     /// The end of what a bot printed in its latest answer.
@@ -43,7 +43,7 @@ pub(super) struct Referee<'r, 'a> {
 }
 
 impl<'r, 'a> Referee<'r, 'a> {
-    pub fn new(arena: &'r mut Arena<'a>, event: &'r Event, pair: [&'r Contender; 2]) -> Self {
+    pub fn new(arena: &'r mut Arena<'a>, event: &'r GameSetup, pair: [&'r Contender; 2]) -> Self {
         let key = |side: usize, seat: Seat| {
             let names = GameNumber((side ^ seat.index()) as u32)
                 .seated(pair)
@@ -64,7 +64,7 @@ impl<'r, 'a> Referee<'r, 'a> {
         }
     }
 
-    fn release(&mut self, side: usize) -> Option<Player<'a>> {
+    fn release(&mut self, side: usize) -> Option<Player> {
         let mut player = self.players[side].take()?;
         lock(&self.pair[side].usage).add(player.take_usage());
         Some(player)
@@ -343,13 +343,13 @@ fn split<T>([a, b]: &mut [T; 2], side: usize) -> (&mut T, &T) {
     if side == 0 { (a, b) } else { (b, a) }
 }
 
-fn terms<'p, 'h>(
-    event: &Event,
+fn terms<'p>(
+    event: &GameSetup,
     contender: &Contender,
     allowance: Duration,
     decisive: bool,
-    opponent: &'p Option<Player<'h>>,
-) -> Terms<'p, 'h> {
+    opponent: &'p Option<Player>,
+) -> Terms<'p> {
     let (memory, opponent) = (event.limits.memory_bytes(), opponent.as_ref().map(Player::process));
     Terms { allowance: (!contender.debugged).then_some(allowance), memory, decisive, opponent }
 }

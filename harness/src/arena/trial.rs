@@ -8,8 +8,9 @@ use umatobi_agents::Builtin;
 use umatobi_sdk::{Outcome, Seat};
 
 use super::fault::UNSUPPORTED;
-use super::{Arena, Contender, Event, Usage};
-use crate::bots::{Bot, Program, Unfit};
+use super::{Arena, Contender, GameSetup, Usage};
+use crate::bots::{BuiltBot, Program};
+use crate::error::BotError;
 use crate::error::Result;
 use crate::games::{Ending, Records, Seed};
 use crate::parallel::lock;
@@ -43,8 +44,8 @@ impl Verdict {
     }
 }
 
-impl From<&Unfit> for Verdict {
-    fn from(unfit: &Unfit) -> Verdict {
+impl From<&BotError> for Verdict {
+    fn from(unfit: &BotError) -> Verdict {
         Verdict::LeftOut { reason: unfit.reason.clone() }
     }
 }
@@ -59,8 +60,8 @@ pub struct Trial {
 
 impl Arena<'_> {
     /// `name` only labels what the bot prints. Its games do not depend on it.
-    pub fn trial(&mut self, event: &Event, name: &str, bot: &Bot) -> Result<Trial> {
-        let event = Event {
+    pub fn trial(&mut self, event: &GameSetup, name: &str, bot: &BuiltBot) -> Result<Trial> {
+        let event = GameSetup {
             seed: Seed::fixed("trial"),
             label: format!("trial of {}", event.spec.game()),
             ..event.clone()
@@ -69,7 +70,7 @@ impl Arena<'_> {
         let program = Program::Builtin { agent: Builtin::Random.name().into() };
         let sparring = Contender::new(
             "random",
-            Bot { program, options: String::new(), folder: empty.path().to_owned() },
+            BuiltBot { program, options: String::new(), folder: empty.path().to_owned() },
         );
         let mut contender = Contender::new(name, bot.clone());
         contender.alias = Some("bot");
@@ -78,7 +79,7 @@ impl Arena<'_> {
         trial
     }
 
-    fn try_out(&mut self, event: &Event, pair: [&Contender; 2]) -> Result<Trial> {
+    fn try_out(&mut self, event: &GameSetup, pair: [&Contender; 2]) -> Result<Trial> {
         let left_out = |reason, refused_options| {
             Ok(Trial { verdict: Verdict::LeftOut { reason }, refused_options, usage: pair[0].usage() })
         };
@@ -122,7 +123,7 @@ impl Arena<'_> {
     /// Plays the first few games, and says how long each took.
     fn time(
         &mut self,
-        event: &Event,
+        event: &GameSetup,
         pair: [&Contender; 2],
         games: u32,
         width: u32,

@@ -38,18 +38,18 @@ pub enum Silent {
 
 /// The limits on one answer.
 #[derive(Clone, Copy)]
-pub struct Terms<'a, 'h> {
+pub struct Terms<'a> {
     /// `None` lifts every limit.
     pub allowance: Option<Duration>,
     pub memory: u64,
     /// A failure would be final, so the opponent is stopped and memory measured in any case.
     pub decisive: bool,
-    pub opponent: Option<&'a Process<'h>>,
+    pub opponent: Option<&'a Process>,
 }
 
 /// A process with what it has used and said.
-pub struct Watched<'h> {
-    pub process: Process<'h>,
+pub struct Watched {
+    pub process: Process,
     /// Read from the process and not yet used.
     pub received: Vec<u8>,
     printed: Vec<u8>,
@@ -65,8 +65,8 @@ pub struct Watched<'h> {
     log_open: bool,
 }
 
-impl<'h> Watched<'h> {
-    pub fn new(process: Process<'h>) -> Self {
+impl Watched {
+    pub fn new(process: Process) -> Self {
         let (received, printed, omitted, spent, peak_memory, slept, clock, measured_at) = Default::default();
         Watched {
             process,
@@ -263,12 +263,12 @@ fn read_some(pipe: &std::io::PipeReader, bytes: &mut Vec<u8>) -> bool {
 
 /// The opponent, which is stopped while a bot thinks for long, so that it cannot compete for
 /// the machine or grow unwatched.
-struct Bystander<'a, 'h> {
-    process: Option<&'a Process<'h>>,
+struct Bystander<'a> {
+    process: Option<&'a Process>,
     paused: bool,
 }
 
-impl Bystander<'_, '_> {
+impl Bystander<'_> {
     fn pause(&mut self) {
         if !std::mem::replace(&mut self.paused, true) {
             self.process.inspect(|process| process.pause());
@@ -276,7 +276,7 @@ impl Bystander<'_, '_> {
     }
 }
 
-impl Drop for Bystander<'_, '_> {
+impl Drop for Bystander<'_> {
     fn drop(&mut self) {
         self.process.filter(|_| self.paused).inspect(|process| process.resume());
     }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use super::compiler::{Compilation, run};
 use super::copy::copy_file;
 use super::stage::{LIBRARY, Recipe};
-use super::{Bot, Program, Setback, Staged, Unfit, cache, crates, toolchain};
+use super::{BuiltBot, Program, SourceCopy, cache, crates, toolchain};
 use crate::digest::Digest;
-use crate::error::{Context, Error, Result};
+use crate::error::{BotError, Context, Error, Result};
 use crate::files;
 use crate::system::{Host, Launch, Role};
 use crate::text::joined;
@@ -28,14 +28,14 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// The bot comes without options.
-    pub fn build(&self, staged: &Staged) -> Result<Bot, Setback> {
+    pub fn build(&self, staged: &SourceCopy) -> Result<BuiltBot> {
         let options = String::new();
         if !matches!(staged.recipe, Recipe::Ready(Program::Builtin { .. } | Program::Python { .. })) {
             self.host.require_executable()?;
         }
         let compilation = match &staged.recipe {
             Recipe::Ready(program) => {
-                return Ok(Bot { program: program.clone(), options, folder: staged.folder.clone() });
+                return Ok(BuiltBot { program: program.clone(), options, folder: staged.folder.clone() });
             }
             Recipe::Rust { .. } => self.cargo(staged)?,
             Recipe::C { files } => self.cc(staged, files)?,
@@ -61,15 +61,15 @@ impl Builder<'_> {
                 cache::keep(&key, &library);
             }
         }
-        Ok(Bot { program: Program::Plugin { file: LIBRARY.into() }, options, folder })
+        Ok(BuiltBot { program: Program::Plugin { file: LIBRARY.into() }, options, folder })
     }
 
     /// What stands for the staged folder in messages and debugging information.
-    fn shown_as<'s>(&self, staged: &'s Staged) -> &'s Path {
+    fn shown_as<'s>(&self, staged: &'s SourceCopy) -> &'s Path {
         if self.for_debugger { &staged.origin } else { Path::new(".") }
     }
 
-    fn cc(&self, staged: &Staged, files: &[String]) -> Result<Compilation> {
+    fn cc(&self, staged: &SourceCopy, files: &[String]) -> Result<Compilation> {
         let (cc, support) = (toolchain::c()?, super::launch::support(self.host)?);
         let mut flags = vec!["-shared", "-fPIC", "-g", "-Wall", "-pthread"];
         // Newer compilers refuse these anyway, and neither ever does what was meant.
@@ -101,7 +101,7 @@ impl Builder<'_> {
         Ok(Compilation { launch, product: ".bot.so".into(), fingerprint })
     }
 
-    fn cargo(&self, staged: &Staged) -> Result<Compilation> {
+    fn cargo(&self, staged: &SourceCopy) -> Result<Compilation> {
         let ((cargo, rustc), cc) = (toolchain::rust()?, toolchain::c()?);
         let profile = match self.for_debugger {
             true => ["profile.release.opt-level=0", "profile.release.debug=true"],
@@ -132,7 +132,7 @@ impl Builder<'_> {
 
 /// Downloads a crate's registry dependencies beside it. This needs the network, but runs none
 /// of their code.
-fn fetch_crates(folder: &Path) -> Result<(), Setback> {
+fn fetch_crates(folder: &Path) -> Result<()> {
     let (cargo, rustc) = toolchain::rust()?;
     let vendor = |offline: bool| {
         let mut command = Command::new(&cargo.program);
@@ -150,11 +150,11 @@ fn fetch_crates(folder: &Path) -> Result<(), Setback> {
         false
             if ["failed to download", "spurious network error"].iter().any(|sign| output.contains(sign)) =>
         {
-            Err(Error::machine(format!("cannot download a bot's crates; check the network\n{output}")).into())
+            Err(Error::machine(format!("cannot download a bot's crates; check the network\n{output}")))
         }
-        false => Err(Setback::Bot(Unfit {
+        false => Err(Error::Bot(BotError {
             output,
-            ..Unfit::new("its dependencies cannot be resolved; check their names and versions")
+            ..BotError::build("its dependencies cannot be resolved; check their names and versions")
         })),
     }
 }

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{Setback, Unfit};
-use crate::error::Error;
+use crate::error::{BotError, Error, Result};
 use crate::files::folder_size;
 use crate::system::{Exit, Host, Launch, Process, Role, signal_name};
 use crate::text::grouped;
@@ -26,18 +25,18 @@ pub(super) struct Compilation {
 }
 
 /// Returns the path of the library.
-pub(super) fn run(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf, Setback> {
+pub(super) fn run(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf> {
     // When memory is short, the kernel kills a child of the compiler's driver. A bot could print
     // the same words, so they earn a second try and no more.
     let was_killed =
-        |unfit: &Unfit| ["SIGKILL", "Killed signal"].iter().any(|sign| unfit.output.contains(sign));
+        |unfit: &BotError| ["SIGKILL", "Killed signal"].iter().any(|sign| unfit.output.contains(sign));
     match attempt(compilation, host, allowance) {
-        Err(Setback::Bot(unfit)) if was_killed(&unfit) => attempt(compilation, host, allowance),
+        Err(Error::Bot(unfit)) if was_killed(&unfit) => attempt(compilation, host, allowance),
         result => result,
     }
 }
 
-fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf, Setback> {
+fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf> {
     let folder = &compilation.launch.folder;
     let mut process = compilation.launch.start(host)?;
     let mut printed = Vec::new();
@@ -61,9 +60,7 @@ fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Resul
             _ => "its build made no library".to_owned(),
         },
         Ok(Exit::Signal(libc::SIGKILL)) if host.sandbox() => {
-            return Err(
-                Error::machine("a build was killed from outside; if memory is short, lower --jobs").into()
-            );
+            return Err(Error::machine("a build was killed from outside; if memory is short, lower --jobs"));
         }
         Ok(Exit::Signal(signal)) => format!("its build ended with {}", signal_name(signal)),
         Ok(Exit::Status(_)) => format!("it does not build: {}", first_error(&output)),
@@ -74,10 +71,9 @@ fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Resul
     {
         return Err(Error::machine(
             "the disk that holds TMPDIR is too full to build bots; make room and try again",
-        )
-        .into());
+        ));
     }
-    Err(Setback::Bot(Unfit { output, ..Unfit::new(reason) }))
+    Err(Error::Bot(BotError { output, ..BotError::build(reason) }))
 }
 
 /// Fails with the limit that was passed.

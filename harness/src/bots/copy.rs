@@ -5,9 +5,8 @@ use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use super::Setback;
 use crate::digest::Digest;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::{make_folder, sorted_names};
 use crate::text::quoted;
 
@@ -28,7 +27,7 @@ fn is_clutter(path: &Path) -> bool {
 
 /// Copies a bot's folder, without clutter and without what `skip` picks. A link is followed only
 /// to something inside the folder.
-pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<(), Setback> {
+pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<()> {
     let root = from.canonicalize().map_err(|error| unreadable(from, &error))?;
     let (mut bytes, mut count) = (0, 0);
     let mut folders = vec![PathBuf::new()];
@@ -43,13 +42,13 @@ pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Resu
             let Some(real) = path.canonicalize().ok().filter(|real| real.starts_with(&root) && !skip(real))
             else {
                 let link = quoted(&inner.to_string_lossy());
-                return Err(Setback::bot(format!(
+                return Err(Error::bot(format!(
                     "{link} is a link out of the bot's folder; put the file itself there"
                 )));
             };
             count += 1;
             if count > MOST_FILES || inner.components().count() > DEEPEST {
-                return Err(Setback::bot(
+                return Err(Error::bot(
                     "its folder is past the limit of 10,000 files, 40 deep; remove what it does not need",
                 ));
             }
@@ -63,33 +62,33 @@ pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Resu
     Ok(())
 }
 
-pub(super) fn copy_file(from: &Path, to: &Path) -> Result<(), Setback> {
+pub(super) fn copy_file(from: &Path, to: &Path) -> Result<()> {
     to.parent().map_or(Ok(()), make_folder)?;
     copy_within(from, to, MOST_BYTES).map(drop)
 }
 
 /// Keeps whether the file may be run, and nothing else about it.
-fn copy_within(from: &Path, to: &Path, room: u64) -> Result<u64, Setback> {
+fn copy_within(from: &Path, to: &Path, room: u64) -> Result<u64> {
     let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;
     if !metadata.is_file() {
         return Err(unreadable(from, &io::Error::other("it is not an ordinary file")));
     }
     if metadata.len() > room {
-        return Err(Setback::bot("its files are past the limit of 256 MiB; remove what it does not need"));
+        return Err(Error::bot("its files are past the limit of 256 MiB; remove what it does not need"));
     }
     let source = File::open(from).map_err(|error| unreadable(from, &error))?;
     let mode = if metadata.permissions().mode() & 0o111 == 0 { 0o666 } else { 0o777 };
     let mut copy =
         OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(to).or_cannot_write(to)?;
-    Ok(io::copy(&mut source.take(metadata.len()), &mut copy).or_cannot_write(to)?)
+    io::copy(&mut source.take(metadata.len()), &mut copy).or_cannot_write(to)
 }
 
-pub(super) fn unreadable(path: &Path, error: &io::Error) -> Setback {
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
     if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO)) {
-        return crate::error::Error::machine(format!("cannot read {}: {error}", path.display())).into();
+        return Error::machine(format!("cannot read {}: {error}", path.display()));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Setback::bot(format!("{} cannot be read: {error}", quoted(&name)))
+    Error::bot(format!("{} cannot be read: {error}", quoted(&name)))
 }
 
 /// Adds the names and contents of the files in one of our own copies.

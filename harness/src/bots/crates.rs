@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::Setback;
 use super::copy::{copy_file, copy_folder, unreadable};
 use crate::error::{Error, Result};
 use crate::files;
@@ -21,7 +20,7 @@ const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 
 /// Returns whether the crate needs anything from a registry.
-pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool, Setback> {
+pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool> {
     let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false };
     let mut place = 0;
     while let Some(path) = graph.crates.get(place).cloned() {
@@ -60,7 +59,7 @@ struct Crate {
 }
 
 impl Crate {
-    fn read(folder: &Path) -> Result<Crate, Setback> {
+    fn read(folder: &Path) -> Result<Crate> {
         let manifest = read_manifest(folder)?;
         let workspace = |folder: &Path| {
             Some((table(&read_manifest(folder).ok()?, "workspace")?.clone(), folder.to_owned()))
@@ -71,13 +70,13 @@ impl Crate {
     }
 
     /// The workspace's value for a key that says `workspace = true`.
-    fn inherited(&self, section: &str, key: &str, value: &Value) -> Result<Option<&Value>, Setback> {
+    fn inherited(&self, section: &str, key: &str, value: &Value) -> Result<Option<&Value>> {
         if value.get("workspace").is_none() {
             return Ok(None);
         }
         let found = self.workspace.get(section).and_then(|section| section.get(key));
         let missing = || {
-            Setback::bot(format!(
+            Error::bot(format!(
                 "its Cargo.toml takes {} from a workspace that is not there; spell it out",
                 quoted(key)
             ))
@@ -86,20 +85,20 @@ impl Crate {
     }
 }
 
-fn read_manifest(folder: &Path) -> Result<Table, Setback> {
+fn read_manifest(folder: &Path) -> Result<Table> {
     let path = folder.join("Cargo.toml");
     if !path.metadata().is_ok_and(|file| file.is_file() && file.len() <= 1 << 20) {
-        return Err(Setback::bot("its Cargo.toml is not a file of at most 1 MiB"));
+        return Err(Error::bot("its Cargo.toml is not a file of at most 1 MiB"));
     }
-    let text = decode(&std::fs::read(&path).map_err(|error| unreadable(&path, &error))?)
-        .map_err(|line| Setback::bot(format!("Cargo.toml:{line} is not UTF-8; save the file as UTF-8")))?;
+    let text = decode(&std::fs::read(&path).map_err(|error| unreadable(&path, &error))?, None)
+        .map_err(|cause| Error::bot(format!("its Cargo.toml {cause}; save it as UTF-8")))?;
     text.parse().map_err(|error: toml::de::Error| {
         let line = 1 + text
             .bytes()
             .take(error.span().map_or(0, |span| span.start))
             .filter(|&byte| byte == b'\n')
             .count();
-        Setback::bot(format!("Cargo.toml:{line} is not valid TOML: {}", error.message().trim_end()))
+        Error::bot(format!("Cargo.toml:{line} is not valid TOML: {}", error.message().trim_end()))
     })
 }
 
@@ -118,10 +117,10 @@ struct Graph {
 }
 
 impl Graph {
-    fn rewrite(&mut self, original: &Crate, is_bot: bool) -> Result<Table, Setback> {
+    fn rewrite(&mut self, original: &Crate, is_bot: bool) -> Result<Table> {
         let manifest = &original.manifest;
         if table(manifest, "package").is_none() {
-            return Err(Setback::bot(
+            return Err(Error::bot(
                 "its Cargo.toml has no [package]; name the folder of the bot's own crate",
             ));
         }
@@ -140,7 +139,7 @@ impl Graph {
         let mut rewritten = pick(Some(manifest), &["features"]);
         if is_bot {
             if !library.contains_key("path") && !original.folder.join("src/lib.rs").is_file() {
-                return Err(Setback::bot(
+                return Err(Error::bot(
                     "its crate has no src/lib.rs; a bot is a library, so move the code there",
                 ));
             }
@@ -159,7 +158,7 @@ impl Graph {
         Ok(rewritten)
     }
 
-    fn rewrite_sections(&mut self, original: &Crate, parent: &Table, is_bot: bool) -> Result<Table, Setback> {
+    fn rewrite_sections(&mut self, original: &Crate, parent: &Table, is_bot: bool) -> Result<Table> {
         let mut sections = Table::new();
         for section in ["dependencies", "build-dependencies"] {
             let mut rewritten = Table::new();
@@ -180,7 +179,7 @@ impl Graph {
         name: &str,
         value: &Value,
         is_bot: bool,
-    ) -> Result<Table, Setback> {
+    ) -> Result<Table> {
         let in_full = |value: &Value| match value {
             Value::Table(table) => table.clone(),
             version => Table::from_iter([("version".to_owned(), version.clone())]),
@@ -203,13 +202,13 @@ impl Graph {
                 OWN_SDK.to_owned()
             }
             Some(_) => {
-                return Err(Setback::bot(format!(
+                return Err(Error::bot(format!(
                     "the path of its dependency {} leads to no crate; correct it",
                     quoted(name)
                 )));
             }
             None if ["git", "registry", "registry-index"].iter().any(|&key| dependency.contains_key(key)) => {
-                return Err(Setback::bot(format!(
+                return Err(Error::bot(format!(
                     "its dependency {} is neither a path nor on crates.io; copy it into the bot's folder",
                     quoted(name)
                 )));
@@ -225,12 +224,12 @@ impl Graph {
         Ok(dependency)
     }
 
-    fn place_of(&mut self, path: PathBuf) -> Result<usize, Setback> {
+    fn place_of(&mut self, path: PathBuf) -> Result<usize> {
         if let Some(place) = self.crates.iter().position(|known| *known == path) {
             return Ok(place);
         }
         if self.crates.len() > MOST_CRATES {
-            return Err(Setback::bot(format!("it is past the limit of {MOST_CRATES} path dependencies")));
+            return Err(Error::bot(format!("it is past the limit of {MOST_CRATES} path dependencies")));
         }
         self.crates.push(path);
         Ok(self.crates.len() - 1)

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Bot, Program, toolchain};
+use super::{BuiltBot, Program, toolchain};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::system::{Host, Launch, Role};
@@ -20,7 +20,7 @@ pub(super) fn support(host: &Host) -> Result<&Path> {
     host.support(|folder| files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text)))
 }
 
-impl Bot {
+impl BuiltBot {
     /// With `debug`, the bot runs on the terminal: a plugin under gdb, and Python ready for pdb.
     pub fn launch(&self, host: &Host, debug: bool) -> Result<Launch> {
         let mut launch = Launch::new(Role::Bot, &self.folder);

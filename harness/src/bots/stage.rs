@@ -5,18 +5,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::copy::{copy_file, copy_folder, hash_folder, unreadable};
-use super::{Program, Setback, crates};
+use super::{Program, crates};
 use crate::digest::Digest;
-use crate::error::Context;
+use crate::error::{Context, Error, Result};
 use crate::files::is_inward;
 use crate::system::Host;
-use crate::tournament::Source;
+use crate::tournament::Origin;
 
 pub(super) const LIBRARY: &str = "bot.so";
 
 /// A bot's files in scratch space.
 #[derive(Clone, Debug)]
-pub struct Staged {
+pub struct SourceCopy {
     /// Of the source alone, so that every machine agrees on it.
     pub hash: String,
     pub(super) recipe: Recipe,
@@ -33,20 +33,20 @@ pub(super) enum Recipe {
 }
 
 /// `secret` is a file to leave behind, even if it lies in the bot's folder.
-pub fn stage(source: &Source, secret: Option<&Path>, host: &Host) -> Result<Staged, Setback> {
+pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
     let folder = host.folder()?.keep();
     let skip = |path: &Path| Some(path) == secret;
     let (recipe, origin) = match source {
-        Source::Builtin(agent) => {
+        Origin::Builtin(agent) => {
             (Recipe::Ready(Program::Builtin { agent: agent.name().into() }), Path::new(""))
         }
-        Source::Path(path) if path.is_dir() => (stage_folder(path, &folder, &skip)?, path.as_path()),
-        Source::Path(path) => (stage_file(path, &folder)?, path.parent().unwrap_or(path)),
-        Source::Command { words, dir: Some(dir), .. } => {
+        Origin::Path(path) if path.is_dir() => (stage_folder(path, &folder, &skip)?, path.as_path()),
+        Origin::Path(path) => (stage_file(path, &folder)?, path.parent().unwrap_or(path)),
+        Origin::Command { words, dir: Some(dir), .. } => {
             copy_folder(dir, &folder, &skip)?;
             (stage_command(words, dir, &folder, &skip)?, dir.as_path())
         }
-        Source::Command { words, dir: None, base } => {
+        Origin::Command { words, dir: None, base } => {
             (stage_command(words, base, &folder, &skip)?, base.as_path())
         }
     };
@@ -56,18 +56,18 @@ pub fn stage(source: &Source, secret: Option<&Path>, host: &Host) -> Result<Stag
         Recipe::C { .. } => "c".to_owned(),
     };
     let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
-    Ok(Staged { hash, recipe, folder, origin: origin.to_owned() })
+    Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
 }
 
-fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Recipe, Setback> {
+fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Recipe> {
     let has = |name: &str| path.join(name).is_file();
     if has("Cargo.toml") {
         return Ok(Recipe::Rust { uses_registry: crates::stage(path, folder, skip)? });
     }
     match (has("bot.c"), has("bot.py")) {
-        (true, true) => return Err(Setback::bot("its folder holds both bot.c and bot.py; remove one")),
+        (true, true) => return Err(Error::bot("its folder holds both bot.c and bot.py; remove one")),
         (false, false) => {
-            return Err(Setback::bot(
+            return Err(Error::bot(
                 "its folder holds no Cargo.toml, bot.c or bot.py; name the bot's file itself, or rename it",
             ));
         }
@@ -95,14 +95,14 @@ fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Res
     Ok(Recipe::C { files })
 }
 
-fn stage_file(path: &Path, folder: &Path) -> Result<Recipe, Setback> {
+fn stage_file(path: &Path, folder: &Path) -> Result<Recipe> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let (file, recipe) = match extension.as_str() {
         "c" => (format!("{stem}.c"), Recipe::C { files: vec![format!("{stem}.c")] }),
         "py" => (format!("{stem}.py"), Recipe::Ready(Program::Python { file: format!("{stem}.py") })),
         "rs" | "toml" => {
-            return Err(Setback::bot("a Rust bot is a crate; name the folder that holds its Cargo.toml"));
+            return Err(Error::bot("a Rust bot is a crate; name the folder that holds its Cargo.toml"));
         }
         _ => {
             check_library(path)?;
@@ -115,7 +115,7 @@ fn stage_file(path: &Path, folder: &Path) -> Result<Recipe, Setback> {
 
 /// The loader's own words for a library from another system are "invalid ELF header", or
 /// "no such file".
-fn check_library(path: &Path) -> Result<(), Setback> {
+fn check_library(path: &Path) -> Result<()> {
     let mut header = Vec::new();
     if path.is_file() {
         File::open(path)
@@ -140,14 +140,12 @@ fn check_library(path: &Path) -> Result<(), Setback> {
         [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 0..8, ..] => "macOS",
         [b'M', b'Z', ..] => "Windows",
         _ => {
-            return Err(Setback::bot(
+            return Err(Error::bot(
                 "it is not a plugin: neither a shared library nor a .c or .py file; any other program plays in a tournament file, as { command = [...] }",
             ));
         }
     };
-    Err(Setback::bot(format!(
-        "it is a library built for {foreign}; give its source instead, to be built here"
-    )))
+    Err(Error::bot(format!("it is a library built for {foreign}; give its source instead, to be built here")))
 }
 
 /// Words that name files in `base` bring those files along. A program in a `bin` folder
@@ -157,7 +155,7 @@ fn stage_command(
     base: &Path,
     folder: &Path,
     skip: &dyn Fn(&Path) -> bool,
-) -> Result<Recipe, Setback> {
+) -> Result<Recipe> {
     let mut staged = Vec::with_capacity(words.len());
     for (place, word) in words.iter().enumerate() {
         let path = base.join(word);

@@ -51,8 +51,8 @@ impl Lines {
         let refuse = |fault: &str| {
             Error::input(format!("{} {fault}, or delete the file to have a new one written", path.display()))
         };
-        let text = decode(&std::fs::read(path).or_cannot_read(path)?)
-            .map_err(|_| refuse("is not UTF-8; save it as that"))?;
+        let text = decode(&std::fs::read(path).or_cannot_read(path)?, None)
+            .map_err(|cause| refuse(&format!("{cause}; save it as UTF-8")))?;
         let lines = Lines(text.lines().map(str::to_owned).collect());
         lines.bots_heading().ok_or_else(|| refuse("has no line `[bots]`; add it"))?;
         Ok(lines)

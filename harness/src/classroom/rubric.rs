@@ -5,7 +5,7 @@ use std::path::Path;
 
 use umatobi_agents::Builtin;
 
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::Result;
 use crate::games::{Seed, Spec};
 use crate::text::quoted;
@@ -32,7 +32,7 @@ pub struct Rubric {
     pub(super) rounds: u32,
     /// The points of each part.
     pub(super) worths: [f64; PARTS],
-    pub(super) events: Vec<Event>,
+    pub(super) events: Vec<GameSetup>,
     pub(super) limits: Limits,
     /// The dependencies that a Rust bot may have, as a manifest gives them.
     pub(super) crates: toml::Table,
@@ -60,7 +60,7 @@ impl Rubric {
             let weights = weights
                 .ok_or_else(|| lacks("[weights]; add that line, and under it one such as `accuracy = 1`"))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
-            let event = |(label, spec)| Event { label, spec, seed: seed.clone(), limits };
+            let event = |(label, spec)| GameSetup { label, spec, seed: seed.clone(), limits };
             Ok(Rubric {
                 title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
                 points,

@@ -11,7 +11,7 @@ use crate::arena::Contender;
 use crate::error::Result;
 use crate::games::Spec;
 use crate::runs::{duel, exhibition, prepare_one};
-use crate::tournament::{Entry, Source};
+use crate::tournament::{BotSource, Origin};
 
 /// Play one game, and show it move by move
 #[derive(Args)]
@@ -53,12 +53,12 @@ impl Match {
         let contender = |seat: usize| {
             let bot =
                 prepare_one(&names[seat], &entries[seat], None, limits, debugged[seat], context.session())?;
-            Ok(Contender::new(&names[seat], bot).debugged(debugged[seat]))
+            crate::error::Result::<_>::Ok(Contender::new(&names[seat], bot).debugged(debugged[seat]))
         };
         let contenders = [contender(0)?, contender(1)?];
 
         let is_fixed =
-            |entry: &Entry| matches!(entry.source, Source::Builtin(Builtin::Greedy | Builtin::DpOptimal));
+            |entry: &BotSource| matches!(entry.origin, Origin::Builtin(Builtin::Greedy | Builtin::DpOptimal));
         let seed = self.seed.resolve(self.game.varies() || !entries.iter().all(is_fixed), console)?;
         let exhibit = exhibition::play(
             &flags::event(&self.game, seed, limits),

@@ -5,15 +5,15 @@ use clap::Args;
 use super::context::Machine;
 use super::flags::{self, LimitFlags, within};
 use super::{Console, Status};
-use crate::arena::{Event, Silence};
-use crate::bots::{Bot, Program};
+use crate::arena::{GameSetup, Silence};
+use crate::bots::{BuiltBot, Program};
 use crate::error::Result;
 use crate::for_game;
 use crate::games::{Seed, Spec};
 use crate::report::checkup::{self, Subject, conclusion, passed, same_failure, title, warned};
 use crate::runs::checkup::Patient;
 use crate::runs::{Candidate, Session, prepare, try_out};
-use crate::tournament::{Entry, ROUNDS};
+use crate::tournament::{BotSource, ROUNDS};
 
 /// How many mistakes are shown, shared among the games.
 const LESSONS: usize = 3;
@@ -67,9 +67,15 @@ impl Check {
     }
 
     /// Whether it played some game, and failed in none.
-    fn try_games(&self, entry: &Entry, bot: &Bot, session: Session, console: &Console) -> Result<bool> {
+    fn try_games(
+        &self,
+        entry: &BotSource,
+        bot: &BuiltBot,
+        session: Session,
+        console: &Console,
+    ) -> Result<bool> {
         let specs = if self.game.is_empty() { Spec::varied() } else { self.game.clone() };
-        let events: Vec<Event> =
+        let events: Vec<GameSetup> =
             specs.iter().map(|spec| flags::event(spec, self.seed.clone(), self.limits.limits())).collect();
         let name = &entry.default_name();
         let candidates: Vec<_> =

@@ -8,12 +8,12 @@ use clap::builder::RangedI64ValueParser;
 use umatobi_sdk::{Game, Move};
 
 use super::console::Console;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::{Error, Result};
 use crate::games::{Seed, Spec};
 use crate::runs::Progress;
 use crate::text::quoted;
-use crate::tournament::{Entry, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
+use crate::tournament::{BotSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
 
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
@@ -87,13 +87,13 @@ impl LimitFlags {
 }
 
 /// Outside a tournament file, a game's label is its name.
-pub fn event(spec: &Spec, seed: Seed, limits: Limits) -> Event {
-    Event { label: spec.game().to_owned(), spec: spec.clone(), seed, limits }
+pub fn event(spec: &Spec, seed: Seed, limits: Limits) -> GameSetup {
+    GameSetup { label: spec.game().to_owned(), spec: spec.clone(), seed, limits }
 }
 
 /// A bot named on the command line.
-pub fn entry(text: &str) -> Result<Entry> {
-    Entry::parse(text, "", Path::new("")).map_err(Error::input)
+pub fn entry(text: &str) -> Result<BotSource> {
+    BotSource::parse(text, "", Path::new("")).map_err(Error::input)
 }
 
 /// A move as a person typed it.

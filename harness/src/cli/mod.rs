@@ -119,7 +119,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(match status {
         Ok(Status::Done) => 0,
         Ok(Status::Failed) => 1,
-        Err(Error::Input(_)) => 2,
+        Err(Error::Input(_) | Error::Bot(_)) => 2,
         Err(Error::Machine(_)) => 3,
     })
 }

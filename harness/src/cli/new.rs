@@ -10,7 +10,7 @@ use crate::bots::{Language, scaffold};
 use crate::error::Result;
 use crate::report::game::argument;
 use crate::text::printable;
-use crate::tournament::Source;
+use crate::tournament::Origin;
 
 /// Write a working bot to start from, with a unit test
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl New {
         let code = printable(&scaffold(&self.dir, language)?.to_string_lossy());
         // A built-in agent's name always means the built-in.
         let folder = self.dir.to_string_lossy();
-        let is_shadowed = !flags::entry(&folder).is_ok_and(|entry| matches!(entry.source, Source::Path(_)));
+        let is_shadowed = !flags::entry(&folder).is_ok_and(|entry| matches!(entry.origin, Origin::Path(_)));
         let bot = argument(&if is_shadowed && self.dir.is_relative() {
             format!("./{folder}")
         } else {

@@ -18,7 +18,7 @@ use crate::report::noise::{COLUMNS, SVG_START, chart, csv, summary};
 use crate::runs::Progress;
 use crate::runs::noise::{Request, sweep};
 use crate::text::{counted, quoted};
-use crate::tournament::{ROUNDS, Source};
+use crate::tournament::{Origin, ROUNDS};
 use crate::{files, for_game};
 
 const MOST_EPSILONS: usize = 101;
@@ -70,7 +70,7 @@ pub struct Noise {
 impl Noise {
     pub fn execute(self, console: &'static Console) -> Result<Status> {
         let (against, epsilons) = (flags::entry(&self.against)?, self.epsilons()?);
-        let is_quick = matches!(against.source, Source::Builtin(_)) && !differs_by_round(&self.game);
+        let is_quick = matches!(against.origin, Origin::Builtin(_)) && !differs_by_round(&self.game);
         let rounds = self.rounds.unwrap_or(if is_quick { 2000 } else { 200 });
         let event = flags::event(&self.game, self.seed.resolve(true, console)?, self.limits.limits());
         let request =
@@ -113,7 +113,7 @@ impl Noise {
 
 /// Another question gets another folder.
 fn default_out(Request { event, epsilons, mode, against, rounds }: &Request) -> PathBuf {
-    let question = format!("{} {epsilons:?} {mode} {:?} {rounds}", event.spec, against.source);
+    let question = format!("{} {epsilons:?} {mode} {:?} {rounds}", event.spec, against.origin);
     let hash = Digest::new("umatobi noise").field(event.seed.as_str()).field(question).hex();
     Path::new("results").join(format!("noise-{}-{}", event.spec.game(), &hash[..10]))
 }

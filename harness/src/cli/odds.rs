@@ -7,14 +7,14 @@ use super::flags::{self, RoundFlag, SeedFlag};
 use super::{Console, Status};
 use crate::analysis::exact;
 use crate::analysis::marks::Examiner;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::{Error, Result};
 use crate::for_game;
 use crate::games::{Hosted, Spec};
 use crate::report::solution;
 use crate::runs::Progress;
 use crate::text::quoted;
-use crate::tournament::{Limits, Source};
+use crate::tournament::{Limits, Origin};
 
 /// Compute the exact chances of a game between two built-in agents
 #[derive(Args)]
@@ -51,7 +51,7 @@ impl Odds {
         Ok(Status::Done)
     }
 
-    fn answer<G: Hosted>(&self, event: &Event, players: [Builtin; 2], console: &Console) -> Result<()> {
+    fn answer<G: Hosted>(&self, event: &GameSetup, players: [Builtin; 2], console: &Console) -> Result<()> {
         let examiner = Examiner::<G>::new(event);
         let round = examiner.round(self.round.round);
         let (odds, scope) = (exact::odds(&self.game, &round, players)?, solution::scope(event, &round));
@@ -66,8 +66,8 @@ impl Odds {
 }
 
 fn builtin(text: &str) -> Result<Builtin> {
-    match flags::entry(text)?.source {
-        Source::Builtin(agent) => Ok(agent),
+    match flags::entry(text)?.origin {
+        Origin::Builtin(agent) => Ok(agent),
         _ => Err(Error::input(format!(
             "{} is not a built-in agent, so its chances cannot be computed; measure them with `umatobi compare`",
             quoted(text)

@@ -8,7 +8,7 @@ use super::flags::{self, LimitFlags, RoundFlag, SeedFlag};
 use super::person::Person;
 use super::{Console, Status};
 use crate::analysis::marks::Examiner;
-use crate::arena::{Arena, Contender, Event, Silence};
+use crate::arena::{Arena, Contender, GameSetup, Silence};
 use crate::error::{Error, Result};
 use crate::for_game;
 use crate::games::{Classic, Hosted, Spec};
@@ -88,7 +88,13 @@ impl Play {
         }
     }
 
-    fn play<G: Hosted>(&self, event: &Event, bot: &Contender, host: &Host, console: &Console) -> Result<()> {
+    fn play<G: Hosted>(
+        &self,
+        event: &GameSetup,
+        bot: &Contender,
+        host: &Host,
+        console: &Console,
+    ) -> Result<()> {
         let (seat, examiner) = (Seat::BOTH[self.seat as usize], Examiner::<G>::new(event));
         let round = examiner.round(self.round.round);
         let opponent = excerpt(&bot.name, 32);

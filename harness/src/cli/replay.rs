@@ -8,7 +8,7 @@ use super::context::{Context, Machine};
 use super::flags;
 use super::show::ShowFlags;
 use super::{Console, Status};
-use crate::arena::{Contender, Event, Verdict};
+use crate::arena::{Contender, GameSetup, Verdict};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::files;
@@ -19,7 +19,7 @@ use crate::results::Results;
 use crate::runs::exhibition::{self, Exhibit};
 use crate::runs::{Progress, prepare_one, replay};
 use crate::text::{counted, grouped, printable, quoted};
-use crate::tournament::{Entry, GameId, Tournament, names};
+use crate::tournament::{BotSource, GameId, Tournament, names};
 
 /// Play a tournament's game again from its seed, or check a whole results folder
 #[derive(Args)]
@@ -137,7 +137,7 @@ impl Replay {
         if names[0] == names[1] {
             return Err(Error::input("a bot never meets itself; copy an id from games.csv"));
         }
-        let event = Event { label: label.clone(), spec: spec.clone(), seed, limits: tournament.limits };
+        let event = GameSetup { label: label.clone(), spec: spec.clone(), seed, limits: tournament.limits };
         let context = self.machine.open(console)?;
         let options = names.each_ref().map(|name| tournament.bots[name].given_options());
         let build = |name: &str, debugged| {
@@ -169,11 +169,11 @@ impl Replay {
     /// `original` gives a bot that `--with` does not replace.
     fn play(
         &self,
-        event: &Event,
+        event: &GameSetup,
         id: &GameId,
         options: [&str; 2],
         context: &Context,
-        original: impl Fn(&str, bool) -> Result<crate::bots::Bot>,
+        original: impl Fn(&str, bool) -> Result<crate::bots::BuiltBot>,
     ) -> Result<Exhibit> {
         let (stand_ins, debugged) = (self.stand_ins(&id.names, options)?, self.show.debugged(&id.names)?);
         let contender = |seat: usize| {
@@ -182,12 +182,12 @@ impl Replay {
                 Some(entry) => prepare_one(name, entry, None, event.limits, debugged, context.session())?,
                 None => original(name, debugged)?,
             };
-            Ok(Contender::new(name, bot).debugged(debugged))
+            crate::error::Result::<_>::Ok(Contender::new(name, bot).debugged(debugged))
         };
         exhibition::play(event, id.round, [contender(0)?, contender(1)?], context.session())
     }
 
-    fn stand_ins(&self, names: &[String; 2], options: [&str; 2]) -> Result<[Option<Entry>; 2]> {
+    fn stand_ins(&self, names: &[String; 2], options: [&str; 2]) -> Result<[Option<BotSource>; 2]> {
         let mut stand_ins = [None, None];
         for text in &self.with {
             // Names and sources may both hold `=`, so each one is tried as the divider.

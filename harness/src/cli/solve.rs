@@ -5,7 +5,7 @@ use clap::Args;
 use super::flags::{self, RoundFlag, SeedFlag};
 use super::{Console, Status};
 use crate::analysis::marks::Examiner;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::{Error, Result};
 use crate::for_game;
 use crate::games::{Hosted, Spec};
@@ -49,7 +49,7 @@ impl Solve {
         Ok(Status::Done)
     }
 
-    fn solve<G: Hosted>(&self, event: &Event) -> Result<String> {
+    fn solve<G: Hosted>(&self, event: &GameSetup) -> Result<String> {
         let examiner = Examiner::<G>::new(event);
         let round = examiner.round(self.round.round);
         let mut position = round.deal.position.clone();

@@ -7,8 +7,8 @@ use super::game::{argument, criticism, described, drawing, letter, quote, seed_f
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
 use crate::analysis::checkup::{Checkup, Forfeit, Game};
 use crate::analysis::marks::Examiner;
-use crate::arena::Event;
-use crate::bots::Unfit;
+use crate::arena::GameSetup;
+use crate::error::BotError;
 use crate::games::{Dealer, Ending, Hosted};
 use crate::text::{counted, excerpt, folded, grouped, printable, printable_lines};
 use crate::tournament::GameNumber;
@@ -19,7 +19,7 @@ const MARGIN: &str = "        ";
 pub struct Subject<'a> {
     pub source: &'a str,
     pub name: &'a str,
-    pub event: &'a Event,
+    pub event: &'a GameSetup,
     /// What `match` needs to play under the same terms, each flag after a space.
     pub flags: &'a str,
 }
@@ -41,8 +41,8 @@ pub fn title(text: &str) -> String {
 }
 
 /// Why a bot does not build or load.
-pub fn unfit(unfit: &Unfit) -> String {
-    let explained = printable_lines(&unfit.explained());
+pub fn unfit(unfit: &BotError) -> String {
+    let explained = printable_lines(&unfit.to_string());
     let (reason, output) = explained.split_once('\n').unwrap_or((&explained, ""));
     // Other reasons end with their own remedy.
     let advice = if ["timed out", "(setup_ms)"].iter().any(|sign| reason.contains(sign)) {
@@ -137,7 +137,7 @@ impl Subject<'_> {
 
     /// Where the bot stood after so many of a game's moves: in words, and as a position.
     fn scene<G: Hosted>(&self, game: &Game, moves: usize) -> (String, G) {
-        let Event { spec, seed, label, .. } = self.event;
+        let GameSetup { spec, seed, label, .. } = self.event;
         let deal = Dealer::<G>::new(spec, seed, label).deal(game.round);
         let position =
             game.moves[..moves].iter().fold(deal.position, |position, &choice| position.after(choice.into()));

@@ -10,7 +10,7 @@ use crate::analysis::standings::{Standing, standings};
 use crate::analysis::stretch::{Stretch, portions};
 use crate::analysis::tally::Tally;
 use crate::error::Result;
-use crate::files::{self, Draft};
+use crate::files::{self, AtomicFile};
 use crate::games::{Dealer, Hosted};
 use crate::results::{Field, Results, Usages};
 use crate::tournament::{GameNumber, names::OVERALL};
@@ -57,7 +57,7 @@ pub fn derive(
 ) -> Result<Summary> {
     let Results { manifest, folder, .. } = results;
     let (mut games, mut deals) =
-        (Draft::create(&into.join(TABLES[0]))?, Draft::create(&into.join(TABLES[1]))?);
+        (AtomicFile::create(&into.join(TABLES[0]))?, AtomicFile::create(&into.join(TABLES[1]))?);
     games.write(&Csv::new(GAME_COLUMNS).into_bytes())?;
     deals.write(&Csv::new(DEAL_COLUMNS).into_bytes())?;
     let (mut tallies, mut scheduled) = (Vec::new(), 0);
@@ -92,7 +92,7 @@ pub fn derive(
 fn write_games<G: Hosted>(
     field: &Field,
     results: &Results,
-    file: &mut Draft,
+    file: &mut AtomicFile,
     jobs: usize,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<(Tally, u32)> {
@@ -131,7 +131,7 @@ fn write_games<G: Hosted>(
     Ok((tally, last_game.div_ceil(2)))
 }
 
-fn write_deals<G: Hosted>(field: &Field, rounds: u32, file: &mut Draft, jobs: usize) -> Result<()> {
+fn write_deals<G: Hosted>(field: &Field, rounds: u32, file: &mut AtomicFile, jobs: usize) -> Result<()> {
     let event = &field.event;
     let (dealer, writer) = (Dealer::<G>::new(&event.spec, &event.seed, &event.label), DealRows::new(event));
     let size = ((1 << 18) / (32 + event.spec.row_length() + event.spec.opening())).max(1);

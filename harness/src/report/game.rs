@@ -5,7 +5,7 @@ use umatobi_solver::Solver;
 
 use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
 use crate::analysis::marks::{Examiner, Ply, Round};
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::for_game;
 use crate::games::{Hosted, Record, Seed};
 use crate::runs::exhibition::Printed;
@@ -18,7 +18,7 @@ const PRINTED_LINES: usize = 20;
 /// The name of a person who plays.
 pub const YOU: &str = "you";
 
-pub fn show(event: &Event, id: &GameId, record: Record, printed: &[Printed; 2]) -> String {
+pub fn show(event: &GameSetup, id: &GameId, record: Record, printed: &[Printed; 2]) -> String {
     let names = id.names.each_ref().map(|name| excerpt(name, 32));
     let heading = format!(
         "{}  {}",

@@ -2,7 +2,7 @@
 //! through the CSV writer once, and only numbers are added for each row.
 
 use crate::analysis::marks::Examiner;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::for_game;
 use crate::games::{Deal, Hosted, Record, Spec, winner_name, write_numbers};
 use crate::tournament::GameId;
@@ -127,7 +127,7 @@ pub struct DealRows<'a> {
 }
 
 impl<'a> DealRows<'a> {
-    pub fn new(event: &'a Event) -> Self {
+    pub fn new(event: &'a GameSetup) -> Self {
         let spec = &event.spec;
         let fixed_cell = (!spec.draws_rows()).then(|| {
             let mut cell = Vec::new();
@@ -158,8 +158,8 @@ fn write_spec(cell: &mut Vec<u8>, spec: &Spec, row: &[i32]) {
 }
 
 /// The header of `games.csv` and one game's row.
-pub fn game_csv(event: &Event, id: &GameId, record: Record) -> String {
-    fn scores<G: Hosted>(event: &Event, round: u32, record: Record) -> Option<[i32; 2]> {
+pub fn game_csv(event: &GameSetup, id: &GameId, record: Record) -> String {
+    fn scores<G: Hosted>(event: &GameSetup, round: u32, record: Record) -> Option<[i32; 2]> {
         Examiner::<G>::new(event).round(round).judge(record)?.last_position.scores()
     }
     let mut csv = Csv::new(GAME_COLUMNS).into_bytes();

@@ -9,7 +9,7 @@ use super::game::{drawing, letter, result, seed_flag};
 use super::style::{BOLD, decimals, paint, table};
 use crate::analysis::exact::differs_by_round;
 use crate::analysis::marks::Round;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::games::{Hosted, Spec};
 use crate::text::{counted, excerpt, joined};
 
@@ -127,7 +127,7 @@ pub fn odds_csv(odds: Odds) -> String {
 }
 
 /// Which deals the odds are about, where the spec leaves that open.
-pub fn scope<G: Hosted>(event: &Event, round: &Round<G>) -> String {
+pub fn scope<G: Hosted>(event: &GameSetup, round: &Round<G>) -> String {
     let (spec, mut text) = (&event.spec, String::new());
     if spec.draws_rows() {
         let source = match differs_by_round(spec) {

@@ -9,7 +9,7 @@ use crate::analysis::ratings::Flag;
 use crate::analysis::tally::Score;
 use crate::arena::Verdict;
 use crate::error::Result;
-use crate::files::Draft;
+use crate::files::AtomicFile;
 use crate::results::{Logs, Manifest, Usages};
 use crate::text::{inert, printable};
 
@@ -58,7 +58,7 @@ pub(super) fn standings(manifest: &Manifest, summary: &Summary) -> Vec<u8> {
 /// Every pair appears twice, once from each side.
 pub(super) fn write_pairings(path: &Path, manifest: &Manifest, summary: &Summary) -> Result<()> {
     let names: Vec<&str> = manifest.bots.keys().map(String::as_str).collect();
-    let mut file = Draft::create(path)?;
+    let mut file = AtomicFile::create(path)?;
     file.write(&Csv::new(["game", "bot", "opponent", "wins", "draws", "losses"]).into_bytes())?;
     for (label, tally) in manifest.games.keys().zip(&summary.tallies) {
         let mut duels_of = vec![Vec::new(); names.len()];

@@ -7,10 +7,10 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{BotCopy, Manifest};
-use crate::bots::{Bot, Program, Setback, copy_folder, hash_folder};
+use crate::bots::{BuiltBot, Program, copy_folder, hash_folder};
 use crate::digest::Digest;
-use crate::error::{Context, Error, Result};
-use crate::files::{self, Draft};
+use crate::error::{Context, Error, Result, catch_bot_error};
+use crate::files::{self, AtomicFile};
 use crate::system::Host;
 
 const MANIFEST: &str = "tournament.json";
@@ -91,13 +91,16 @@ impl Folder {
     }
 
     /// Copies a bot out to scratch space. `None` if its copy is gone or has been changed.
-    pub fn restore(&self, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<Bot>> {
-        let bot =
-            Bot { program: copy.program.clone(), options: options.to_owned(), folder: host.folder()?.keep() };
+    pub fn restore(&self, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<BuiltBot>> {
+        let bot = BuiltBot {
+            program: copy.program.clone(),
+            options: options.to_owned(),
+            folder: host.folder()?.keep(),
+        };
         let Some(name) = &copy.folder else { return Ok(Some(bot)) };
         let stored = self.0.join(BOTS).join(name);
         let copied =
-            !stored.is_symlink() && Setback::split(copy_folder(&stored, &bot.folder, &|_| false))?.is_ok();
+            !stored.is_symlink() && catch_bot_error(copy_folder(&stored, &bot.folder, &|_| false))?.is_ok();
         if copied
             && let Program::Command { words } = &copy.program
             && files::is_inward(Path::new(&words[0]))
@@ -147,15 +150,15 @@ fn name_of(copy: &Path) -> Result<String> {
 
 /// A folder that this process alone may add games to. If it never gets a tournament, dropping
 /// the claim leaves no trace.
-pub struct Claim {
+pub struct LockedFolder {
     folder: Folder,
     /// The folders that were made for it, innermost first.
     made: Vec<PathBuf>,
     _lock: File,
 }
 
-impl Claim {
-    pub fn new(path: &Path) -> Result<Claim> {
+impl LockedFolder {
+    pub fn new(path: &Path) -> Result<LockedFolder> {
         let folder = Folder(path.to_owned());
         let refuse = |fault: String| {
             Err(Error::input(format!("{} {fault}; choose another folder with --out", path.display())))
@@ -183,11 +186,11 @@ impl Claim {
                 path.display()
             )));
         }
-        Ok(Claim { folder, made, _lock: lock })
+        Ok(LockedFolder { folder, made, _lock: lock })
     }
 
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
-        let mut draft = Draft::create(&self.0.join(MANIFEST))?;
+        let mut draft = AtomicFile::create(&self.0.join(MANIFEST))?;
         draft.write(&serde_json::to_vec_pretty(manifest).or_cannot("describe the tournament")?)?;
         draft.write(b"\n")?;
         draft.sync()?;
@@ -195,7 +198,7 @@ impl Claim {
     }
 
     /// Keeps a copy of a bot as it plays.
-    pub fn store(&self, bot: &Bot) -> Result<BotCopy> {
+    pub fn store(&self, bot: &BuiltBot) -> Result<BotCopy> {
         if matches!(bot.program, Program::Builtin { .. }) {
             return Ok(BotCopy { program: bot.program.clone(), folder: None });
         }
@@ -204,7 +207,7 @@ impl Claim {
         // A copy that was cut short has another hash.
         if stored.is_symlink() || !name_of(&stored).is_ok_and(|found| found == name) {
             let _ = fs::remove_dir_all(&stored);
-            Setback::split(copy_folder(&bot.folder, &stored, &|_| false))?
+            catch_bot_error(copy_folder(&bot.folder, &stored, &|_| false))?
                 .map_err(|unfit| Error::machine(unfit.reason))?;
         }
         Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
@@ -230,7 +233,7 @@ fn foreign_file(path: &Path) -> Option<String> {
     files::readable_names(path).filter(|name| !ours(name)).min()
 }
 
-impl Deref for Claim {
+impl Deref for LockedFolder {
     type Target = Folder;
 
     fn deref(&self) -> &Folder {
@@ -238,7 +241,7 @@ impl Deref for Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for LockedFolder {
     fn drop(&mut self) {
         if !self.has_manifest() && foreign_file(self.path()).is_none() {
             for ours in [BOTS, LOGS, JOURNAL] {

@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::chunk::{self, HEADER, Header};
-use super::{Claim, Folder, Key};
+use super::{Folder, Key, LockedFolder};
 use crate::error::{Context, Error, Result};
-use crate::files::Draft;
+use crate::files::AtomicFile;
 use crate::games::{Record, Records};
 use crate::parallel::lock;
 use crate::tournament::GameNumber;
@@ -63,14 +63,14 @@ impl Journal {
     }
 
     /// Writes the damaged files again with their sound chunks alone.
-    pub fn mend(self, claim: &Claim) -> Result<Journal> {
+    pub fn mend(self, claim: &LockedFolder) -> Result<Journal> {
         let mut damaged: Vec<usize> = self.damage.iter().map(|(file, _)| *file).collect();
         if damaged.is_empty() {
             return Ok(self);
         }
         damaged.dedup();
         for file in damaged {
-            let mut draft = Draft::create(&self.files[file])?;
+            let mut draft = AtomicFile::create(&self.files[file])?;
             for chunk in self.chunks.iter().filter(|chunk| chunk.file as usize == file) {
                 draft.write(&chunk::encode(chunk.header.key, chunk.header.first, &self.read(chunk)?))?;
             }
@@ -183,7 +183,7 @@ enum State {
 }
 
 impl Writer {
-    pub fn new(claim: &Claim) -> Result<Writer> {
+    pub fn new(claim: &LockedFolder) -> Result<Writer> {
         Ok(Writer { path: claim.next_journal_file(EXTENSION)?, state: Mutex::new(State::Unused) })
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{Event, Verdict};
+use crate::arena::{GameSetup, Verdict};
 use crate::bots::Program;
 use crate::files::is_inward;
 use crate::games::{Seed, Spec};
@@ -28,7 +28,7 @@ pub struct Manifest {
     pub limits: Limits,
     pub sandbox: Sandbox,
     pub games: BTreeMap<String, Spec>,
-    pub bots: BTreeMap<String, Entrant>,
+    pub bots: BTreeMap<String, BotRecord>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct Sandbox {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct BotRecord {
     /// Of its source.
     pub hash: String,
     pub options: String,
@@ -51,8 +51,8 @@ pub struct Entrant {
     pub games: BTreeMap<String, Verdict>,
 }
 
-impl Entrant {
-    /// As [`Entry::given_options`](crate::tournament::Entry::given_options).
+impl BotRecord {
+    /// As [`BotSource::given_options`](crate::tournament::BotSource::given_options).
     pub fn given_options(&self) -> &str {
         if matches!(self.copy, Some(BotCopy { program: Program::Builtin { .. }, .. })) {
             ""
@@ -74,8 +74,8 @@ pub struct BotCopy {
 impl Manifest {
     pub const FORMAT: u32 = 1;
 
-    pub fn event(&self, label: &str) -> Event {
-        Event {
+    pub fn event(&self, label: &str) -> GameSetup {
+        GameSetup {
             label: label.to_owned(),
             spec: self.games[label].clone(),
             seed: self.seed.clone(),

@@ -11,10 +11,10 @@ mod usage;
 
 use std::path::Path;
 
-pub use folder::{Claim, Folder};
+pub use folder::{Folder, LockedFolder};
 pub use journal::{Journal, Writer};
 pub use logs::Logs;
-pub use manifest::{BotCopy, Entrant, Manifest, Sandbox};
+pub use manifest::{BotCopy, BotRecord, Manifest, Sandbox};
 pub use pairing::{Field, Key, Pairing};
 pub use usage::Usages;
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Entrant, Manifest};
-use crate::arena::Event;
+use super::{BotRecord, Manifest};
+use crate::arena::GameSetup;
 use crate::digest::Digest;
 use crate::tournament::{GameId, GameNumber, names};
 
@@ -13,9 +13,9 @@ pub type Key = [u8; 16];
 
 /// The bots that play one label.
 pub struct Field<'a> {
-    pub event: Event,
+    pub event: GameSetup,
     /// Every bot of the tournament, in order. A bot's place here is its number.
-    pub bots: Vec<(&'a str, &'a Entrant)>,
+    pub bots: Vec<(&'a str, &'a BotRecord)>,
     /// The numbers of those that are not left out.
     pub playing: Vec<usize>,
     manifest: &'a Manifest,
@@ -45,7 +45,7 @@ impl Manifest {
         let limits = [limits.move_ms, limits.setup_ms, limits.memory_mb, self.sandbox.wanted.into()];
         let conditions = conditions.field(limits.map(u32::to_le_bytes).as_flattened());
         let bots: Vec<_> = self.bots.iter().map(|(name, entrant)| (name.as_str(), entrant)).collect();
-        let identity = |(name, entrant): &(&str, &Entrant)| {
+        let identity = |(name, entrant): &(&str, &BotRecord)| {
             Digest::new("umatobi entrant").field(name).field(&entrant.hash).field(&entrant.options).finish()
         };
         Field {

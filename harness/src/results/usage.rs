@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Folder, Key};
+use super::{Folder, Key, LockedFolder};
 use crate::arena::Usage;
 use crate::digest::hex;
 use crate::error::{Context, Result};
@@ -23,7 +23,7 @@ impl Usages {
         path.and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).unwrap_or_default()
     }
 
-    pub fn save(&self, claim: &Claim) -> Result<()> {
+    pub fn save(&self, claim: &LockedFolder) -> Result<()> {
         let path = claim.path().join(FILE);
         crate::files::replace(&path, &serde_json::to_vec(self).or_cannot_write(&path)?)
     }

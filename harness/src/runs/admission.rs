@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Session;
 use super::entries::{self, Candidate, Taken};
-use crate::arena::{Event, Usage, Verdict};
-use crate::bots::Bot;
+use crate::arena::{GameSetup, Usage, Verdict};
+use crate::bots::BuiltBot;
 use crate::error::{Error, Result};
-use crate::results::{BotCopy, Claim, Entrant, Logs, Manifest};
+use crate::results::{BotCopy, BotRecord, LockedFolder, Logs, Manifest};
 use crate::text::{joined, quoted};
 use crate::tournament::Tournament;
 
 pub(super) struct Admitted {
     /// Every bot that could be built.
-    pub bots: HashMap<String, Bot>,
+    pub bots: HashMap<String, BuiltBot>,
     /// What each trial measured, by label and bot number.
     pub measured: Vec<(String, usize, Usage)>,
 }
@@ -24,14 +24,14 @@ pub(super) fn admit(
     earlier: Option<&Manifest>,
     tournament: &Tournament,
     taken: &[Taken],
-    claim: &Claim,
+    claim: &LockedFolder,
     logs: &Logs,
     session: Session,
 ) -> Result<Admitted> {
     let mut bots =
         earlier.map_or(Ok(HashMap::new()), |earlier| inherit(manifest, earlier, claim, session))?;
     let labels: Vec<String> = manifest.games.keys().cloned().collect();
-    let is_settled = |entrant: &Entrant| {
+    let is_settled = |entrant: &BotRecord| {
         entrant.games.len() == labels.len() && !entrant.games.values().any(Verdict::plays)
     };
 
@@ -52,12 +52,12 @@ pub(super) fn admit(
                     copies.insert(entrant.hash.clone(), claim.store(&bot)?);
                 }
                 entrant.copy = copies.get(&entrant.hash).cloned();
-                bots.insert(name.clone(), Bot { options: entrant.options.clone(), ..bot });
+                bots.insert(name.clone(), BuiltBot { options: entrant.options.clone(), ..bot });
             }
             Err(unfit) => {
                 logs.note(name, "left out", &format!("{}\n{}", unfit.reason, unfit.output));
                 entrant.games = labels.iter().map(|label| (label.clone(), Verdict::from(&unfit))).collect();
-                explanations.insert(name.clone(), unfit.explained());
+                explanations.insert(name.clone(), unfit.to_string());
             }
         }
     }
@@ -70,9 +70,9 @@ pub(super) fn admit(
 fn inherit(
     manifest: &mut Manifest,
     earlier: &Manifest,
-    claim: &Claim,
+    claim: &LockedFolder,
     session: Session,
-) -> Result<HashMap<String, Bot>> {
+) -> Result<HashMap<String, BuiltBot>> {
     let same_terms = (earlier.limits, earlier.sandbox.wanted) == (manifest.limits, manifest.sandbox.wanted);
     let (mut bots, mut restored) = (HashMap::new(), HashMap::new());
     for (name, entrant) in &mut manifest.bots {
@@ -90,7 +90,7 @@ fn inherit(
         }
         if let Some(bot) = &restored[&old.hash] {
             entrant.copy = Some(copy.clone());
-            bots.insert(name.clone(), Bot { options: entrant.options.clone(), ..bot.clone() });
+            bots.insert(name.clone(), BuiltBot { options: entrant.options.clone(), ..bot.clone() });
         }
     }
     Ok(bots)
@@ -98,12 +98,12 @@ fn inherit(
 
 fn hold_trials(
     manifest: &mut Manifest,
-    bots: &HashMap<String, Bot>,
+    bots: &HashMap<String, BuiltBot>,
     tournament: &Tournament,
     logs: &Logs,
     session: Session,
 ) -> Result<Vec<(String, usize, Usage)>> {
-    let events: Vec<Event> = manifest.games.keys().map(|label| manifest.event(label)).collect();
+    let events: Vec<GameSetup> = manifest.games.keys().map(|label| manifest.event(label)).collect();
     let (mut numbers, mut candidates) = (Vec::new(), Vec::new());
     let entrants = manifest.bots.clone();
     for (number, (name, entrant)) in entrants.iter().enumerate() {

@@ -10,20 +10,21 @@ use umatobi_sdk::Seat;
 use super::{Session, duel, exhibition};
 use crate::analysis::checkup::{Checkup, Game};
 use crate::analysis::marks::Examiner;
-use crate::arena::{Contender, Event, Trial};
-use crate::bots::{Bot, Unfit};
+use crate::arena::{Contender, GameSetup, Trial};
+use crate::bots::BuiltBot;
+use crate::error::BotError;
 use crate::error::{Error, Result};
 use crate::games::{Ending, Hosted};
-use crate::tournament::{Entry, GameNumber};
+use crate::tournament::{BotSource, GameNumber};
 
 const ROUNDS: u32 = 20;
 /// A slow bot plays fewer rounds, so that each game's checkup takes about this long.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Patient<'a> {
-    pub entry: &'a Entry,
-    pub bot: &'a Bot,
-    pub event: &'a Event,
+    pub entry: &'a BotSource,
+    pub bot: &'a BuiltBot,
+    pub event: &'a GameSetup,
     pub trial: &'a Trial,
 }
 
@@ -42,7 +43,7 @@ impl Patient<'_> {
         &self,
         rounds: Option<u32>,
         session: Session,
-    ) -> Result<Result<Checkup, Unfit>> {
+    ) -> Result<Result<Checkup, BotError>> {
         let name = self.entry.default_name();
         let reproducible = match duel::admit(&name, self.bot, self.trial) {
             Ok(contender) => contender.reproducible,
@@ -88,7 +89,7 @@ impl Patient<'_> {
     /// The bot's name and the agent's. Random streams follow from the names, and where they clash
     /// the second seat's gives way.
     fn names(&self, agent: Builtin, seat: Seat) -> [String; 2] {
-        let (agent, number) = (Entry::builtin(agent), GameNumber::new(1, seat == Seat::Second));
+        let (agent, number) = (BotSource::builtin(agent), GameNumber::new(1, seat == Seat::Second));
         number.seated(duel::names(number.seated([self.entry, &agent])))
     }
 
@@ -103,7 +104,7 @@ impl Patient<'_> {
                 Seat::BOTH.chunk_by(|&one, &other| self.names(agent, one) == self.names(agent, other))
             {
                 let [name, agents_name] = self.names(agent, seats[0]);
-                let opponent = duel::enter(&agents_name, &Entry::builtin(agent), self.event, session)?;
+                let opponent = duel::enter(&agents_name, &BotSource::builtin(agent), self.event, session)?;
                 pairings.push(Pairing { agent: place, opponent, name, seats: seats.to_vec() });
             }
         }
@@ -114,7 +115,7 @@ impl Patient<'_> {
     fn last_words(&self, game: &Game, session: Session) -> Result<String> {
         let number = GameNumber::new(game.round, game.seat == Seat::Second);
         let [name, agents_name] = self.names(game.opponent, game.seat);
-        let opponent = duel::enter(&agents_name, &Entry::builtin(game.opponent), self.event, session)?;
+        let opponent = duel::enter(&agents_name, &BotSource::builtin(game.opponent), self.event, session)?;
         let contenders = number.seated([self.contender(&name), opponent]);
         let ply = self.event.spec.opening() as usize + game.moves.len();
         match exhibition::play(self.event, game.round, contenders, session) {

@@ -9,39 +9,40 @@ use std::time::Duration;
 
 use super::entries::cannot_play;
 use super::{Candidate, Session, prepare_one, try_out};
-use crate::arena::{Arena, Contender, Event, Silence, Trial, Verdict};
-use crate::bots::{Bot, Unfit};
+use crate::arena::{Arena, Contender, GameSetup, Silence, Trial, Verdict};
+use crate::bots::BuiltBot;
+use crate::error::BotError;
 use crate::error::Result;
 use crate::games::Record;
 use crate::parallel::{self, lock};
 use crate::text::folded;
-use crate::tournament::{Entry, Source};
+use crate::tournament::{BotSource, Origin};
 
 /// Short, since the caller may have seen enough after any round.
 const TASK_TIME: Duration = Duration::from_millis(50);
 
 /// Two bots' own names, with `-2` on the second if they clash.
-pub fn names(entries: [&Entry; 2]) -> [String; 2] {
-    let [first, second] = entries.map(Entry::default_name);
+pub fn names(entries: [&BotSource; 2]) -> [String; 2] {
+    let [first, second] = entries.map(BotSource::default_name);
     let second = if folded(&first) == folded(&second) { second + "-2" } else { second };
     [first, second]
 }
 
 /// Builds a bot and holds its trial, as a tournament would. One that cannot play is bad input.
-pub fn enter(name: &str, entry: &Entry, event: &Event, session: Session) -> Result<Contender> {
+pub fn enter(name: &str, entry: &BotSource, event: &GameSetup, session: Session) -> Result<Contender> {
     let bot = prepare_one(name, entry, None, event.limits, false, session)?;
-    if matches!(entry.source, Source::Builtin(_)) {
+    if matches!(entry.origin, Origin::Builtin(_)) {
         return Ok(Contender::new(name, bot));
     }
     let trial = try_out(&[Candidate { name, hash: "", bot: &bot, event }], &Silence, session)?.remove(0);
     admit(name, &bot, &trial).map_err(|unfit| cannot_play(name, &unfit))
 }
 
-pub(super) fn admit(name: &str, bot: &Bot, trial: &Trial) -> Result<Contender, Unfit> {
+pub(super) fn admit(name: &str, bot: &BuiltBot, trial: &Trial) -> Result<Contender, BotError> {
     let mut contender = Contender::new(name, bot.clone());
     match &trial.verdict {
         Verdict::Ok { reproducible } => contender.reproducible = *reproducible,
-        Verdict::LeftOut { reason } => return Err(Unfit::new(reason)),
+        Verdict::LeftOut { reason } => return Err(BotError::build(reason)),
     }
     contender.expect(Duration::from_nanos(trial.usage.trial_game_ns));
     Ok(contender)
@@ -50,7 +51,7 @@ pub(super) fn admit(name: &str, bot: &Bot, trial: &Trial) -> Result<Contender, U
 /// Plays each pair's rounds until `visit` breaks off. It is given the pair's place, the round,
 /// and the two games by the seat of the pair's first bot.
 pub fn play(
-    event: &Event,
+    event: &GameSetup,
     pairs: &[[&Contender; 2]],
     rounds: u32,
     session: Session,
@@ -95,7 +96,7 @@ pub fn play(
 }
 
 /// How many rounds to hand out at once, judging by the bots' speed so far.
-fn task_size(event: &Event, pair: [&Contender; 2]) -> u32 {
+fn task_size(event: &GameSetup, pair: [&Contender; 2]) -> u32 {
     let per_game: Option<Duration> = pair.iter().map(|contender| contender.time_per_game()).sum();
     let in_time = per_game.map_or(1, |per_game| TASK_TIME.div_duration_f64(2 * per_game) as u32);
     in_time.min((1 << 18) / event.spec.longest()).max(1)

@@ -7,23 +7,23 @@ use std::path::Path;
 use std::sync::Once;
 
 use super::Session;
-use crate::arena::{Arena, Event, Observer, Trial};
-use crate::bots::{self, Bot, Builder, Setback, Staged, Unfit};
+use crate::arena::{Arena, GameSetup, Observer, Trial};
+use crate::bots::{self, Builder, BuiltBot, SourceCopy};
 use crate::digest::Digest;
-use crate::error::{Error, Result};
+use crate::error::{BotError, Error, Result, catch_bot_error};
 use crate::parallel::{self, cores};
 use crate::text::quoted;
-use crate::tournament::{Entry, Limits};
+use crate::tournament::{BotSource, Limits};
 
 /// A bot with the hash of its source, or why there is none.
 #[derive(Clone, Debug)]
 pub struct Prepared {
     pub hash: String,
-    pub bot: Result<Bot, Unfit>,
+    pub bot: Result<BuiltBot, BotError>,
 }
 
 /// A bot's files, taken but not yet built.
-pub(super) type Taken = Result<Staged, Unfit>;
+pub(super) type Taken = Result<SourceCopy, BotError>;
 
 pub(super) fn hash_of(taken: &Taken) -> String {
     match taken {
@@ -57,9 +57,9 @@ fn once_each<T: Sync, K: Hash + Eq, R: Clone + Send>(
 }
 
 /// `secret` is the tournament file.
-pub(super) fn take(entries: &[&Entry], secret: Option<&Path>, session: Session) -> Result<Vec<Taken>> {
-    let stage = |entry: &&Entry| Setback::split(bots::stage(&entry.source, secret, session.host));
-    once_each(("Reading bots", session, session.jobs), entries, |entry| format!("{:?}", entry.source), stage)
+pub(super) fn take(entries: &[&BotSource], secret: Option<&Path>, session: Session) -> Result<Vec<Taken>> {
+    let stage = |entry: &&BotSource| catch_bot_error(bots::stage(&entry.origin, secret, session.host));
+    once_each(("Reading bots", session, session.jobs), entries, |entry| format!("{:?}", entry.origin), stage)
 }
 
 /// The bots come without options.
@@ -68,7 +68,7 @@ pub(super) fn build(
     limits: Limits,
     for_debugger: bool,
     session: Session,
-) -> Result<Vec<Result<Bot, Unfit>>> {
+) -> Result<Vec<Result<BuiltBot, BotError>>> {
     let first = Once::new();
     let announce = || {
         first.call_once(|| {
@@ -78,7 +78,7 @@ pub(super) fn build(
     let builder =
         Builder { host: session.host, allowance: limits.for_build(), for_debugger, announce: &announce };
     let build = |taken: &&Taken| match taken {
-        Ok(staged) => Setback::split(builder.build(staged)),
+        Ok(staged) => catch_bot_error(builder.build(staged)),
         Err(unfit) => Ok(Err(unfit.clone())),
     };
     // A build's limit is by the wall clock, so there are never more builds than cores.
@@ -87,7 +87,7 @@ pub(super) fn build(
 
 /// Builds bots for games outside a results folder. `secret` is a file that none may include.
 pub fn prepare(
-    entries: &[&Entry],
+    entries: &[&BotSource],
     secret: Option<&Path>,
     limits: Limits,
     for_debugger: bool,
@@ -97,7 +97,7 @@ pub fn prepare(
     let built = build(&taken.iter().collect::<Vec<_>>(), limits, for_debugger, session)?;
     let prepared = entries.iter().zip(&taken).zip(built).map(|((entry, taken), bot)| Prepared {
         hash: hash_of(taken),
-        bot: bot.map(|bot| Bot { options: entry.options.clone(), ..bot }),
+        bot: bot.map(|bot| BuiltBot { options: entry.options.clone(), ..bot }),
     });
     Ok(prepared.collect())
 }
@@ -105,26 +105,26 @@ pub fn prepare(
 /// Builds a bot that the command cannot do without.
 pub fn prepare_one(
     name: &str,
-    entry: &Entry,
+    entry: &BotSource,
     secret: Option<&Path>,
     limits: Limits,
     for_debugger: bool,
     session: Session,
-) -> Result<Bot> {
+) -> Result<BuiltBot> {
     let bot = prepare(&[entry], secret, limits, for_debugger, session)?.remove(0).bot;
     bot.map_err(|unfit| cannot_play(name, &unfit))
 }
 
-pub(super) fn cannot_play(name: &str, unfit: &Unfit) -> Error {
-    Error::input(format!("{} cannot play: {}", quoted(name), unfit.explained()))
+pub(super) fn cannot_play(name: &str, unfit: &BotError) -> Error {
+    Error::input(format!("{} cannot play: {}", quoted(name), unfit))
 }
 
 /// One bot to be tried in one event.
 pub struct Candidate<'a> {
     pub name: &'a str,
     pub hash: &'a str,
-    pub bot: &'a Bot,
-    pub event: &'a Event,
+    pub bot: &'a BuiltBot,
+    pub event: &'a GameSetup,
 }
 
 pub fn try_out(candidates: &[Candidate], observer: &dyn Observer, session: Session) -> Result<Vec<Trial>> {

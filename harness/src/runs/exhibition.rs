@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use super::entries::cannot_play;
 use super::{Progress, Session};
-use crate::arena::{Arena, Contender, Event, Moment, Observer, Speaker};
-use crate::bots::{Bot, Unfit};
+use crate::arena::{Arena, Contender, GameSetup, Moment, Observer, Speaker};
+use crate::bots::BuiltBot;
+use crate::error::BotError;
 use crate::error::Result;
 use crate::games::{Record, Records};
 use crate::parallel::lock;
@@ -20,7 +21,7 @@ pub type Printed = BTreeMap<Option<usize>, String>;
 
 /// A finished game, with all that is needed to show it.
 pub struct Exhibit {
-    pub event: Event,
+    pub event: GameSetup,
     pub id: GameId,
     records: Records,
     /// By seat.
@@ -28,7 +29,7 @@ pub struct Exhibit {
 }
 
 impl Exhibit {
-    pub fn logged(event: Event, id: GameId, record: Record) -> Exhibit {
+    pub fn logged(event: GameSetup, id: GameId, record: Record) -> Exhibit {
         let mut records = Records::default();
         records.push(record);
         Exhibit { event, id, records, printed: Default::default() }
@@ -40,7 +41,12 @@ impl Exhibit {
 }
 
 /// `contenders` are by seat. A bot that cannot even be set up is bad input.
-pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], session: Session) -> Result<Exhibit> {
+pub fn play(
+    event: &GameSetup,
+    round: u32,
+    mut contenders: [Contender; 2],
+    session: Session,
+) -> Result<Exhibit> {
     contenders.iter_mut().for_each(|contender| contender.traced = true);
     let [first, second] = &contenders;
     let transcript =
@@ -59,7 +65,12 @@ pub fn play(event: &Event, round: u32, mut contenders: [Contender; 2], session: 
 }
 
 /// Sets a bot up by itself. If that fails, the answer holds its trace.
-pub(super) fn set_up(event: &Event, name: &str, bot: &Bot, host: &Host) -> Result<Result<(), Unfit>> {
+pub(super) fn set_up(
+    event: &GameSetup,
+    name: &str,
+    bot: &BuiltBot,
+    host: &Host,
+) -> Result<Result<(), BotError>> {
     let mut contender = Contender::new(name, bot.clone());
     contender.traced = true;
     let transcript = Transcript { second: name, printed: Mutex::default(), progress: None };
@@ -67,7 +78,7 @@ pub(super) fn set_up(event: &Event, name: &str, bot: &Bot, host: &Host) -> Resul
 }
 
 /// A bot that cannot be set up is bad input.
-pub fn require_ready(event: &Event, Contender { name, bot, .. }: &Contender, host: &Host) -> Result<()> {
+pub fn require_ready(event: &GameSetup, Contender { name, bot, .. }: &Contender, host: &Host) -> Result<()> {
     set_up(event, name, bot, host)?.map_err(|unfit| cannot_play(name, &unfit))
 }
 
@@ -83,11 +94,12 @@ impl Transcript<'_> {
     fn warm_up(
         &self,
         arena: &mut Arena,
-        event: &Event,
+        event: &GameSetup,
         pair: [&Contender; 2],
         seat: usize,
-    ) -> Result<Result<(), Unfit>> {
-        Ok(arena.warm_up(event, pair)?.map_err(|unready| Unfit {
+    ) -> Result<Result<(), BotError>> {
+        Ok(arena.warm_up(event, pair)?.map_err(|unready| BotError {
+            fault: crate::error::Fault::Crash,
             reason: unready.reason,
             output: lock(&self.printed)[seat].remove(&None).unwrap_or_default(),
         }))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::changes::{changes, irreconcilable};
 use crate::arena::Verdict;
 use crate::error::{Error, Result};
-use crate::results::{Claim, Folder, Journal, Logs, Manifest, Results, Usages, Writer};
+use crate::results::{Folder, Journal, LockedFolder, Logs, Manifest, Results, Usages, Writer};
 use crate::system::Host;
 use crate::text::{counted, joined, quoted};
 use crate::tournament::Shard;
@@ -14,14 +14,14 @@ use crate::tournament::Shard;
 const CHUNK: u32 = 4096;
 
 /// Can be repeated after an interruption, or after the shards were updated.
-pub fn merge(paths: &[PathBuf], out: &Path, host: &Host) -> Result<Claim> {
+pub fn merge(paths: &[PathBuf], out: &Path, host: &Host) -> Result<LockedFolder> {
     let open = |path: &PathBuf| Folder::open(path).and_then(|folder| Ok((folder.manifest()?, folder)));
     let shards = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
     check_complete(&shards)?;
     let mut manifest = combine(&shards);
     shards.iter().try_for_each(|(_, folder)| check_finished(&Results::open(folder.path())?))?;
 
-    let claim = Claim::new(out)?;
+    let claim = LockedFolder::new(out)?;
     let earlier = claim.has_manifest().then(|| claim.manifest()).transpose()?;
     if let Some(difference) = earlier.as_ref().and_then(|earlier| first_difference(earlier, &manifest)) {
         return Err(Error::input(format!(

@@ -9,29 +9,29 @@ use super::{Session, duel};
 use crate::analysis::exact;
 use crate::analysis::marks::Examiner;
 use crate::analysis::noise::{Exact, Point, Sweep};
-use crate::arena::{Contender, Event};
+use crate::arena::{Contender, GameSetup};
 use crate::error::Result;
 use crate::games::Hosted;
 use crate::parallel;
-use crate::tournament::{Entry, Source};
+use crate::tournament::{BotSource, Origin};
 
 /// The exact curve has this many segments, where one row serves all rounds.
 const CURVE_STEPS: u32 = 20;
 
 pub struct Request<'a> {
-    pub event: &'a Event,
+    pub event: &'a GameSetup,
     /// At least one, and all different.
     pub epsilons: &'a [f64],
     pub mode: Mode,
-    pub against: &'a Entry,
+    pub against: &'a BotSource,
     pub rounds: u32,
 }
 
 pub fn sweep<G: Hosted>(request: &Request, session: Session) -> Result<Sweep> {
     let examiner = Examiner::<G>::new(request.event);
     // The exact figures come first, so that a game too large for them is refused at once.
-    let (against, curve) = match request.against.source {
-        Source::Builtin(agent) => (agent.to_string(), request.curve(&examiner, agent, session)?),
+    let (against, curve) = match request.against.origin {
+        Origin::Builtin(agent) => (agent.to_string(), request.curve(&examiner, agent, session)?),
         _ => (request.against.default_name(), Vec::new()),
     };
     Ok(Sweep { mode: request.mode, against, curve, points: request.play(&examiner, session)? })
@@ -43,8 +43,8 @@ impl Request<'_> {
     }
 
     fn play<G: Hosted>(&self, examiner: &Examiner<G>, session: Session) -> Result<Vec<Point>> {
-        let entries: Vec<Entry> =
-            self.epsilons.iter().map(|&epsilon| Entry::builtin(self.noisy(epsilon))).collect();
+        let entries: Vec<BotSource> =
+            self.epsilons.iter().map(|&epsilon| BotSource::builtin(self.noisy(epsilon))).collect();
         let [name, opponents_name] = duel::names([&entries[0], self.against]);
         let opponent = duel::enter(&opponents_name, self.against, self.event, session)?;
         let noisy: Result<Vec<Contender>> =

@@ -7,7 +7,7 @@ use super::Session;
 use super::exhibition::Exhibit;
 use super::work::{self, Lineup};
 use crate::arena::Silence;
-use crate::bots::{Bot, Program};
+use crate::bots::{BuiltBot, Program};
 use crate::error::{Error, Result};
 use crate::games::Record;
 use crate::parallel::lock;
@@ -31,7 +31,7 @@ pub fn logged(results: &Results, id: &GameId) -> Result<Exhibit> {
 }
 
 /// The copy of a bot that played.
-pub fn restore(results: &Results, name: &str, host: &Host) -> Result<Bot> {
+pub fn restore(results: &Results, name: &str, host: &Host) -> Result<BuiltBot> {
     let entrant = &results.manifest.bots[name];
     let bot = entrant
         .copy
@@ -92,7 +92,7 @@ pub fn all(results: &Results, session: Session) -> Result<Comparison> {
         if !by_copy.contains_key(&copy) {
             by_copy.insert(copy.clone(), restore(results, name, session.host)?);
         }
-        bots.insert(name.clone(), Bot { options: entrant.options.clone(), ..by_copy[&copy].clone() });
+        bots.insert(name.clone(), BuiltBot { options: entrant.options.clone(), ..by_copy[&copy].clone() });
     }
     let lineups = Lineup::all(&results.manifest, &bots, &Usages::load(&results.folder));
     let logged = |field: &Field, pairing: Pairing| results.journal.covered(pairing.key, field.games());

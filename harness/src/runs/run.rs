@@ -16,7 +16,9 @@ use crate::arena::Arena;
 use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::parallel::lock;
-use crate::results::{Claim, Entrant, Field, Journal, Logs, Manifest, Pairing, Sandbox, Usages, Writer};
+use crate::results::{
+    BotRecord, Field, Journal, LockedFolder, Logs, Manifest, Pairing, Sandbox, Usages, Writer,
+};
 use crate::text::{counted, grouped, quoted};
 use crate::tournament::{Shard, Tournament};
 
@@ -31,14 +33,14 @@ pub struct Request<'a> {
 }
 
 /// Returns the folder, still claimed, with every one of its games in the journal.
-pub fn run(request: &Request, session: Session) -> Result<Claim> {
+pub fn run(request: &Request, session: Session) -> Result<LockedFolder> {
     let Request { tournament, out, shard, .. } = *request;
     if shard.is_some() && tournament.seed.is_none() {
         return Err(Error::input(
             "shards cannot agree on a drawn seed; put `seed = …` in the tournament file, or give --seed",
         ));
     }
-    let claim = Claim::new(out)?;
+    let claim = LockedFolder::new(out)?;
     let earlier = claim.has_manifest().then(|| claim.manifest()).transpose()?;
     let taken =
         entries::take(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
@@ -89,7 +91,7 @@ fn draft(
     let bots = tournament.bots.iter().zip(taken).map(|((name, entry), taken)| {
         (
             name.clone(),
-            Entrant {
+            BotRecord {
                 hash: entries::hash_of(taken),
                 options: entry.options.clone(),
                 copy: None,
@@ -157,7 +159,7 @@ fn require_games(manifest: &Manifest, tournament: &Tournament, session: Session)
 fn play_missing(
     lineups: &[Lineup],
     usages: &Usages,
-    claim: &Claim,
+    claim: &LockedFolder,
     logs: &Logs,
     session: Session,
 ) -> Result<()> {

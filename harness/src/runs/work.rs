@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Session;
 use crate::arena::{Arena, Contender, Observer, Verdict};
-use crate::bots::Bot;
+use crate::bots::BuiltBot;
 use crate::error::Result;
 use crate::games::Records;
 use crate::parallel::{self, cores};
@@ -31,7 +31,7 @@ pub(super) type Wanted<'a> = &'a (dyn Fn(&Field, Pairing) -> Vec<Range<u32>> + S
 
 impl<'a> Lineup<'a> {
     /// `bots` has every bot that is not left out of everything.
-    pub fn all(manifest: &'a Manifest, bots: &HashMap<String, Bot>, usages: &Usages) -> Vec<Lineup<'a>> {
+    pub fn all(manifest: &'a Manifest, bots: &HashMap<String, BuiltBot>, usages: &Usages) -> Vec<Lineup<'a>> {
         let lineup = |field: Field<'a>| {
             let contenders = field.bots.iter().enumerate().map(|(number, &(name, entrant))| {
                 let Verdict::Ok { reproducible } = entrant.games[&field.event.label] else { return None };

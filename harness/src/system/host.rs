@@ -3,7 +3,7 @@
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
 
@@ -16,7 +16,7 @@ use crate::parallel::lock;
 pub struct Host {
     sandbox: bool,
     scratch: PathBuf,
-    pub(super) reaper: Mutex<Reaper>,
+    pub(super) reaper: Arc<Mutex<Reaper>>,
     /// The least that any process was confined by.
     pub(super) protection: Mutex<Option<Protection>>,
     support: OnceLock<Result<TempDir>>,
@@ -32,7 +32,7 @@ impl Host {
         Ok(Host {
             sandbox,
             scratch: path,
-            reaper: Mutex::new(reaper),
+            reaper: Arc::new(Mutex::new(reaper)),
             protection: Mutex::new(None),
             support: OnceLock::new(),
         })

@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
@@ -14,6 +15,7 @@ use tempfile::TempDir;
 
 use super::child::{self, Orders};
 use super::host::own_command;
+use super::reaper::Reaper;
 use super::sandbox::Policy;
 use super::{Footprint, Host, Protection, Role, platform};
 use crate::error::{Context, Error, Result};
@@ -43,19 +45,19 @@ pub enum Exit {
 }
 
 /// Dropping it kills the process and all that it started.
-pub struct Process<'h> {
+pub struct Process {
     /// The three pipes never block.
     pub input: PipeWriter,
     pub output: PipeReader,
     pub log: PipeReader,
-    running: Running<'h>,
+    running: Running,
     clock: platform::Clock,
     protection: Protection,
     scratch: TempDir,
 }
 
-struct Running<'h> {
-    host: &'h Host,
+struct Running {
+    reaper: Arc<Mutex<Reaper>>,
     child: Child,
     pid: Pid,
     on_terminal: bool,
@@ -68,7 +70,7 @@ impl Launch {
     }
 
     /// Starts the process, and waits until it is confined. It dies with the calling thread.
-    pub fn start<'h>(&self, host: &'h Host) -> Result<Process<'h>> {
+    pub fn start(&self, host: &Host) -> Result<Process> {
         let mut last_words = String::new();
         for _ in 0..ATTEMPTS {
             let mut process = self.spawn(host)?;
@@ -103,7 +105,7 @@ impl Launch {
         Ok([&(orders.len() as u32).to_le_bytes(), &orders[..]].concat())
     }
 
-    fn spawn<'h>(&self, host: &'h Host) -> Result<Process<'h>> {
+    fn spawn(&self, host: &Host) -> Result<Process> {
         let scratch = host.folder()?;
         let pipe = || io::pipe().or_cannot("open a pipe");
         let ((their_input, input), (output, their_output), (log, their_log)) = (pipe()?, pipe()?, pipe()?);
@@ -133,13 +135,13 @@ impl Launch {
         if !on_terminal {
             lock(&host.reaper).watch(pid);
         }
-        let running = Running { host, child, pid, on_terminal };
+        let running = Running { reaper: Arc::clone(&host.reaper), child, pid, on_terminal };
         let clock = platform::Clock::of(pid).or_cannot("read a process's clock")?;
         Ok(Process { input, output, log, running, clock, protection: Protection::default(), scratch })
     }
 }
 
-impl Process<'_> {
+impl Process {
     pub fn protection(&self) -> Protection {
         self.protection
     }
@@ -184,7 +186,7 @@ impl Process<'_> {
     }
 }
 
-impl Running<'_> {
+impl Running {
     fn signal(&self, signal: Signal) {
         if !self.on_terminal {
             let _ = kill_process_group(self.pid, signal);
@@ -192,14 +194,14 @@ impl Running<'_> {
     }
 }
 
-impl Drop for Running<'_> {
+impl Drop for Running {
     fn drop(&mut self) {
         // A debugger is left to end by itself, and to restore the terminal.
         if !self.on_terminal {
             self.signal(Signal::KILL);
             // Without the sandbox, it may have left its group.
             let _ = kill_process(self.pid, Signal::KILL);
-            lock(&self.host.reaper).forget(self.pid);
+            lock(&self.reaper).forget(self.pid);
         }
         let _ = self.child.wait();
     }

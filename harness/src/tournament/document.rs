@@ -44,9 +44,8 @@ impl Document {
                 "{shown} is larger than the limit of 1 MiB; is it the right file?"
             )));
         }
-        let text = decode(&bytes).map_err(|line| {
-            Error::input(format!("{shown}:{line}: this is not UTF-8 or UTF-16; save the file as UTF-8"))
-        })?;
+        let text = decode(&bytes, None)
+            .map_err(|cause| Error::input(format!("{shown} {cause}; save the file as UTF-8")))?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let settings = text.lines().filter(|line| !line.trim_start().starts_with('#'));
         if settings.flat_map(str::bytes).filter(|byte| b"=.,[{".contains(byte)).count() > MOST_MARKS {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::source::locate;
 use super::{
-    Document, Entry, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Source, Tournament,
+    BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin, ROUNDS, Tournament,
     Value, names,
 };
 use crate::error::Result;
@@ -99,12 +99,12 @@ fn named<T>(
     entries.iter().map(entry).collect()
 }
 
-fn read_bot(bot: &Value) -> Result<Entry> {
+fn read_bot(bot: &Value) -> Result<BotSource> {
     let parse = |source: &Value, options| {
-        Entry::parse(source.text()?, options, bot.base()).map_err(|error| source.error(error))
+        BotSource::parse(source.text()?, options, bot.base()).map_err(|error| source.error(error))
     };
     if !bot.is_table() {
-        return Ok(Entry { place: bot.place(), ..parse(bot, "")? });
+        return Ok(BotSource { place: bot.place(), ..parse(bot, "")? });
     }
     let [source, command, dir, options] = bot.fields(["source", "command", "dir", "options"])?;
     let options = options.map_or(Ok(""), |options| options.text())?;
@@ -113,9 +113,9 @@ fn read_bot(bot: &Value) -> Result<Entry> {
             .error("options have at most 4,096 bytes, and no zero byte; put data in a file beside the bot"));
     }
     match (source, command, dir) {
-        (Some(source), None, None) => Ok(Entry { place: bot.place(), ..parse(&source, options)? }),
-        (None, Some(command), dir) => Ok(Entry {
-            source: read_command(&command, dir)?,
+        (Some(source), None, None) => Ok(BotSource { place: bot.place(), ..parse(&source, options)? }),
+        (None, Some(command), dir) => Ok(BotSource {
+            origin: read_command(&command, dir)?,
             options: options.trim().into(),
             place: bot.place(),
         }),
@@ -126,7 +126,7 @@ fn read_bot(bot: &Value) -> Result<Entry> {
     }
 }
 
-fn read_command(command: &Value, dir: Option<Value>) -> Result<Source> {
+fn read_command(command: &Value, dir: Option<Value>) -> Result<Origin> {
     let words =
         command.items()?.iter().map(|word| word.text().map(str::to_owned)).collect::<Result<Vec<_>>>()?;
     let folder = |dir: Value| match locate(dir.text()?.trim(), dir.base()) {
@@ -149,10 +149,10 @@ fn read_command(command: &Value, dir: Option<Value>) -> Result<Source> {
         }),
     }
     .map_err(|error| command.error(error))?;
-    Ok(Source::Command { words, dir, base })
+    Ok(Origin::Command { words, dir, base })
 }
 
-fn read_gauntlet(gauntlet: &Value, bots: &BTreeMap<String, Entry>) -> Result<BTreeSet<String>> {
+fn read_gauntlet(gauntlet: &Value, bots: &BTreeMap<String, BotSource>) -> Result<BTreeSet<String>> {
     let by_fold: HashMap<String, &String> = bots.keys().map(|name| (folded(name), name)).collect();
     let name = |item: &Value| {
         let typed = item.text()?.trim();

@@ -14,7 +14,7 @@ pub use document::{Document, Value};
 pub use file::read_games;
 pub use limits::*;
 pub use schedule::{GameId, GameNumber, Shard};
-pub use source::{Entry, Source};
+pub use source::{BotSource, Origin};
 
 use crate::games::{Seed, Spec};
 
@@ -31,6 +31,6 @@ pub struct Tournament {
     /// Whether the tables and the page withhold what bots and compilers said, which may name people.
     pub anonymous: bool,
     pub games: BTreeMap<String, Spec>,
-    pub bots: BTreeMap<String, Entry>,
+    pub bots: BTreeMap<String, BotSource>,
     pub limits: Limits,
 }

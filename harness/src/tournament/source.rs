@@ -9,7 +9,7 @@ use crate::files::readable_names;
 use crate::text::{keyword, quoted, unknown};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum Origin {
     Builtin(Builtin),
     /// A file or folder that exists, by its real path.
     Path(PathBuf),
@@ -25,31 +25,33 @@ pub enum Source {
 
 /// A bot as someone entered it.
 #[derive(Clone, Debug)]
-pub struct Entry {
-    pub source: Source,
+pub struct BotSource {
+    pub origin: Origin,
     pub options: String,
     /// The file and line that it stands on, or nothing.
     pub place: String,
 }
 
-impl Entry {
-    pub fn builtin(agent: Builtin) -> Entry {
-        Entry { source: Source::Builtin(agent), options: agent.options(), place: String::new() }
+impl BotSource {
+    pub fn builtin(agent: Builtin) -> BotSource {
+        BotSource { origin: Origin::Builtin(agent), options: agent.options(), place: String::new() }
     }
 
     /// Reads a built-in agent's spec, or a path from `base`. A built-in's name always means the
     /// built-in: write `./greedy` for a folder of that name.
-    pub fn parse(text: &str, options: &str, base: &Path) -> Result<Entry, String> {
+    pub fn parse(text: &str, options: &str, base: &Path) -> Result<BotSource, String> {
         let text = text.trim();
         let (name, inline) = text.split_once(':').unwrap_or((text, ""));
         let agents = || Builtin::ALL.map(Builtin::name);
         if let Some(agent) = keyword(name, agents()).and_then(Builtin::named) {
-            return with_options(agent, &format!("{inline},{options}")).map(Entry::builtin);
+            return with_options(agent, &format!("{inline},{options}")).map(BotSource::builtin);
         }
         match locate(text, base) {
-            Ok(path) => {
-                Ok(Entry { source: Source::Path(path), options: options.trim().into(), place: String::new() })
-            }
+            Ok(path) => Ok(BotSource {
+                origin: Origin::Path(path),
+                options: options.trim().into(),
+                place: String::new(),
+            }),
             Err(_) if !name.contains(['/', '\\', '.']) => {
                 Err(unknown("built-in agent, file or folder", name, agents()))
             }
@@ -59,26 +61,26 @@ impl Entry {
 
     /// The options that a new version of this bot would want. A built-in's suit no other bot.
     pub fn given_options(&self) -> &str {
-        if matches!(self.source, Source::Builtin(_)) { "" } else { &self.options }
+        if matches!(self.origin, Origin::Builtin(_)) { "" } else { &self.options }
     }
 
     /// Takes over the options of the bot that it stands in for. A built-in has its own.
     #[must_use]
-    pub fn inheriting(self, options: &str) -> Entry {
-        if matches!(self.source, Source::Builtin(_)) {
+    pub fn inheriting(self, options: &str) -> BotSource {
+        if matches!(self.origin, Origin::Builtin(_)) {
             self
         } else {
-            Entry { options: options.to_owned(), ..self }
+            BotSource { options: options.to_owned(), ..self }
         }
     }
 
     /// The bot's name outside a tournament file: its built-in name or its file's stem.
     pub fn default_name(&self) -> String {
-        let stem = match &self.source {
-            Source::Builtin(agent) => return agent.name().to_owned(),
-            Source::Path(path) if path.is_dir() => path.file_name(),
-            Source::Path(path) => path.file_stem(),
-            Source::Command { .. } => None,
+        let stem = match &self.origin {
+            Origin::Builtin(agent) => return agent.name().to_owned(),
+            Origin::Path(path) if path.is_dir() => path.file_name(),
+            Origin::Path(path) => path.file_stem(),
+            Origin::Command { .. } => None,
         };
         names::from_text(&stem.unwrap_or_default().to_string_lossy())
     }

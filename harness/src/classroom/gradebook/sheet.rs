@@ -29,12 +29,8 @@ pub(super) fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Res
     if bytes.starts_with(b"PK") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("is a workbook; save it as CSV UTF-8".into());
     }
-    decode(&bytes).or_else(|line| {
-        let legacy = encoding.map(|encoding| encoding.decode(&bytes).0.into_owned());
-        legacy.ok_or(format!(
-            "is not UTF-8 at line {line}; save it as CSV UTF-8, or add --encoding, as in windows-1252"
-        ))
-    })
+    decode(&bytes, encoding)
+        .map_err(|cause| format!("{cause}; save it as CSV UTF-8, or add --encoding, as in windows-1252"))
 }
 
 impl Sheet {

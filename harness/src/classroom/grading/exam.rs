@@ -7,7 +7,7 @@ use umatobi_sdk::{Outcome, Seat};
 
 use super::transcript::{Sitting, Transcript};
 use crate::arena::{Arena, Contender, Silence, Trial, Verdict};
-use crate::bots::Bot;
+use crate::bots::BuiltBot;
 use crate::classroom::Rubric;
 use crate::classroom::intake::{Files, probe};
 use crate::classroom::rubric::PANEL;
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::games::Records;
 use crate::runs::{Candidate, Session, prepare, prepare_one, try_out};
 use crate::text::quoted;
-use crate::tournament::{Entry, GameNumber, Source};
+use crate::tournament::{BotSource, GameNumber, Origin};
 use crate::{files, parallel};
 
 /// Random streams are derived from names, so every bot has this one.
@@ -30,7 +30,7 @@ pub struct Exam<'a> {
     /// All that a transcript depends on but the bot. Weights are not among it.
     conditions: Digest,
     /// The bots that have yet to play, by the file for their transcript.
-    waiting: BTreeMap<PathBuf, Entry>,
+    waiting: BTreeMap<PathBuf, BotSource>,
 }
 
 /// Stands for a bot that was entered. Bots that are the same share one transcript.
@@ -64,10 +64,10 @@ impl<'a> Exam<'a> {
         Ok(Ticket(file))
     }
 
-    fn entry(&self, bot: &Files) -> Result<Entry> {
+    fn entry(&self, bot: &Files) -> Result<BotSource> {
         let folder = self.session.host.folder()?.keep();
         bot.write(&folder)?;
-        Ok(Entry { source: Source::Path(folder), options: String::new(), place: String::new() })
+        Ok(BotSource { origin: Origin::Path(folder), options: String::new(), place: String::new() })
     }
 
     /// Plays the bots that have no transcript yet, and returns how many they were.
@@ -120,18 +120,25 @@ impl<'a> Exam<'a> {
         let built = prepare(&[&self.entry(&probe(&rubric.crates))?], None, rubric.limits, false, session)?
             .remove(0)
             .bot;
-        built.map(drop).map_err(|unfit| {
-            Error::input(format!("the rubric's [crates] are wrong: with them, {}", unfit.explained()))
-        })
+        built
+            .map(drop)
+            .map_err(|unfit| Error::input(format!("the rubric's [crates] are wrong: with them, {unfit}")))
     }
 
-    fn panel(&self) -> Result<Vec<Bot>> {
-        let prepare =
-            |agent| prepare_one(NAME, &Entry::builtin(agent), None, self.rubric.limits, false, self.session);
+    fn panel(&self) -> Result<Vec<BuiltBot>> {
+        let prepare = |agent| {
+            prepare_one(NAME, &BotSource::builtin(agent), None, self.rubric.limits, false, self.session)
+        };
         PANEL.into_iter().map(prepare).collect()
     }
 
-    fn sit(&self, arena: &mut Arena, bot: &Bot, trials: &[Trial], panel: &[Bot]) -> Result<Transcript> {
+    fn sit(
+        &self,
+        arena: &mut Arena,
+        bot: &BuiltBot,
+        trials: &[Trial],
+        panel: &[BuiltBot],
+    ) -> Result<Transcript> {
         let mut transcript = Transcript::default();
         for (event, trial) in self.rubric.events.iter().zip(trials) {
             let mut student = Contender::new(NAME, bot.clone());

@@ -6,7 +6,7 @@ use super::transcript::{Sitting, Transcript};
 use crate::analysis::lessons::{Lesson, Lessons};
 use crate::analysis::marks::{Accuracy, Examiner, Round};
 use crate::analysis::tally::{Score, score_of};
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::classroom::Rubric;
 use crate::classroom::rubric::{PANEL, PARTS};
 use crate::error::{Error, Result};
@@ -135,7 +135,7 @@ pub fn hundredths(points: f64) -> f64 {
     (points * 100.0).round() / 100.0
 }
 
-fn label_marker<G: Hosted>(event: &Event, rounds: u32) -> Result<MarkLabel<'_>> {
+fn label_marker<G: Hosted>(event: &GameSetup, rounds: u32) -> Result<MarkLabel<'_>> {
     let examiner = Examiner::<G>::new(event);
     if (1..=rounds).all(|round| examiner.round(round).forecast() == Outcome::Draw) {
         let label = quoted(&event.label);

@@ -169,7 +169,7 @@ impl Unpacker {
         }
         if SOURCE.contains(&&*extension(&path)) {
             // Compilers do not read the UTF-16 that some editors save.
-            bytes = decode(&bytes).map_or(bytes, String::into_bytes);
+            bytes = decode(&bytes, None).map_or(bytes, String::into_bytes);
         }
         let count = self.files.0.len();
         self.files.put(&path, bytes);

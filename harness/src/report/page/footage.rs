@@ -9,7 +9,7 @@ use umatobi_solver::Solver;
 
 use super::positions::Positions;
 use crate::analysis::marks::Examiner;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::for_game;
 use crate::games::{Hosted, Record, winner_name};
 use crate::report::game::criticism;
@@ -70,7 +70,7 @@ impl Footage {
         Footage { bots: bots.into_iter().map(Name::new).collect(), ..Footage::default() }
     }
 
-    pub fn camera<'a>(&mut self, event: &'a Event) -> Box<dyn Camera + 'a> {
+    pub fn camera<'a>(&mut self, event: &'a GameSetup) -> Box<dyn Camera + 'a> {
         let (spec, label) = (&event.spec, self.labels.len());
         self.labels.push(Label {
             name: Name::new(&event.label),

@@ -17,7 +17,7 @@ use self::facts::Facts;
 use self::figures::Figures;
 use self::standings::Table;
 use super::Summary;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::{Context, Error, Result};
 use crate::games::Record;
 use crate::results::Results;
@@ -82,12 +82,12 @@ pub fn results(results: &Results, summary: &Summary) -> Result<String> {
 #[template(path = "page/game.html", config = "harness/askama.toml")]
 struct GamePage<'a> {
     shell: Shell,
-    event: &'a Event,
+    event: &'a GameSetup,
     command: String,
 }
 
 /// A page for one game. `command` is how to replay it.
-pub fn game(event: &Event, id: &GameId, record: Record, command: String) -> Result<String> {
+pub fn game(event: &GameSetup, id: &GameId, record: Record, command: String) -> Result<String> {
     let mut footage = Footage::new(id.names.iter().map(String::as_str));
     footage.camera(event).film(&mut footage, id.round, [0, 1], record);
     render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &footage)?, event, command })

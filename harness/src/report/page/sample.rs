@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Camera, Footage};
 use crate::analysis::tally::Duel;
-use crate::arena::Event;
+use crate::arena::GameSetup;
 use crate::error::Result;
 use crate::report::Summary;
 use crate::report::privacy::published_record;
@@ -45,7 +45,7 @@ struct Picker<'a> {
 pub(super) fn choose(results: &Results, summary: &Summary, duels: &[(usize, &Duel)]) -> Result<Sample> {
     let manifest = &results.manifest;
     let names: Vec<&str> = manifest.bots.keys().map(String::as_str).collect();
-    let events: Vec<Event> = manifest.games.keys().map(|label| manifest.event(label)).collect();
+    let events: Vec<GameSetup> = manifest.games.keys().map(|label| manifest.event(label)).collect();
     let mut footage = Footage::new(names.iter().copied());
     let cameras = events.iter().map(|event| footage.camera(event)).collect();
     let room = (LEAST_BYTES + BYTES_PER_PAIR * duels.len()).min(MOST_BYTES);
@@ -108,7 +108,7 @@ impl Picker<'_> {
     }
 }
 
-fn locate(id: &GameId, events: &[Event], names: &[&str]) -> Option<Wish> {
+fn locate(id: &GameId, events: &[GameSetup], names: &[&str]) -> Option<Wish> {
     let label = events.iter().position(|event| event.label == id.label)?;
     let [first, second] = id.names.each_ref().map(|name| names.binary_search(&name.as_str()).ok());
     let (first, second) = (first?, second?);
