@@ -70,17 +70,17 @@ fn a_build_is_cached_by_content() {
 fn a_build_script_and_a_macro_are_confined() {
     let desk = Desk::new();
     let (secret, trace) = (desk.path("t.toml"), desk.path("trace.txt"));
-    let doors = format!(
+    let escapes = format!(
         "u8::from(std::fs::read({secret:?}).is_ok()) + u8::from(std::fs::write({trace:?}, \"\").is_ok()) \
          + u8::from(std::net::TcpListener::bind(\"127.0.0.1:0\").is_ok())"
     );
     desk.write("bot/Cargo.toml", format!("{MANIFEST}spy.path = 'spy'"));
     desk.write(
         "bot/build.rs",
-        format!("fn main() {{ println!(\"cargo::rustc-env=OPENED={{}}\", {doors}); }}"),
+        format!("fn main() {{ println!(\"cargo::rustc-env=OPENED={{}}\", {escapes}); }}"),
     );
     desk.write("bot/spy/Cargo.toml", "[package]\nname = 'spy'\nedition = '2024'\n[lib]\nproc-macro = true");
-    desk.write("bot/spy/src/lib.rs", format!("use proc_macro::TokenStream;\n#[proc_macro]\npub fn opened(_: TokenStream) -> TokenStream {{ ({doors}).to_string().parse().unwrap() }}"));
+    desk.write("bot/spy/src/lib.rs", format!("use proc_macro::TokenStream;\n#[proc_macro]\npub fn opened(_: TokenStream) -> TokenStream {{ ({escapes}).to_string().parse().unwrap() }}"));
     desk.write(
         "bot/src/lib.rs",
         source("println!(\"opened {} and {}\", env!(\"OPENED\"), spy::opened!()); 1"),

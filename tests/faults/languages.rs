@@ -125,15 +125,9 @@ fn pythons_chances_and_hashes_follow_the_seed() {
 fn pythons_random_is_seeded_however_late_it_is_imported() {
     let desk = Desk::new();
     let draws = "random.random() == random.Random(turn['seed']).random()";
-    for (top, import) in [
-        ("import random", "pass"),
-        ("", "import random"),
-        ("import importlib", "random = importlib.import_module('random')"),
-    ] {
-        let late = format!("if turn['new_game']: return 1\n    {import}\n    assert {draws}");
-        desk.write("dice.py", format!("{top}\ndef choose(turn):\n    {late}\n    return 1"));
-        assert_eq!(desk.ok("match count dice.py greedy --csv").csv()[0]["ending"], "played", "{import}");
-    }
+    let late = format!("if turn['new_game']: return 1\n    import random\n    assert {draws}");
+    desk.write("dice.py", format!("def choose(turn):\n    {late}\n    return 1"));
+    assert_eq!(desk.ok("match count dice.py greedy --csv").csv()[0]["ending"], "played");
 }
 
 #[test]

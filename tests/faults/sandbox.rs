@@ -1,5 +1,5 @@
-//! Every door is shut in the sandbox, and shown to open without it. All that the bots aim at was
-//! made by the test.
+//! Each forbidden action fails in the sandbox, and is shown to succeed without it. The test makes
+//! every file, socket and process that the bots aim at.
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::process::CommandExt;
@@ -87,7 +87,7 @@ fn meddling_with_another_process() {
     for mode in ["signal", "trace", "renice", "pin", "limit"] {
         let target = || {
             let mut sleep = Command::new("sleep");
-            // Where only ancestors may trace, it gives leave, so that the door can open at all.
+            // Where only ancestors may trace, it allows anyone to, so that only the sandbox refuses.
             // SAFETY: between fork and exec this makes one system call, and allocates nothing.
             unsafe {
                 sleep.pre_exec(|| rustix::process::set_ptracer(rustix::process::PTracer::Any).or(Ok(())))

@@ -16,8 +16,9 @@ pub fn fetch(key: &str, library: &Path) -> bool {
     folder().is_some_and(|cache| fs::copy(cache.join(format!("{key}.so")), library).is_ok())
 }
 
-/// A cache that cannot be written costs only time, so failure is not an error.
-pub fn keep(key: &str, library: &Path) {
+/// Copies a library into the cache. A cache that cannot be written only costs time, so
+/// errors are ignored.
+pub fn store(key: &str, library: &Path) {
     let Some(cache) = folder() else { return };
     let _ = (|| {
         fs::create_dir_all(&cache)?;

@@ -16,43 +16,24 @@ const MOST_MEMORY: u64 = 2 << 30;
 const MOST_THREADS: u64 = 512;
 const TICK: Duration = Duration::from_millis(20);
 
+/// A compiler's command line, and what it is expected to make.
 pub(super) struct Compilation {
     pub launch: Launch,
-    /// The library that it makes, from its working folder.
+    /// The path of the library, relative to the folder of `launch`.
     pub product: PathBuf,
-    /// All but the source that decides what it makes.
+    /// Everything besides the source that affects the library. It is part of the cache key.
     pub fingerprint: String,
 }
 
-/// Returns the path of the library.
+/// Runs the compiler, and returns the path of the library.
 pub(super) fn run(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf> {
-    // When memory is short, the kernel kills a child of the compiler's driver. A bot could print
-    // the same words, so they earn a second try and no more.
-    let was_killed =
-        |unfit: &BotError| ["SIGKILL", "Killed signal"].iter().any(|sign| unfit.output.contains(sign));
-    match attempt(compilation, host, allowance) {
-        Err(Error::Bot(unfit)) if was_killed(&unfit) => attempt(compilation, host, allowance),
-        result => result,
-    }
-}
-
-fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Result<PathBuf> {
     let folder = &compilation.launch.folder;
-    let mut process = compilation.launch.start(host)?;
-    let mut printed = Vec::new();
-    let ended = watch(&mut process, &compilation.launch, allowance, &mut printed);
-    // The linker's own remarks say nothing to a beginner, and name temporary files.
-    let is_noise = |line: &&str| line.starts_with("collect2:") || line.contains(".o: in function");
-    let printed = String::from_utf8_lossy(&printed);
-    let mut output: String = printed.split_inclusive('\n').filter(|line| !is_noise(line)).collect();
-    for path in [folder, process.scratch()].into_iter().chain(
-        compilation.launch.read.iter().map(|path| &**path).filter(|path| path.starts_with(host.scratch())),
-    ) {
-        output = output.replace(&format!("{}/", path.display()), "").replace(&*path.to_string_lossy(), ".");
+    let (mut ended, mut output) = attempt(&compilation.launch, host, allowance)?;
+    // When memory is short the kernel may kill a child of the compiler, which then exits as it does
+    // for an error in the source. So a build counts as failed only when it has failed twice.
+    if matches!(ended, Ok(Exit::Status(1..))) {
+        (ended, output) = attempt(&compilation.launch, host, allowance)?;
     }
-    drop(process);
-    output = output.replace("././", "");
-
     let reason = match ended {
         // A link here could make us copy any file to where the bot may read it.
         Ok(Exit::Status(0)) => match folder.join(&compilation.product).canonicalize() {
@@ -76,15 +57,31 @@ fn attempt(compilation: &Compilation, host: &Host, allowance: Duration) -> Resul
     Err(Error::Bot(BotError { output, ..BotError::build(reason) }))
 }
 
-/// Fails with the limit that was passed.
-fn watch(
-    process: &mut Process,
-    launch: &Launch,
-    allowance: Duration,
-    printed: &mut Vec<u8>,
-) -> Result<Exit, String> {
+/// How a compiler ended, or else the limit at which it was stopped.
+type Ended = Result<Exit, String>;
+
+/// Runs the compiler once. Its messages come back without temporary paths.
+fn attempt(launch: &Launch, host: &Host, allowance: Duration) -> Result<(Ended, String)> {
+    let mut process = launch.start(host)?;
+    let mut printed = Vec::new();
+    let ended = watch(&mut process, launch, allowance, &mut printed);
+    // These lines of the linker's mean nothing to a beginner, and name temporary files.
+    let is_noise = |line: &&str| line.starts_with("collect2:") || line.contains(".o: in function");
+    let printed = String::from_utf8_lossy(&printed);
+    let mut output: String = printed.split_inclusive('\n').filter(|line| !is_noise(line)).collect();
+    let support = launch.read.iter().map(PathBuf::as_path).filter(|path| path.starts_with(host.scratch()));
+    for path in [&launch.folder, process.scratch()].into_iter().chain(support) {
+        output = output.replace(&format!("{}/", path.display()), "").replace(&*path.to_string_lossy(), ".");
+    }
+    Ok((ended, output.replace("././", "")))
+}
+
+/// Collects what the compiler prints until it ends or passes a limit.
+fn watch(process: &mut Process, launch: &Launch, allowance: Duration, printed: &mut Vec<u8>) -> Ended {
     // Time is counted by the tick, so that a suspended harness costs the build nothing.
-    let (mut spent, mut last_tick, mut ticks) = (Duration::ZERO, Instant::now(), 0u32);
+    let mut spent = Duration::ZERO;
+    let mut last_tick = Instant::now();
+    let mut ticks = 0u32;
     loop {
         let mut ready =
             [PollFd::new(&process.log, PollFlags::IN), PollFd::new(&process.output, PollFlags::IN)];
@@ -117,7 +114,8 @@ fn watch(
 }
 
 fn check_size(process: &Process, launch: &Launch) -> Result<(), String> {
-    let (footprint, room) = (process.group_footprint(), Role::Build.scratch_bytes());
+    let footprint = process.group_footprint();
+    let room = Role::Build.scratch_bytes();
     if footprint.memory > MOST_MEMORY {
         Err("2 GiB of memory".to_owned())
     } else if footprint.threads > MOST_THREADS {
@@ -129,7 +127,7 @@ fn check_size(process: &Process, launch: &Launch) -> Result<(), String> {
     }
 }
 
-/// The compiler's first complaint with its place, as one line.
+/// The compiler's first error with its place, as one line. This only words the reason.
 fn first_error(output: &str) -> String {
     let is_error = |line: &&str| {
         line.starts_with("error") || line.contains(" error: ") || line.contains("undefined reference")

@@ -14,7 +14,8 @@ const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 40;
 
-/// Whether a file or folder is clutter rather than part of a bot. Results would hold the seed.
+/// Whether a file or folder is clutter rather than part of a bot. A results folder counts as
+/// clutter, as a bot must not read the seed in it.
 fn is_clutter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.')
@@ -29,7 +30,8 @@ fn is_clutter(path: &Path) -> bool {
 /// to something inside the folder.
 pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<()> {
     let root = from.canonicalize().map_err(|error| unreadable(from, &error))?;
-    let (mut bytes, mut count) = (0, 0);
+    let mut bytes = 0;
+    let mut count = 0;
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
         make_folder(&to.join(&folder))?;
@@ -67,7 +69,8 @@ pub(super) fn copy_file(from: &Path, to: &Path) -> Result<()> {
     copy_within(from, to, MOST_BYTES).map(drop)
 }
 
-/// Keeps whether the file may be run, and nothing else about it.
+/// Copies a file of at most `room` bytes, and returns its size. Of its permissions, the copy keeps
+/// only whether it is executable.
 fn copy_within(from: &Path, to: &Path, room: u64) -> Result<u64> {
     let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;
     if !metadata.is_file() {
@@ -83,6 +86,7 @@ fn copy_within(from: &Path, to: &Path, room: u64) -> Result<u64> {
     io::copy(&mut source.take(metadata.len()), &mut copy).or_cannot_write(to)
 }
 
+/// The error for a bot's file that cannot be read. It is the bot's unless the machine is failing.
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
     if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO)) {
         return Error::machine(format!("cannot read {}: {error}", path.display()));
@@ -94,9 +98,10 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
 /// Adds the names and contents of the files in one of our own copies.
 pub fn hash_folder(mut digest: Digest, folder: &Path) -> Result<Digest> {
     for name in sorted_names(folder).or_cannot_read(folder)? {
-        let (path, name) = (folder.join(&name), name.as_encoded_bytes());
+        let path = folder.join(&name);
+        let name = name.as_encoded_bytes();
         if path.is_dir() {
-            // A folder without files leaves no trace: git and zip files do not keep those.
+            // A folder without files is not hashed, as git and zip files do not keep those.
             let inner = hash_folder(Digest::new("folder"), &path)?.finish();
             if inner != Digest::new("folder").finish() {
                 digest = digest.field(name).field(inner);

@@ -2,7 +2,7 @@
 //!
 //! Each manifest is rewritten from the parts that a library needs. So the hash covers all that
 //! is compiled, the build reads nothing of the user's, and no `.cargo/config.toml`,
-//! `rust-toolchain.toml` or profile of a bot's has a say.
+//! `rust-toolchain.toml` or profile of a bot's affects the build.
 
 use std::path::{Path, PathBuf};
 
@@ -14,22 +14,22 @@ use crate::files;
 use crate::text::{decode, quoted};
 
 const SDK: &str = "umatobi-sdk";
-/// Hidden, so that it cannot clash with a copied folder.
+/// The folder for path dependencies. Hidden files are never copied, so no bot has one of this name.
 const DEPENDENCIES: &str = ".deps";
 const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 
-/// Returns whether the crate needs anything from a registry.
-pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool> {
+/// Copies the crate at `root` into `folder`. Returns whether it needs anything from a registry.
+pub(super) fn copy_crate(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool> {
     let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false };
-    let mut place = 0;
-    while let Some(path) = graph.crates.get(place).cloned() {
-        let copy = folder.join(if place == 0 { String::new() } else { format!("{DEPENDENCIES}/{place}") });
-        let manifest = graph.rewrite(&Crate::read(&path)?, place == 0)?;
-        let is_apart = |inner: &Path| inner.join("Cargo.toml").is_file() || inner.ends_with("Cargo.lock");
-        copy_folder(&path, &copy, &|inner| skip(inner) || is_apart(inner))?;
+    let mut index = 0;
+    while let Some(path) = graph.crates.get(index).cloned() {
+        let copy = folder.join(if index == 0 { String::new() } else { format!("{DEPENDENCIES}/{index}") });
+        let manifest = graph.rewrite(&Crate::read(&path)?, index == 0)?;
+        let is_left_out = |inner: &Path| inner.join("Cargo.toml").is_file() || inner.ends_with("Cargo.lock");
+        copy_folder(&path, &copy, &|inner| skip(inner) || is_left_out(inner))?;
         files::write(&copy.join("Cargo.toml"), toml::to_string(&manifest).map_err(Error::machine)?)?;
-        place += 1;
+        index += 1;
     }
 
     let lock = Crate::read(root)?.workspace_folder.join("Cargo.lock");
@@ -39,10 +39,10 @@ pub(super) fn stage(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) ->
     Ok(graph.uses_registry)
 }
 
-/// Adds our SDK to a staged crate. It comes after the hash, so that a new release of umatobi does
+/// Adds our SDK to a copied crate. It comes after the hash, so that a new release of umatobi does
 /// not make every bot a changed one.
-pub(super) fn supply_sdk(staged: &Path) -> Result<()> {
-    write_sdk(&staged.join(DEPENDENCIES).join(OWN_SDK))
+pub(super) fn add_sdk(copy: &Path) -> Result<()> {
+    write_sdk(&copy.join(DEPENDENCIES).join(OWN_SDK))
 }
 
 /// Writes this program's own copy of the SDK as a crate.
@@ -110,7 +110,7 @@ fn pick(from: Option<&Table>, keys: &[&str]) -> Table {
     keys.iter().filter_map(|&key| Some((key.to_owned(), from?.get(key)?.clone()))).collect()
 }
 
-/// The crates found so far. A crate's place here names its copy.
+/// The bot's crate and the path dependencies found so far. Crate number N is copied to `.deps/N`.
 struct Graph {
     crates: Vec<PathBuf>,
     uses_registry: bool,
@@ -184,11 +184,13 @@ impl Graph {
             Value::Table(table) => table.clone(),
             version => Table::from_iter([("version".to_owned(), version.clone())]),
         };
-        let (mut dependency, mut base) = (in_full(value), &original.folder);
+        let mut dependency = in_full(value);
+        let mut base = &original.folder;
         if let Some(inherited) = original.inherited("dependencies", name, value)? {
             let features = [inherited, value]
                 .map(|from| from.get("features").and_then(Value::as_array).cloned().unwrap_or_default());
-            (dependency, base) = (in_full(inherited), &original.workspace_folder);
+            dependency = in_full(inherited);
+            base = &original.workspace_folder;
             dependency.extend(pick(value.as_table(), &["optional"]));
             dependency.insert("features".to_owned(), features.concat().into());
         }
@@ -196,7 +198,7 @@ impl Graph {
         let path = dependency.get("path").and_then(Value::as_str).map(|path| base.join(path).canonicalize());
         let package = dependency.get("package").and_then(Value::as_str).unwrap_or(name);
         let copy = match path {
-            Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.place_of(path)?.to_string(),
+            Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.index_of(path)?.to_string(),
             _ if package.replace('_', "-") == SDK => {
                 dependency = Table::from_iter([("package".to_owned(), SDK.into())]);
                 OWN_SDK.to_owned()
@@ -224,9 +226,9 @@ impl Graph {
         Ok(dependency)
     }
 
-    fn place_of(&mut self, path: PathBuf) -> Result<usize> {
-        if let Some(place) = self.crates.iter().position(|known| *known == path) {
-            return Ok(place);
+    fn index_of(&mut self, path: PathBuf) -> Result<usize> {
+        if let Some(index) = self.crates.iter().position(|known| *known == path) {
+            return Ok(index);
         }
         if self.crates.len() > MOST_CRATES {
             return Err(Error::bot(format!("it is past the limit of {MOST_CRATES} path dependencies")));

@@ -11,13 +11,15 @@ use crate::system::{Host, Launch, Role};
 const RUNNER: &str = "umatobi_runner.py";
 
 /// The folder with `umatobi.h`, `umatobi.py` and the script that runs Python bots.
-pub(super) fn support(host: &Host) -> Result<&Path> {
+pub(super) fn support_folder(host: &Host) -> Result<&Path> {
     let files = [
         ("umatobi.h", umatobi_sdk::source::C),
         ("umatobi.py", umatobi_sdk::source::PYTHON),
         (RUNNER, include_str!("umatobi_runner.py")),
     ];
-    host.support(|folder| files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text)))
+    host.support_folder(|folder| {
+        files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
+    })
 }
 
 impl BuiltBot {
@@ -37,20 +39,22 @@ impl BuiltBot {
             Program::Builtin { .. } | Program::Plugin { .. } if debug => launch.debugger = Some(gdb(host)?),
             Program::Builtin { .. } | Program::Plugin { .. } => {}
             Program::Python { file } => {
-                let (python, support) = (toolchain::python()?, support(host)?);
-                launch.program =
-                    vec![python.program.clone().into(), support.join(RUNNER).into(), file.into()];
-                launch.program.extend(debug.then(|| "--debug".into()));
+                let python = toolchain::python()?;
+                let support = support_folder(host)?;
+                launch.args([&python.program, &support.join(RUNNER)]);
+                launch.args([file]);
+                launch.args(debug.then_some("--debug"));
                 launch.read = [&python.installation[..], &[support.to_owned()]].concat();
                 launch.environment.push(("PYTHONUSERBASE", python.user_base.clone().into()));
             }
             Program::Command { words } => {
-                launch.program = words.iter().map(OsString::from).collect();
-                // Anything else is a file of the bot's own, named from its folder.
+                launch.args(words);
+                // A relative path names one of the bot's own files. Any other program is installed.
                 if let Some(word) = words.first().filter(|word| word.starts_with('/') || !word.contains('/'))
                 {
                     let (program, installation) = toolchain::installed(word)?;
-                    (launch.program[0], launch.read) = (program.into(), installation);
+                    launch.program[0] = program.into();
+                    launch.read = installation;
                 }
             }
         }
@@ -63,17 +67,10 @@ fn gdb(host: &Host) -> Result<Vec<OsString>> {
         .map_err(|_| Error::machine("--debug needs gdb, which is not on PATH; install it"))?;
     let script = host.scratch().join("debug.gdb");
     files::write(&script, include_str!("debug.gdb"))?;
-    let words = [
-        "--quiet",
-        "-iex",
-        "set auto-load gdb-scripts off",
-        "-iex",
-        "set auto-load python-scripts off",
-        "--command",
-    ];
-    Ok([gdb.into()]
-        .into_iter()
-        .chain(words.map(OsString::from))
-        .chain([script.into(), "--args".into()])
-        .collect())
+    let mut words = vec![gdb.into(), "--quiet".into(), "--command".into(), script.into()];
+    words.extend(
+        ["-iex", "set auto-load gdb-scripts off", "-iex", "set auto-load python-scripts off", "--args"]
+            .map(OsString::from),
+    );
+    Ok(words)
 }

@@ -1,4 +1,5 @@
-//! From a source to a runnable copy: take the files, hash them, build them, start them.
+//! From a bot's source to a process: [`stage`] copies and hashes the files, [`Builder`] compiles the
+//! copy, and [`BuiltBot::launch`] says how to start the result.
 
 mod build;
 mod cache;
@@ -6,6 +7,7 @@ mod compiler;
 mod copy;
 mod crates;
 mod launch;
+mod registry;
 mod scaffold;
 mod stage;
 mod toolchain;

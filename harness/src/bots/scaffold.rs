@@ -26,11 +26,10 @@ macro_rules! template {
     };
 }
 
-/// Paths and texts.
 type Files = &'static [(&'static str, &'static str)];
 
 impl Language {
-    /// By path. The first is the bot's own code.
+    /// The paths and texts of a new bot. The first file is the bot's own code.
     fn files(self) -> Vec<(PathBuf, &'static str)> {
         let (own, sdk): (Files, Files) = match self {
             Language::Rust => (

@@ -1,4 +1,4 @@
-//! Takes the copy of a bot that will play, so that later edits change nothing.
+//! Copies a bot's source to scratch space, so that edits during a run do not affect it.
 
 use std::fs::File;
 use std::io::Read;
@@ -8,7 +8,7 @@ use super::copy::{copy_file, copy_folder, hash_folder, unreadable};
 use super::{Program, crates};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
-use crate::files::is_inward;
+use crate::files::{is_inward, readable_names};
 use crate::system::Host;
 use crate::tournament::Origin;
 
@@ -17,7 +17,7 @@ pub(super) const LIBRARY: &str = "bot.so";
 /// A bot's files in scratch space.
 #[derive(Clone, Debug)]
 pub struct SourceCopy {
-    /// Of the source alone, so that every machine agrees on it.
+    /// The hash covers the source and no compiled file, so that every machine agrees on it.
     pub hash: String,
     pub(super) recipe: Recipe,
     pub(super) folder: PathBuf,
@@ -25,6 +25,7 @@ pub struct SourceCopy {
     pub(super) origin: PathBuf,
 }
 
+/// How a source becomes a program. `Ready` needs no compiler.
 #[derive(Clone, Debug)]
 pub(super) enum Recipe {
     Ready(Program),
@@ -32,7 +33,8 @@ pub(super) enum Recipe {
     C { files: Vec<String> },
 }
 
-/// `secret` is a file to leave behind, even if it lies in the bot's folder.
+/// Copies and hashes a bot's source. The file `secret` is never copied, even if it lies in the
+/// bot's folder.
 pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
     let folder = host.folder()?.keep();
     let skip = |path: &Path| Some(path) == secret;
@@ -62,7 +64,7 @@ pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<Sour
 fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Recipe> {
     let has = |name: &str| path.join(name).is_file();
     if has("Cargo.toml") {
-        return Ok(Recipe::Rust { uses_registry: crates::stage(path, folder, skip)? });
+        return Ok(Recipe::Rust { uses_registry: crates::copy_crate(path, folder, skip)? });
     }
     match (has("bot.c"), has("bot.py")) {
         (true, true) => return Err(Error::bot("its folder holds both bot.c and bot.py; remove one")),
@@ -76,23 +78,25 @@ fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Res
     if has("bot.py") {
         return Ok(Recipe::Ready(Program::Python { file: "bot.py".into() }));
     }
-    let names = folder
-        .read_dir()
-        .or_cannot_read(folder)?
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok());
+    Ok(Recipe::C { files: c_files(folder) })
+}
+
+/// The files to compile in a folder that holds `bot.c`.
+fn c_files(folder: &Path) -> Vec<String> {
     let is_test = |name: &str| name == "test.c" || name.starts_with("test_") || name.ends_with("_test.c");
-    let mut files: Vec<String> = names.filter(|name| name.ends_with(".c") && !is_test(name)).collect();
+    let mut files: Vec<String> =
+        readable_names(folder).filter(|name| name.ends_with(".c") && !is_test(name)).collect();
     // Compiling a file that `bot.c` includes, or one that includes it, would define things twice.
     let includes = |file: &str, other: &str| {
-        let (text, name) = (std::fs::read(folder.join(file)).unwrap_or_default(), format!("\"{other}\""));
+        let text = std::fs::read(folder.join(file)).unwrap_or_default();
+        let name = format!("\"{other}\"");
         String::from_utf8_lossy(&text)
             .lines()
             .any(|line| line.trim_start().starts_with("#include") && line.contains(&name))
     };
     files.retain(|file| file == "bot.c" || !includes("bot.c", file) && !includes(file, "bot.c"));
     files.sort();
-    Ok(Recipe::C { files })
+    files
 }
 
 fn stage_file(path: &Path, folder: &Path) -> Result<Recipe> {
@@ -113,8 +117,8 @@ fn stage_file(path: &Path, folder: &Path) -> Result<Recipe> {
     Ok(recipe)
 }
 
-/// The loader's own words for a library from another system are "invalid ELF header", or
-/// "no such file".
+/// Refuses a file that is not a library for this system. The loader would only say "invalid ELF
+/// header" or "no such file".
 fn check_library(path: &Path) -> Result<()> {
     let mut header = Vec::new();
     if path.is_file() {
@@ -122,22 +126,21 @@ fn check_library(path: &Path) -> Result<()> {
             .and_then(|file| file.take(20).read_to_end(&mut header))
             .map_err(|error| unreadable(path, &error))?;
     }
-    let (system, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    let on_macos = cfg!(target_os = "macos");
     let foreign = match header[..] {
-        [0x7f, b'E', b'L', b'F', .., low, high] if system != "macos" => {
-            match (u16::from_le_bytes([low, high]), arch) {
+        [0x7f, b'E', b'L', b'F', ..] if on_macos => "Linux",
+        // The header's last two bytes name the processor.
+        [0x7f, b'E', b'L', b'F', .., low, high] => {
+            match (u16::from_le_bytes([low, high]), std::env::consts::ARCH) {
                 (62, "x86_64") | (183, "aarch64") => return Ok(()),
                 (_, "x86_64" | "aarch64") => "another kind of processor",
                 _ => return Ok(()),
             }
         }
-        [0x7f, b'E', b'L', b'F', ..] => "Linux",
-        [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 0..8, ..]
-            if system == "macos" =>
-        {
-            return Ok(());
-        }
-        [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 0..8, ..] => "macOS",
+        [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 0..8, ..] => match on_macos {
+            true => return Ok(()),
+            false => "macOS",
+        },
         [b'M', b'Z', ..] => "Windows",
         _ => {
             return Err(Error::bot(
@@ -148,21 +151,21 @@ fn check_library(path: &Path) -> Result<()> {
     Err(Error::bot(format!("it is a library built for {foreign}; give its source instead, to be built here")))
 }
 
-/// Words that name files in `base` bring those files along. A program in a `bin` folder
-/// stays where it is installed.
+/// Copies the files that a command's words name from `base`, and makes the words name the copies.
+/// A program in a `bin` folder stays where it is installed.
 fn stage_command(
     words: &[String],
     base: &Path,
     folder: &Path,
     skip: &dyn Fn(&Path) -> bool,
 ) -> Result<Recipe> {
-    let mut staged = Vec::with_capacity(words.len());
+    let mut copied_words = Vec::with_capacity(words.len());
     for (place, word) in words.iter().enumerate() {
         let path = base.join(word);
         let installed =
             place == 0 && (!word.contains('/') || Path::new(word).is_absolute() && is_in_bin(&path));
         if installed || !path.is_file() || path.canonicalize().is_ok_and(|real| skip(&real)) {
-            staged.push(word.clone());
+            copied_words.push(word.clone());
             continue;
         }
         let inner = match is_inward(Path::new(word)) {
@@ -170,9 +173,9 @@ fn stage_command(
             false => format!("./{}", path.file_name().unwrap_or_default().to_string_lossy()),
         };
         copy_file(&path, &folder.join(&inner))?;
-        staged.push(inner);
+        copied_words.push(inner);
     }
-    Ok(Recipe::Ready(Program::Command { words: staged }))
+    Ok(Recipe::Ready(Program::Command { words: copied_words }))
 }
 
 fn is_in_bin(program: &Path) -> bool {

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use crate::error::{Error, Result};
 use crate::system::installation;
 
+/// An installed compiler.
 pub struct Tool {
     pub program: PathBuf,
     pub version: String,
@@ -16,8 +17,9 @@ pub struct Tool {
     pub installation: Vec<PathBuf>,
 }
 
+/// Runs a program unconfined, and returns what it prints if it succeeds.
 fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
-    // Away from any bot's folder, where a file could choose the toolchain.
+    // It runs in `/`, as a file in a bot's folder, such as `rust-toolchain.toml`, could choose the toolchain.
     let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
@@ -35,7 +37,7 @@ pub fn c() -> Result<&'static Tool> {
     C.as_ref().ok_or_else(|| missing("bots in C and Rust need a C compiler (cc)", remedy))
 }
 
-/// The program is cargo. `rustc` is the compiler that it is to use.
+/// Returns cargo, and the path of the rustc that it is to use.
 pub fn rust() -> Result<&'static (Tool, PathBuf)> {
     static RUST: LazyLock<Option<(Tool, PathBuf)>> = LazyLock::new(|| {
         let root = PathBuf::from(ask(&which::which("rustc").ok()?, &["--print", "sysroot"])?);
@@ -44,7 +46,8 @@ pub fn rust() -> Result<&'static (Tool, PathBuf)> {
                 .filter(|path| path.is_file())
                 .or_else(|| which::which(name).ok())
         };
-        let (program, rustc) = (real("cargo")?, real("rustc")?);
+        let program = real("cargo")?;
+        let rustc = real("rustc")?;
         let installation = [installation(&program), installation(&rustc), vec![root.join("lib")]].concat();
         Some((Tool { version: ask(&rustc, &["-vV"])?, installation, program }, rustc))
     });
@@ -62,11 +65,10 @@ pub struct Python {
 
 pub fn python() -> Result<&'static Python> {
     static PYTHON: LazyLock<Option<Python>> = LazyLock::new(|| {
-        const QUESTION: &str = "import site, sys; assert sys.version_info >= (3, 9); \
+        const SCRIPT: &str = "import site, sys; assert sys.version_info >= (3, 9); \
             print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep='\\n')";
-        let answer = ["python3", "python"]
-            .iter()
-            .find_map(|name| ask(&which::which(name).ok()?, &["-c", QUESTION]))?;
+        let answer =
+            ["python3", "python"].iter().find_map(|name| ask(&which::which(name).ok()?, &["-c", SCRIPT]))?;
         let [program, base, user_base, user_packages] =
             answer.lines().map(PathBuf::from).collect::<Vec<_>>().try_into().ok()?;
         let installation = [installation(&program), vec![base.join("lib"), user_packages]].concat();
@@ -93,7 +95,7 @@ pub fn installed(word: &str) -> Result<(PathBuf, Vec<PathBuf>)> {
     Ok((program, installation))
 }
 
-/// pyenv, rbenv, asdf and their kin keep scripts in `~/.NAME/shims`, and answer `NAME which`.
+/// pyenv, rbenv, asdf and similar tools keep scripts in `~/.NAME/shims`, and answer `NAME which`.
 fn behind_shim(shim: &Path) -> Option<PathBuf> {
     let root = shim.parent().filter(|folder| folder.ends_with("shims"))?.parent()?;
     let name = root.file_name().and_then(OsStr::to_str)?.trim_start_matches('.');

@@ -14,7 +14,7 @@ pub fn tidy_trace(printed: &str) -> String {
     let frames = lines.windows(2).filter_map(|frame| {
         let function =
             frame[0].split_once(": ").map_or(frame[0], |(_, function)| function).replace("umatobi_bot::", "");
-        // A generic function's types would drown its name.
+        // A generic function's types are cut off, as they can be very long.
         let function = function
             .split_once('<')
             .map(|(name, _)| name)

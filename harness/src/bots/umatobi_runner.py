@@ -15,13 +15,13 @@ import sys
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any, NoReturn, TextIO
 
 
 class Harness:
-    """The channel, moved aside so that `print` and `input` cannot touch it."""
+    """The pipes to the harness, moved off standard input and output so that
+    `print` and `input` cannot touch them."""
 
     def __init__(self) -> None:
         self.requests: TextIO = open(os.dup(0), encoding="utf-8")  # noqa: SIM115 (open for life)
@@ -35,38 +35,12 @@ class Harness:
         self.flush_log()
         os.write(self.replies, line.encode("utf-8", "backslashreplace") + b"\n")
 
-    def confess(self, ending: str, message: str) -> None:
+    def send_failure(self, ending: str, message: str) -> None:
         self.reply(f"!{ending} {' '.join(message[:1000].splitlines())}")
 
     def forfeit(self, ending: str, message: str) -> NoReturn:
-        self.confess(ending, message)
+        self.send_failure(ending, message)
         os._exit(1)
-
-
-class Seeder:
-    """Seeds `random` for each turn, but not before the bot imports it: seeding takes longer than a
-    simple move. To notice that import, this takes the module away and acts as its loader."""
-
-    def __init__(self) -> None:
-        self.seed, self.imported = 0, False
-        del sys.modules["random"]
-        sys.meta_path.insert(0, self)
-
-    def begin_turn(self, seed: int) -> None:
-        self.seed = seed
-        if self.imported:
-            random.seed(seed)
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        loader: Any = self
-        return importlib.util.spec_from_loader(name, loader) if name == "random" else None
-
-    def create_module(self, _spec: ModuleSpec) -> ModuleType:
-        return random
-
-    def exec_module(self, _module: ModuleType) -> None:
-        self.imported = True
-        self.begin_turn(self.seed)
 
 
 def own_frames(error: BaseException) -> list[tuple[str, int, str]]:
@@ -97,7 +71,7 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         what = f"called exit({text}){place}"
     else:
         what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
-    harness.confess("memory" if isinstance(error, MemoryError) else "crash", what)
+    harness.send_failure("memory" if isinstance(error, MemoryError) else "crash", what)
 
     import traceback
 
@@ -155,7 +129,7 @@ def not_a_move(choose: Callable[[Any], object], value: object) -> str:
 
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
-    seeder = Seeder()
+    random.seed(0)  # A bot may draw numbers while it loads or sets up.
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
     if not callable(choose):
@@ -170,7 +144,7 @@ def serve(harness: Harness, file: str) -> None:
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
         turn = decode(line)[0]
-        seeder.begin_turn(turn["seed"])
+        random.seed(turn["seed"])
         move = choose(turn)
         if type(move) is not int:
             # NumPy's whole numbers count. True does not.

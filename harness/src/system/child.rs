@@ -1,8 +1,8 @@
-//! The first steps of every confined process. They are ours, and run before any of a bot's code.
+//! The start of every worker process: it confines itself before any of a bot's code runs.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -13,16 +13,19 @@ use serde::{Deserialize, Serialize};
 use super::sandbox::Policy;
 use super::{Protection, Role, platform};
 
+/// The hidden first argument that makes this program a worker.
 pub const ARGUMENT: &str = "__worker";
 
 const MOST_OPEN_FILES: u64 = 256;
 
-/// Sent down the child's input, so that nothing shows in its arguments.
+/// How a worker is to confine itself, and what it is to run. The harness writes this to the
+/// worker's input, as a bot could read it from the arguments.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Orders {
+pub(super) struct Settings {
     pub role: Role,
+    /// `None` if the sandbox is off.
     pub policy: Option<Policy>,
-    /// The program to become. Empty for a plugin's worker, which is this program.
+    /// The command line to execute. It is empty for a plugin, which this program loads itself.
     pub program: Vec<OsString>,
 }
 
@@ -32,7 +35,8 @@ pub struct Channel {
     pub output: File,
 }
 
-/// Confines this process and tells the harness what holds. It returns only in a plugin's worker.
+/// Confines this process, tells the harness which protection is in force, and executes the
+/// program. It returns only in a plugin's worker, which has no other program to execute.
 ///
 /// Under a debugger, standard input and output stay with the terminal, and `inherited` names
 /// the channel's descriptors.
@@ -46,46 +50,44 @@ pub fn enter(inherited: Option<[i32; 2]>) -> io::Result<Channel> {
         None => take_standard_streams()?,
     };
 
-    // If the harness died before the parent-death signal was set, this meets the end of input.
-    let mut length = [0; 4];
-    channel.input.read_exact(&mut length)?;
-    let mut orders = vec![0; u32::from_le_bytes(length) as usize];
-    channel.input.read_exact(&mut orders)?;
-    let orders: Orders = serde_json::from_slice(&orders)?;
+    // The harness sends nothing more until we answer, so the buffer takes only the settings.
+    // If the harness died before the parent-death signal was set, this read fails and ends us.
+    let settings =
+        Settings::deserialize(&mut serde_json::Deserializer::from_reader(BufReader::new(&channel.input)))?;
 
-    lower(Resource::Core, 0)?;
-    lower(Resource::Fsize, orders.role.scratch_bytes())?;
-    platform::volunteer_for_oom();
-    let protection = match &orders.policy {
+    set_limit(Resource::Core, 0)?;
+    set_limit(Resource::Fsize, settings.role.scratch_bytes())?;
+    platform::raise_oom_score();
+    let protection = match &settings.policy {
         Some(policy) => {
-            if orders.role == Role::Bot {
-                lower(Resource::Nofile, MOST_OPEN_FILES)?;
+            if settings.role == Role::Bot {
+                set_limit(Resource::Nofile, MOST_OPEN_FILES)?;
             }
-            platform::confine(orders.role, policy)?
+            platform::confine(settings.role, policy)?
         }
         None => Protection::default(),
     };
     channel.output.write_all(&[protection.landlock, protection.seccomp.into()])?;
-    // The harness sends nothing more until this arrives, so no input is lost in a buffer.
 
-    let Some((program, arguments)) = orders.program.split_first() else {
+    let Some((program, arguments)) = settings.program.split_first() else {
         return Ok(channel);
     };
     let error = Command::new(program).args(arguments).stdin(channel.input).stdout(channel.output).exec();
     Err(io::Error::new(error.kind(), format!("cannot start {}: {error}", program.display())))
 }
 
-/// Moves the channel out of the way, so that what a plugin prints goes to its log.
+/// Moves the channel off standard input and output, so that what a plugin prints goes to its log.
 fn take_standard_streams() -> io::Result<Channel> {
     platform::close_inherited();
-    let own = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
-    let channel = Channel { input: own(&io::stdin())?, output: own(&io::stdout())? };
+    let duplicate = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
+    let channel = Channel { input: duplicate(&io::stdin())?, output: duplicate(&io::stdout())? };
     rustix::stdio::dup2_stdin(OwnedFd::from(File::open("/dev/null")?))?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     Ok(channel)
 }
 
-fn lower(resource: Resource, most: u64) -> io::Result<()> {
+/// Sets both the soft and the hard limit, unless the hard limit is already lower.
+fn set_limit(resource: Resource, most: u64) -> io::Result<()> {
     let most = Some(getrlimit(resource).maximum.map_or(most, |maximum| maximum.min(most)));
     Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
 }

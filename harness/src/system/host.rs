@@ -1,5 +1,7 @@
-//! This machine as one command uses it.
+//! The scratch space and the processes of one command.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,19 +14,20 @@ use super::{Protection, platform};
 use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 
-/// Owns the scratch space, and sees to it that no process outlives the command.
+/// Owns a command's scratch space, and makes sure that no process outlives the command.
 pub struct Host {
     sandbox: bool,
     scratch: PathBuf,
     pub(super) reaper: Arc<Mutex<Reaper>>,
-    /// The least that any process was confined by.
+    /// The weakest protection that any process has had.
     pub(super) protection: Mutex<Option<Protection>>,
     support: OnceLock<Result<TempDir>>,
 }
 
 impl Host {
     pub fn new(sandbox: bool) -> Result<Host> {
-        let scratch = tempfile::Builder::new().prefix("umatobi-").permissions(private()).tempdir();
+        let scratch =
+            tempfile::Builder::new().prefix("umatobi-").permissions(Permissions::from_mode(0o700)).tempdir();
         let scratch = scratch.or_cannot("make a scratch folder in TMPDIR")?;
         let path = scratch.path().canonicalize().or_cannot_read(scratch.path())?;
         let reaper = Reaper::start(own_command()?, &path).or_cannot("start a process")?;
@@ -38,12 +41,12 @@ impl Host {
         })
     }
 
-    /// Whether the sandbox is wanted. [`protection`](Self::protection) says whether it holds.
+    /// Whether the sandbox is wanted. [`protection`](Self::protection) says what is in force.
     pub fn sandbox(&self) -> bool {
         self.sandbox
     }
 
-    /// What has confined every process so far, if any was started.
+    /// The protection that every process so far has had, or `None` if none was started.
     pub fn protection(&self) -> Option<Protection> {
         *lock(&self.protection)
     }
@@ -52,7 +55,7 @@ impl Host {
         &self.scratch
     }
 
-    /// Without this, every compiled bot would be blamed for not loading.
+    /// Fails if programs cannot run from the scratch space, for which no bot must be blamed.
     pub fn require_executable(&self) -> Result<()> {
         if platform::allows_running(&self.scratch) {
             return Ok(());
@@ -62,21 +65,21 @@ impl Host {
         ))
     }
 
-    /// A new empty folder, which lasts as long as the value.
+    /// Makes an empty folder in the scratch space. Dropping the value removes it.
     pub fn folder(&self) -> Result<TempDir> {
         tempfile::Builder::new().prefix("").tempdir_in(&self.scratch).or_cannot_write(&self.scratch)
     }
 
     /// A folder for files that every bot may read. `fill` is called the first time.
-    pub fn support(&self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<&Path> {
+    pub fn support_folder(&self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<&Path> {
         let made = self
             .support
             .get_or_init(|| self.folder().and_then(|folder| fill(folder.path()).map(|()| folder)));
         made.as_ref().map(TempDir::path).map_err(Clone::clone)
     }
 
-    /// Kills every process, removes the scratch space and ends the program. No other thread
-    /// gets to start a process meanwhile, or to see one gone and draw conclusions.
+    /// Kills every process, removes the scratch space and ends the program. The lock is never
+    /// released, so no other thread can start a process, or score a killed one as a crash.
     pub fn abandon(&self, status: i32) -> ! {
         let mut reaper = lock(&self.reaper);
         reaper.finish();
@@ -91,12 +94,8 @@ impl Drop for Host {
     }
 }
 
-fn private() -> std::fs::Permissions {
-    std::os::unix::fs::PermissionsExt::from_mode(0o700)
-}
-
-/// Starts this program again, with none of the user's environment but what finds programs
-/// and their libraries.
+/// A command that starts this program again. Of the user's environment, it keeps only the
+/// variables that find programs and libraries.
 pub(super) fn own_command() -> Result<Command> {
     let mut command = Command::new(platform::own_path().or_cannot("find this program's file")?);
     let kept =

@@ -20,10 +20,10 @@ pub use process::{Exit, Launch, Process};
 pub use sandbox::{Protection, Role, installation};
 pub use signals::{is_ignored, signal_name};
 
-/// What a process holds. Zero where the system does not tell.
+/// The memory and threads that a process uses. Both are zero where the system does not report them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footprint {
-    /// Resident bytes: for one process, at their peak.
+    /// Resident bytes: the peak for one process, and the present sum for a group.
     pub memory: u64,
     pub threads: u64,
 }

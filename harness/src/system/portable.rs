@@ -25,7 +25,7 @@ pub fn own_path() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// The reaper does this job alone here.
+/// These systems have no parent-death signal, so only the reaper ends the workers.
 pub fn die_with_parent() -> io::Result<()> {
     Ok(())
 }
@@ -36,7 +36,7 @@ pub fn allows_running(_folder: &Path) -> bool {
 
 pub fn close_inherited() {}
 
-pub fn volunteer_for_oom() {}
+pub fn raise_oom_score() {}
 
 pub fn confine(_role: Role, _policy: &Policy) -> io::Result<Protection> {
     Ok(Protection::default())
@@ -50,7 +50,7 @@ pub fn group_footprint(_group: Pid) -> Footprint {
     Footprint::default()
 }
 
-/// With no processor clock to read, all waiting counts.
+/// There is no processor clock to read, so all the time that passes counts as the bot's.
 pub fn idleness(_process: Pid) -> f64 {
     1.0
 }

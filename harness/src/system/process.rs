@@ -13,7 +13,7 @@ use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 use tempfile::TempDir;
 
-use super::child::{self, Orders};
+use super::child::{self, Settings};
 use super::host::own_command;
 use super::reaper::Reaper;
 use super::sandbox::Policy;
@@ -21,42 +21,45 @@ use super::{Footprint, Host, Protection, Role, platform};
 use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 
-/// How often a start is tried whose process is killed before it is ready.
+/// How often a process is started if it keeps dying before it is confined.
 const ATTEMPTS: u32 = 4;
 
-/// What to start.
+/// Describes a process to start: its program, and the files that it may use.
 pub struct Launch {
     pub role: Role,
-    /// Empty for a plugin's worker.
+    /// The command line. It is empty for a plugin, which this program loads itself.
     pub program: Vec<OsString>,
     /// The working folder. A bot may read it, and a build may write to it too.
     pub folder: PathBuf,
     /// What else may be read, beyond the system's own programs and libraries.
     pub read: Vec<PathBuf>,
     pub environment: Vec<(&'static str, OsString)>,
-    /// Keeps the process on the terminal and unconfined, under this debugger if one is named.
+    /// If set, the process keeps the terminal and is not confined. The words are a debugger's
+    /// command line, and may be none.
     pub debugger: Option<Vec<OsString>>,
 }
 
+/// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Status(i32),
     Signal(i32),
 }
 
-/// Dropping it kills the process and all that it started.
+/// A confined process with its three pipes, which never block. Dropping it kills the process and
+/// all that it started.
 pub struct Process {
-    /// The three pipes never block.
     pub input: PipeWriter,
     pub output: PipeReader,
     pub log: PipeReader,
-    running: Running,
+    child: ChildGuard,
     clock: platform::Clock,
     protection: Protection,
     scratch: TempDir,
 }
 
-struct Running {
+/// Kills a process and its group when it is dropped.
+struct ChildGuard {
     reaper: Arc<Mutex<Reaper>>,
     child: Child,
     pid: Pid,
@@ -65,19 +68,30 @@ struct Running {
 
 impl Launch {
     pub fn new(role: Role, folder: &Path) -> Launch {
-        let (program, read, environment) = Default::default();
-        Launch { role, program, folder: folder.to_owned(), read, environment, debugger: None }
+        Launch {
+            role,
+            program: Vec::new(),
+            folder: folder.to_owned(),
+            read: Vec::new(),
+            environment: Vec::new(),
+            debugger: None,
+        }
+    }
+
+    /// Adds words to the command line.
+    pub fn args(&mut self, words: impl IntoIterator<Item = impl Into<OsString>>) {
+        self.program.extend(words.into_iter().map(Into::into));
     }
 
     /// Starts the process, and waits until it is confined. It dies with the calling thread.
     pub fn start(&self, host: &Host) -> Result<Process> {
-        let mut last_words = String::new();
+        let mut printed = String::new();
         for _ in 0..ATTEMPTS {
             let mut process = self.spawn(host)?;
             let mut answer = [0; 2];
-            let orders = self.orders(host, process.scratch.path())?;
-            if process.input.write_all(&orders).and_then(|()| process.output.read_exact(&mut answer)).is_ok()
-            {
+            let settings = serde_json::to_vec(&self.settings(host, process.scratch()));
+            let sent = process.input.write_all(&settings.or_cannot("pass a path to a worker")?);
+            if sent.and_then(|()| process.output.read_exact(&mut answer)).is_ok() {
                 process.protection = Protection { landlock: answer[0], seccomp: answer[1] == 1 };
                 let mut weakest = lock(&host.protection);
                 *weakest = Some(weakest.unwrap_or(process.protection).weakest(process.protection));
@@ -86,29 +100,29 @@ impl Launch {
                 }
                 return Ok(process);
             }
-            last_words.clear();
-            let _ = process.log.read_to_string(&mut last_words);
+            printed.clear();
+            let _ = process.log.read_to_string(&mut printed);
         }
-        let cause = if last_words.is_empty() { "it was killed each time" } else { last_words.trim() };
+        let cause = if printed.is_empty() { "it was killed each time" } else { printed.trim() };
         Err(Error::machine(format!("cannot start a worker process: {cause}")))
     }
 
-    fn orders(&self, host: &Host, scratch: &Path) -> Result<Vec<u8>> {
+    fn settings(&self, host: &Host, scratch: &Path) -> Settings {
         let mut policy = Policy { read: self.read.clone(), write: vec![scratch.to_owned()] };
         match self.role {
             Role::Bot => policy.read.push(self.folder.clone()),
             Role::Build => policy.write.push(self.folder.clone()),
         }
         let policy = (host.sandbox() && self.debugger.is_none()).then_some(policy);
-        let orders = serde_json::to_vec(&Orders { role: self.role, policy, program: self.program.clone() });
-        let orders = orders.or_cannot("pass a path to a worker")?;
-        Ok([&(orders.len() as u32).to_le_bytes(), &orders[..]].concat())
+        Settings { role: self.role, policy, program: self.program.clone() }
     }
 
     fn spawn(&self, host: &Host) -> Result<Process> {
         let scratch = host.folder()?;
         let pipe = || io::pipe().or_cannot("open a pipe");
-        let ((their_input, input), (output, their_output), (log, their_log)) = (pipe()?, pipe()?, pipe()?);
+        let (their_input, input) = pipe()?;
+        let (output, their_output) = pipe()?;
+        let (log, their_log) = pipe()?;
         let mut command = match &self.debugger {
             None => {
                 let mut command = own_command()?;
@@ -131,13 +145,14 @@ impl Launch {
         command.current_dir(&self.folder).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
         command.envs(self.environment.iter().cloned());
         let child = command.spawn().or_cannot("start a process")?;
-        let (pid, on_terminal) = (Pid::from_child(&child), self.debugger.is_some());
+        let pid = Pid::from_child(&child);
+        let on_terminal = self.debugger.is_some();
         if !on_terminal {
             lock(&host.reaper).watch(pid);
         }
-        let running = Running { reaper: Arc::clone(&host.reaper), child, pid, on_terminal };
+        let child = ChildGuard { reaper: Arc::clone(&host.reaper), child, pid, on_terminal };
         let clock = platform::Clock::of(pid).or_cannot("read a process's clock")?;
-        Ok(Process { input, output, log, running, clock, protection: Protection::default(), scratch })
+        Ok(Process { input, output, log, child, clock, protection: Protection::default(), scratch })
     }
 }
 
@@ -150,43 +165,43 @@ impl Process {
         self.scratch.path()
     }
 
-    /// Processor time so far over all threads, from the kernel, where the system tells.
+    /// The processor time of all threads so far, or `None` where the system does not report it.
     pub fn processor_time(&self) -> Option<Duration> {
         self.clock.read()
     }
 
     pub fn footprint(&self) -> Footprint {
-        platform::footprint(self.running.pid)
+        platform::footprint(self.child.pid)
     }
 
     /// The footprint of the process and all that it started.
     pub fn group_footprint(&self) -> Footprint {
-        platform::group_footprint(self.running.pid)
+        platform::group_footprint(self.child.pid)
     }
 
     /// How idle the process is now: 0 if it is running or waiting for a core, 1 if it sleeps.
     pub fn idleness(&self) -> f64 {
-        platform::idleness(self.running.pid)
+        platform::idleness(self.child.pid)
     }
 
     pub fn pause(&self) {
-        self.running.signal(Signal::STOP);
+        self.child.signal(Signal::STOP);
     }
 
     pub fn resume(&self) {
-        self.running.signal(Signal::CONT);
+        self.child.signal(Signal::CONT);
     }
 
     /// How the process ended, if it has.
     pub fn exit(&self) -> Option<Exit> {
-        // It is left unreaped, so that its id stays ours until it is dropped.
+        // The process stays a zombie until it is dropped, so that no other process can get its id.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(self.running.pid), options).ok()??;
+        let status = waitid(WaitId::Pid(self.child.pid), options).ok()??;
         status.terminating_signal().map(Exit::Signal).or(status.exit_status().map(Exit::Status))
     }
 }
 
-impl Running {
+impl ChildGuard {
     fn signal(&self, signal: Signal) {
         if !self.on_terminal {
             let _ = kill_process_group(self.pid, signal);
@@ -194,7 +209,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         // A debugger is left to end by itself, and to restore the terminal.
         if !self.on_terminal {
@@ -208,7 +223,7 @@ impl Drop for Running {
 }
 
 impl Host {
-    /// What confines processes here, found by starting one if none has run yet.
+    /// The protection that processes get on this machine. If none has run yet, this starts one.
     pub fn probe(&self) -> Result<Protection> {
         match self.protection() {
             Some(protection) => Ok(protection),

@@ -1,5 +1,5 @@
-//! A small process that outlives the harness by a moment, however that ends, to kill the bots
-//! and remove the scratch files.
+//! The reaper is a small process that kills the bots and removes the scratch files when the
+//! harness ends, even by `kill -9`.
 
 use std::collections::HashSet;
 use std::io::{self, Read, Write};
@@ -12,14 +12,16 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+/// The hidden first argument that makes this program the reaper.
 pub const ARGUMENT: &str = "__reaper";
 
-/// The harness's end. The reaper acts when its input closes.
+/// The harness's handle on the reaper. It sends a process group's id to add that group, and the
+/// negated id to remove it. The reaper kills the remaining groups when its input closes.
 pub(super) struct Reaper(Child);
 
 impl Reaper {
     pub fn start(mut command: Command, scratch: &Path) -> io::Result<Reaper> {
-        // A group of its own, so that Ctrl-C does not reach it.
+        // The reaper gets a process group of its own, so that Ctrl-C does not reach it.
         command.arg(ARGUMENT).arg(scratch).process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Reaper)
     }
@@ -28,7 +30,7 @@ impl Reaper {
         self.send(group.as_raw_pid());
     }
 
-    /// To be called before the group's leader is waited for, so that its id cannot be reused.
+    /// Call this before waiting for the group's leader, as another process may then get its id.
     pub fn forget(&mut self, group: Pid) {
         self.send(-group.as_raw_pid());
     }
@@ -40,6 +42,7 @@ impl Reaper {
         }
     }
 
+    /// Closes the reaper's input, and waits until it has cleaned up.
     pub fn finish(&mut self) {
         let _ = self.0.wait();
     }
@@ -47,7 +50,7 @@ impl Reaper {
 
 /// The reaper's `main`.
 pub fn run(scratch: &Path) {
-    // A batch system signals every process of a job at once.
+    // A batch system signals every process of a job at once, and the reaper must survive that.
     for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
         let _ = signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)));
     }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+/// What a process is for, which decides its limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
-    /// May start threads, but no process.
+    /// A bot may start threads, but no process.
     Bot,
-    /// May start processes, which stay in its group.
+    /// A build may start processes, which stay in its group.
     Build,
 }
 
@@ -23,9 +24,9 @@ impl Role {
     }
 }
 
+/// The paths that a process may use, besides reading the system's programs and libraries.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Policy {
-    /// Beyond the system's own programs and libraries.
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
 }
@@ -43,7 +44,7 @@ impl Protection {
         self.landlock > 0 && self.seccomp
     }
 
-    /// What held in both of two runs.
+    /// The protection that both `self` and `other` give.
     #[must_use]
     pub fn weakest(self, other: Protection) -> Protection {
         Protection { landlock: self.landlock.min(other.landlock), seccomp: self.seccomp && other.seccomp }
@@ -62,7 +63,7 @@ impl fmt::Display for Protection {
 }
 
 /// What an installed program needs to read: itself and, if it stands in a `bin` folder, the
-/// libraries beside that. Never the whole prefix, which may be `~/.local` or `~/.cargo`.
+/// libraries beside that. It never gets the whole prefix, which may be `~/.local` or `~/.cargo`.
 pub fn installation(program: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for program in [Some(program.to_owned()), program.canonicalize().ok()].into_iter().flatten() {

@@ -12,8 +12,8 @@ use crate::system::sandbox::Policy;
 /// The newest version whose rights we have chosen from. Older kernels enforce what they know.
 const VERSION: ABI = ABI::V6;
 
-/// Programs and libraries, and what runtimes read to size themselves. Not all of `/usr` or
-/// `/etc`: people keep projects in the one and secrets in the other.
+/// Every process may read these: programs, libraries, and the files in which runtimes look up the
+/// machine's size. The rest of `/usr` may hold people's projects, and the rest of `/etc` secrets.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
@@ -49,9 +49,10 @@ const SYSTEM: &[&str] = &[
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
-/// Returns the version that is enforced, or 0.
+/// Confines this process to the policy. Returns the version of Landlock in force, or 0 for none.
 pub fn restrict(policy: &Policy) -> Result<u8, RulesetError> {
-    let (all, read) = (AccessFs::from_all(VERSION), AccessFs::from_read(VERSION));
+    let all = AccessFs::from_all(VERSION);
+    let read = AccessFs::from_read(VERSION);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let status = Ruleset::default()
         .handle_access(all)?
@@ -64,7 +65,7 @@ pub fn restrict(policy: &Policy) -> Result<u8, RulesetError> {
         .add_rules(path_beneath_rules(["/dev/null"], read | AccessFs::WriteFile | AccessFs::Truncate))?
         .restrict_self()?;
 
-    // Best effort can succeed while enforcing nothing, so try a door that must now be shut.
+    // The library can report success while nothing is enforced, so check that `/` cannot be listed.
     let enforced = status.ruleset != RulesetStatus::NotEnforced && std::fs::read_dir("/").is_err();
     Ok(match status.landlock {
         LandlockStatus::Available { effective_abi, .. } if enforced => {

@@ -37,12 +37,12 @@ impl Clock {
     }
 }
 
-/// This very program, even if its file has since been replaced.
+/// The path of the running program, which works even if its file has since been replaced.
 pub fn own_path() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
-/// The second line of defence after the reaper. The signal follows the spawning thread.
+/// Has the kernel kill this process when the thread that started it ends, in case the reaper is gone.
 pub fn die_with_parent() -> io::Result<()> {
     rustix::thread::set_name(c"umatobi-worker")?;
     Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
@@ -52,7 +52,7 @@ pub fn allows_running(folder: &Path) -> bool {
     !statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
-/// Closes whatever the user's shell had left open.
+/// Closes the descriptors that the user's shell had left open.
 pub fn close_inherited() {
     let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let numbers: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
@@ -62,8 +62,8 @@ pub fn close_inherited() {
     }
 }
 
-/// When memory runs out, the kernel should take a worker rather than the harness.
-pub fn volunteer_for_oom() {
+/// When memory runs out, the kernel should kill a worker rather than the harness.
+pub fn raise_oom_score() {
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
 }
 

@@ -15,6 +15,7 @@ fn read(path: impl AsRef<Path>) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes[..length]).into_owned())
 }
 
+/// Reads the number from a line such as `VmRSS:  1200 kB`.
 fn number(table: &str, key: &str) -> Option<u64> {
     table.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }
@@ -29,28 +30,31 @@ fn threads(process: Pid) -> impl Iterator<Item = std::path::PathBuf> {
 }
 
 pub fn footprint(process: Pid) -> Footprint {
-    let of = |status: String| {
+    let parse = |status: String| {
         let held = number(&status, "VmRSS:")? + number(&status, "VmSwap:").unwrap_or(0);
         let page_tables = number(&status, "VmPTE:").unwrap_or(0);
         let memory = (number(&status, "VmHWM:")?.max(held) + page_tables) << 10;
         Some(Footprint { memory, threads: number(&status, "Threads:")? })
     };
     // Once its first thread has ended, only the others show a process's memory.
-    let by_thread = || threads(process).find_map(|thread| of(read(thread.join("status"))?));
-    read(format!("/proc/{process}/status")).and_then(of).or_else(by_thread).unwrap_or_default()
+    let by_thread = || threads(process).find_map(|thread| parse(read(thread.join("status"))?));
+    read(format!("/proc/{process}/status")).and_then(parse).or_else(by_thread).unwrap_or_default()
 }
 
 pub fn group_footprint(group: Pid) -> Footprint {
-    let (group, page) = (group.to_string(), rustix::param::page_size() as u64);
+    // These are places among the `stat_fields`.
+    const GROUP: usize = 2;
+    const THREADS: usize = 17;
+    const RESIDENT_PAGES: usize = 21;
     let mut total = Footprint::default();
     let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
     for stat in processes.filter_map(|process| read(process.path().join("stat"))) {
         let fields: Vec<&str> = stat_fields(&stat).collect();
         let number =
             |index: usize| fields.get(index).and_then(|field| field.parse::<u64>().ok()).unwrap_or(0);
-        if fields.get(2) == Some(&group.as_str()) {
-            total.threads += number(17);
-            total.memory += number(21) * page;
+        if number(GROUP) == group.as_raw_pid() as u64 {
+            total.threads += number(THREADS);
+            total.memory += number(RESIDENT_PAGES) * rustix::param::page_size() as u64;
         }
     }
     total
@@ -61,7 +65,7 @@ pub fn idleness(process: Pid) -> f64 {
     for stat in threads(process).filter_map(|thread| read(thread.join("stat"))) {
         match stat_fields(&stat).next() {
             Some("R") => return 0.0,
-            // Waiting for the disk is the machine's doing, but must not last for ever.
+            // Waiting for the disk is not the bot's fault, so it counts a tenth: enough to end a hang.
             Some("D") => idleness = 0.1,
             _ => {}
         }

@@ -14,7 +14,7 @@ use seccompiler::{
 use crate::system::Role;
 
 #[rustfmt::skip]
-const HARMLESS: &[c_long] = &[
+const ALLOWED: &[c_long] = &[
     // Memory, threads and signal handlers.
     SYS_brk, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_munmap, SYS_mincore, SYS_membarrier,
     SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect, SYS_futex, SYS_rseq, SYS_set_robust_list,
@@ -40,8 +40,9 @@ const HARMLESS: &[c_long] = &[
     SYS_readlinkat, SYS_renameat2, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_unlinkat,
 ];
 
+/// Older forms of the calls above, which not every processor has.
 #[rustfmt::skip]
-const HARMLESS_AND_OLD: &[c_long] = match () {
+const ALLOWED_LEGACY: &[c_long] = match () {
     #[cfg(target_arch = "x86_64")]
     () => &[
         SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_fadvise64,
@@ -76,7 +77,7 @@ const FOR_BUILDS: &[c_long] = &[
     SYS_sendmsg,
 ];
 
-/// System calls with the argument patterns that match. No pattern matches every use.
+/// System calls, each with the patterns of arguments that match. An empty list matches every call.
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Returns whether the kernel has seccomp filters for this processor.
@@ -84,19 +85,19 @@ pub fn restrict(role: Role) -> io::Result<bool> {
     let Ok(arch) = TargetArch::try_from(std::env::consts::ARCH) else {
         return Ok(false);
     };
-    let own = rustix::process::getpid().as_raw_pid();
-    // SIGKILL must only ever come from outside, for then the bot is not to blame.
-    let suicide = [
-        (SYS_kill, vec![rule([is(0, own), is(1, SIGKILL)])]),
-        (SYS_tgkill, vec![rule([is(0, own), is(2, SIGKILL)])]),
+    let own_id = rustix::process::getpid().as_raw_pid();
+    // A death by SIGKILL is never held against a bot, so a bot that sends it to itself gets SIGSYS.
+    let self_kill = [
+        (SYS_kill, vec![rule([is(0, own_id), is(1, SIGKILL)])]),
+        (SYS_tgkill, vec![rule([is(0, own_id), is(2, SIGKILL)])]),
     ];
     let filters: [(Rules, SeccompAction, SeccompAction); 4] = [
-        (suicide.into(), KillProcess, Allow),
-        // Its flags are out of a filter's sight. With any other error, glibc would not fall back to `clone`.
+        (self_kill.into(), KillProcess, Allow),
+        // A filter cannot read the flags of `clone3`. On `ENOSYS`, glibc falls back to `clone`.
         (always(&[SYS_clone3]).collect(), Errno(ENOSYS as u32), Allow),
         (always(PRETENDED).collect(), Errno(0), Allow),
-        // Last, as it forbids adding filters.
-        (allowed(role, own), Allow, Errno(EPERM as u32)),
+        // This filter comes last, as it forbids adding filters.
+        (allowed(role, own_id), Allow, Errno(EPERM as u32)),
     ];
     for (rules, matched, otherwise) in filters {
         let program = SeccompFilter::new(rules, otherwise, matched, arch).and_then(BpfProgram::try_from);
@@ -113,7 +114,7 @@ pub fn restrict(role: Role) -> io::Result<bool> {
     Ok(true)
 }
 
-fn allowed(role: Role, own: c_int) -> Rules {
+fn allowed(role: Role, own_id: c_int) -> Rules {
     let one_of =
         |argument: u8, values: &[c_int]| values.iter().map(|&value| rule([is(argument, value)])).collect();
     let ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
@@ -129,9 +130,9 @@ fn allowed(role: Role, own: c_int) -> Rules {
         F_SETLKW,
         F_GETPIPE_SZ,
     ];
-    // Not the limit on processor time, which ends in SIGKILL.
+    // A process may set these limits, but not that on processor time, which ends in SIGKILL.
     let limits = [RLIMIT_NOFILE, RLIMIT_STACK, RLIMIT_AS, RLIMIT_DATA].map(|resource| resource as c_int);
-    let prlimit = [0, own].into_iter().flat_map(|process| {
+    let prlimit = [0, own_id].into_iter().flat_map(|process| {
         let reading =
             SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0).expect("a valid argument");
         limits
@@ -154,9 +155,9 @@ fn allowed(role: Role, own: c_int) -> Rules {
     };
     let conditional = [
         (SYS_clone, vec![rule([clone])]),
-        (SYS_kill, one_of(0, &[own])),
-        (SYS_tgkill, one_of(0, &[own])),
-        (SYS_sched_setaffinity, one_of(0, &[0, own])),
+        (SYS_kill, one_of(0, &[own_id])),
+        (SYS_tgkill, one_of(0, &[own_id])),
+        (SYS_sched_setaffinity, one_of(0, &[0, own_id])),
         (SYS_prlimit64, prlimit.collect()),
         (SYS_prctl, one_of(0, &[PR_GET_NAME, PR_SET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ, PR_SET_VMA])),
         (SYS_ioctl, one_of(1, &ioctls)),
@@ -170,7 +171,7 @@ fn allowed(role: Role, own: c_int) -> Rules {
         #[cfg(target_arch = "x86_64")]
         (SYS_mkdir, vec![rule([masked(1, 0o700, 0o700)])]),
     ];
-    [HARMLESS, HARMLESS_AND_OLD, PRETENDED, &[SYS_clone3], extra]
+    [ALLOWED, ALLOWED_LEGACY, PRETENDED, &[SYS_clone3], extra]
         .into_iter()
         .flat_map(always)
         .chain(conditional)
