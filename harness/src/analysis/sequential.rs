@@ -10,10 +10,11 @@ use super::{ELO_PER_LOGIT, Samples, expected_score};
 /// large difference soon, and careful ones a small difference at all.
 const STAKES: [f64; 8] = [0.9, 0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.005];
 
+/// The settings of a test that may be consulted after every deal, and stops once the answer is clear.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SequentialTest {
-    /// The most that either mistake may happen: naming a stronger bot when they are equal (half
-    /// of it for each bot), and calling them even when they differ by the margin or more.
+    /// The highest chance of each wrong answer: naming a stronger bot when they are equal (half of it for
+    /// each bot), and calling them even when they differ by the margin or more.
     pub error_rate: f64,
     /// Bots that differ by less than this many Elo may be called even.
     pub margin_elo: f64,
@@ -21,14 +22,14 @@ pub struct SequentialTest {
     pub max_rounds: u32,
 }
 
-/// About the bot whose results the samples count.
+/// The test's answer about the bot whose results the samples count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Stronger,
     Weaker,
     /// The difference is less than the margin.
     Even,
-    /// The cap came first.
+    /// The test reached `max_rounds` without an answer.
     Undecided,
 }
 

@@ -1,4 +1,4 @@
-//! Wilson's interval for a proportion, which stays sensible at none and at all.
+//! Wilson's interval for a proportion, which is sound even when no trial or every trial succeeds.
 
 use super::Z_95;
 
@@ -10,7 +10,7 @@ pub fn interval(successes: u64, trials: u64) -> (f64, f64) {
     (low_end(successes as f64, trials as f64), 1.0 - low_end((trials - successes) as f64, trials as f64))
 }
 
-/// The lower root, in the form that is exactly 0 with no successes.
+/// The lower root of Wilson's equation, in a form that gives exactly 0 when there are no successes.
 fn low_end(successes: f64, trials: f64) -> f64 {
     let radius = Z_95 * (successes * (trials - successes) / trials + Z_95 * Z_95 / 4.0).sqrt();
     successes * successes / (trials * (successes + Z_95 * Z_95 / 2.0 + radius))
@@ -23,7 +23,8 @@ mod tests {
     #[test]
     fn each_end_is_where_the_observation_becomes_surprising() {
         for (successes, trials) in [(1, 29), (81, 263), (999_999, 1_000_000)] {
-            let (share, (low, high)) = (successes as f64 / trials as f64, interval(successes, trials));
+            let share = successes as f64 / trials as f64;
+            let (low, high) = interval(successes, trials);
             let surprise = |end: f64| (share - end) / (end * (1.0 - end) / trials as f64).sqrt();
             assert!((surprise(low) - 1.96).abs() < 1e-3 && (surprise(high) + 1.96).abs() < 1e-3);
         }
@@ -31,7 +32,8 @@ mod tests {
 
     #[test]
     fn none_and_all_reach_the_ends_exactly_and_keep_a_width() {
-        let (none, all) = (interval(0, 20), interval(20, 20));
+        let none = interval(0, 20);
+        let all = interval(20, 20);
         assert_eq!((none.0, all.1), (0.0, 1.0));
         assert!((none.1 - 0.1611).abs() < 1e-4 && (all.0 - 0.8389).abs() < 1e-4);
         assert_eq!(interval(0, 0), (0.0, 1.0));

@@ -1,29 +1,29 @@
 //! How the strengths would vary with other deals: the sandwich `H⁻¹ V H⁻¹`, where `H` is the
 //! likelihood's curvature and `V` the observed scatter of the deals' scores.
 
-use super::links::Links;
+use super::graph::OpponentGraph;
 use super::matrix::{Matrix, dot};
 use super::pairs::Pair;
 
-/// The two factors. Few entries of their product are ever wanted.
+/// The covariance of the strengths. It is kept as two factors, as few entries of their product are needed.
 pub struct Covariance {
     inverse: Matrix,
     inverse_by_scatter: Matrix,
 }
 
 impl Covariance {
-    pub fn new(pairs: &[Pair], links: &Links, strengths: &[f64]) -> Covariance {
+    pub fn new(pairs: &[Pair], graph: &OpponentGraph, strengths: &[f64]) -> Covariance {
         // A shift of a whole group has no curvature. Giving it some makes `H` invertible, and
         // centring the inverse takes it out again.
-        let mut curvature = Matrix::from_fn(links.bots(), |one, other| links.are_linked(one, other).into());
-        let mut scatter = Matrix::from_fn(links.bots(), |_, _| 0.0);
+        let mut curvature = Matrix::from_fn(graph.bots(), |one, other| graph.are_linked(one, other).into());
+        let mut scatter = Matrix::from_fn(graph.bots(), |_, _| 0.0);
         for pair in pairs {
             let expected = pair.expected(strengths);
             curvature.add_link(pair.bots, pair.information(expected));
-            scatter.add_link(pair.bots, variance_of_points(pair, links, expected));
+            scatter.add_link(pair.bots, variance_of_points(pair, graph, expected));
         }
         let mut inverse = curvature.inverse();
-        (0..links.bots()).for_each(|bot| links.centre(inverse.row_mut(bot)));
+        (0..graph.bots()).for_each(|bot| graph.centre(inverse.row_mut(bot)));
         Covariance { inverse_by_scatter: inverse.times_symmetric(&scatter), inverse }
     }
 
@@ -31,7 +31,8 @@ impl Covariance {
         dot(self.inverse_by_scatter.row(bot), self.inverse.row(bot))
     }
 
-    /// Subtracts before it multiplies, since the two may share far more error than they differ by.
+    /// The variance of one bot's lead over another. It subtracts before it multiplies, since the two may
+    /// share far more error than they differ by.
     pub fn of_lead(&self, one: usize, other: usize) -> f64 {
         let difference = |matrix: &Matrix| -> Vec<f64> {
             matrix.row(one).iter().zip(matrix.row(other)).map(|(one, other)| one - other).collect()
@@ -40,12 +41,12 @@ impl Covariance {
     }
 }
 
-fn variance_of_points(pair: &Pair, links: &Links, [score, opponent]: [f64; 2]) -> f64 {
+fn variance_of_points(pair: &Pair, graph: &OpponentGraph, [score, opponent]: [f64; 2]) -> f64 {
     let miss = |half_points: u8| f64::from(half_points) / 2.0 - 2.0 * score;
     let observed: f64 = (0..).zip(pair.samples).map(|(k, deals)| deals * miss(k).powi(2)).sum();
     let of_prior = pair.prior_draws * (0.5 - score).powi(2);
     // A few deals may show no scatter by luck, and the fit itself absorbs some. So each bot adds
     // one deal of the widest scatter there is: both games won, or both lost.
-    let unseen = pair.share_of_schedules(links) * 4.0 * score * opponent;
+    let unseen = graph.share_of(pair) * 4.0 * score * opponent;
     observed + of_prior + unseen
 }

@@ -1,30 +1,31 @@
 //! Maximises the likelihood by Newton's method. Strengths are in logits.
 
-use super::links::Links;
+use super::graph::OpponentGraph;
 use super::matrix::dot;
 use super::pairs::Pair;
 
-/// Newton's method squares the error, so after a step this small none is left to see.
+/// The fit ends after a step this small, as Newton's method squares the error with each step.
 const LAST_STEP: f64 = 1e-5;
 
-/// Only a guard: a few steps are usual, and one-sided results take a few dozen.
+/// This only guards against an endless loop. A few steps are usual, and one-sided results take dozens.
 const MOST_STEPS: usize = 200;
 
-pub fn strengths(pairs: &[Pair], links: &Links) -> Vec<f64> {
-    let mut strengths = vec![0.0; links.bots()];
-    let mut cost = surprise(pairs, &strengths);
+pub fn strengths(pairs: &[Pair], graph: &OpponentGraph) -> Vec<f64> {
+    let mut strengths = vec![0.0; graph.bots()];
+    let mut cost = negative_log_likelihood(pairs, &strengths);
     for _ in 0..MOST_STEPS {
-        let mut step = newton_step(pairs, links, &strengths);
+        let mut step = newton_step(pairs, graph, &strengths);
         loop {
             let tried: Vec<f64> =
                 strengths.iter().zip(&step).map(|(strength, step)| strength + step).collect();
             if !step.iter().any(|step| step.abs() > LAST_STEP) {
                 return tried;
             }
-            let tried_cost = surprise(pairs, &tried);
+            let tried_cost = negative_log_likelihood(pairs, &tried);
             // The slack is for rounding, which hides the gain of the last steps.
             if tried_cost <= cost * (1.0 + 1e-10) {
-                (strengths, cost) = (tried, tried_cost);
+                strengths = tried;
+                cost = tried_cost;
                 break;
             }
             step.iter_mut().for_each(|step| *step /= 2.0);
@@ -33,30 +34,31 @@ pub fn strengths(pairs: &[Pair], links: &Links) -> Vec<f64> {
     strengths
 }
 
-/// The negative log-likelihood.
-fn surprise(pairs: &[Pair], strengths: &[f64]) -> f64 {
+fn negative_log_likelihood(pairs: &[Pair], strengths: &[f64]) -> f64 {
     let of_pair = |pair: &Pair| {
-        let (lead, points) = (strengths[pair.bots[0]] - strengths[pair.bots[1]], pair.points());
+        let lead = strengths[pair.bots[0]] - strengths[pair.bots[1]];
+        let points = pair.points();
         let upsets = points[usize::from(lead > 0.0)];
         (points[0] + points[1]) * (-lead.abs()).exp().ln_1p() + upsets * lead.abs()
     };
     pairs.iter().map(of_pair).sum()
 }
 
-fn newton_step(pairs: &[Pair], links: &Links, strengths: &[f64]) -> Vec<f64> {
-    let mut surplus = vec![0.0; strengths.len()];
+fn newton_step(pairs: &[Pair], graph: &OpponentGraph, strengths: &[f64]) -> Vec<f64> {
+    let mut gradient = vec![0.0; strengths.len()];
     let mut information = Vec::with_capacity(pairs.len());
     for pair in pairs {
-        let (points, expected) = (pair.points(), pair.expected(strengths));
+        let points = pair.points();
+        let expected = pair.expected(strengths);
         let above_expected = points[0] * expected[1] - points[1] * expected[0];
-        surplus[pair.bots[0]] += above_expected;
-        surplus[pair.bots[1]] -= above_expected;
+        gradient[pair.bots[0]] += above_expected;
+        gradient[pair.bots[1]] -= above_expected;
         information.push((pair.bots, pair.information(expected)));
     }
-    // Only differences matter, so a common shift is rounding at best.
-    links.centre(&mut surplus);
-    let mut step = solve(&information, surplus);
-    links.centre(&mut step);
+    // Only differences matter, so any shift that a whole group shares is removed.
+    graph.centre(&mut gradient);
+    let mut step = solve(&information, gradient);
+    graph.centre(&mut step);
     step
 }
 
@@ -71,7 +73,8 @@ fn solve(weights: &[([usize; 2], f64)], mut residual: Vec<f64>) -> Vec<f64> {
     let scale =
         |residual: &[f64]| -> Vec<f64> { residual.iter().zip(&diagonal).map(|(r, d)| r / d).collect() };
 
-    let (mut solution, mut direction) = (vec![0.0; size], scale(&residual));
+    let mut solution = vec![0.0; size];
+    let mut direction = scale(&residual);
     let mut error = dot(&residual, &direction);
     let tolerance = error * 1e-12;
     for _ in 0..4 * size {

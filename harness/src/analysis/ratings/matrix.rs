@@ -4,7 +4,7 @@
 /// Rows that are worked on together, so that each other row is fetched from memory once for all.
 const BLOCK: usize = 16;
 
-/// Square, and stored by rows.
+/// A square matrix, stored row by row.
 pub struct Matrix {
     size: usize,
     entries: Vec<f64>,
@@ -45,7 +45,8 @@ impl Matrix {
 
     /// The inverse of a symmetric, positive definite matrix, through its Cholesky factor `L`.
     pub fn inverse(self) -> Matrix {
-        let (size, mut lower) = (self.size, self);
+        let size = self.size;
+        let mut lower = self;
         for_each_cell(size, |row, column| {
             if column <= row {
                 let rest =
@@ -66,7 +67,8 @@ impl Matrix {
         for_each_cell(size, |row, column| {
             if column >= row {
                 let entry = dot(&solved.row(row)[column..], &solved.row(column)[column..]);
-                (*inverse.at(row, column), *inverse.at(column, row)) = (entry, entry);
+                *inverse.at(row, column) = entry;
+                *inverse.at(column, row) = entry;
             }
         });
         inverse
@@ -82,9 +84,10 @@ fn for_each_cell(size: usize, mut visit: impl FnMut(usize, usize)) {
     }
 }
 
-/// Keeps several sums side by side, which the compiler turns into vector instructions.
+/// The dot product. It keeps eight sums side by side, which the compiler turns into vector instructions.
 pub fn dot(one: &[f64], other: &[f64]) -> f64 {
-    let ((one, one_rest), (other, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    let (one, one_rest) = one.as_chunks::<8>();
+    let (other, other_rest) = other.as_chunks::<8>();
     let mut sums = [0.0; 8];
     for (one, other) in one.iter().zip(other) {
         sums = std::array::from_fn(|lane| sums[lane] + one[lane] * other[lane]);

@@ -2,14 +2,14 @@
 
 mod covariance;
 mod fit;
-mod links;
+mod graph;
 mod matrix;
 mod pairs;
 #[cfg(test)]
 mod tests;
 
 use covariance::Covariance;
-use links::Links;
+use graph::OpponentGraph;
 
 use super::{ELO_PER_LOGIT, Samples, Z_95};
 
@@ -23,6 +23,7 @@ pub struct Meeting {
     pub identical: bool,
 }
 
+/// The imaginary games that are added to the real ones, to keep every rating finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prior {
     /// About half a drawn game per bot, shared among its opponents.
@@ -31,6 +32,7 @@ pub enum Prior {
     Off,
 }
 
+/// One bot's rating, with its uncertainty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
     pub elo: f64,
@@ -53,11 +55,12 @@ pub enum Flag {
     OneSided,
 }
 
+/// The fitted model of a tournament, from which each rating and each comparison is read.
 pub struct Ratings {
-    links: Links,
+    graph: OpponentGraph,
     strengths: Vec<f64>,
-    /// The strengths when identical rounds count once, which is what `covariance` is about.
-    cautious: Vec<f64>,
+    /// The strengths when identical rounds count once. The intervals and `covariance` rest on these.
+    interval_strengths: Vec<f64>,
     covariance: Covariance,
 }
 
@@ -65,30 +68,31 @@ impl Ratings {
     /// Rates bots `0..bots`. The order of the meetings makes no difference, to the last bit.
     pub fn new(bots: usize, meetings: &[Meeting], prior: Prior) -> Ratings {
         let mut pairs = pairs::pool(meetings.iter().copied());
-        let links = Links::new(bots, &pairs);
-        pairs::add_prior(&mut pairs, &links, prior);
-        let strengths = fit::strengths(&pairs, &links);
+        let graph = OpponentGraph::new(bots, &pairs);
+        graph.add_prior(&mut pairs, prior);
+        let strengths = fit::strengths(&pairs, &graph);
 
-        let mut cautious = strengths.clone();
+        let mut interval_strengths = strengths.clone();
         if meetings.iter().any(|meeting| meeting.identical) {
             pairs = pairs::pool(meetings.iter().map(|meeting| match meeting.identical {
                 true => Meeting { samples: meeting.samples.map(|deals| deals.min(1)), ..*meeting },
                 false => *meeting,
             }));
-            pairs::add_prior(&mut pairs, &links, prior);
-            cautious = fit::strengths(&pairs, &links);
+            graph.add_prior(&mut pairs, prior);
+            interval_strengths = fit::strengths(&pairs, &graph);
         }
-        let covariance = Covariance::new(&pairs, &links, &cautious);
-        Ratings { links, strengths, cautious, covariance }
+        let covariance = Covariance::new(&pairs, &graph, &interval_strengths);
+        Ratings { graph, strengths, interval_strengths, covariance }
     }
 
     /// A bot's rating, or `None` if it played no game.
     pub fn of(&self, bot: usize) -> Option<Rating> {
-        (self.links.opponents(bot) > 0).then(|| {
+        (self.graph.opponents[bot] > 0).then(|| {
             let elo = ELO_PER_LOGIT * self.strengths[bot];
             let margin = Z_95 * self.covariance.of_strength(bot).max(0.0).sqrt();
-            let [low, high] = [-margin, margin].map(|margin| ELO_PER_LOGIT * (self.cautious[bot] + margin));
-            Rating { elo, low: low.min(elo), high: high.max(elo), flag: self.links.flag(bot) }
+            let low = ELO_PER_LOGIT * (self.interval_strengths[bot] - margin);
+            let high = ELO_PER_LOGIT * (self.interval_strengths[bot] + margin);
+            Rating { elo, low: low.min(elo), high: high.max(elo), flag: self.graph.flag(bot) }
         })
     }
 
@@ -96,9 +100,10 @@ impl Ratings {
     /// error, so this is not the same as whether their intervals overlap.
     pub fn can_tell_apart(&self, one: usize, other: usize) -> bool {
         let variance = self.covariance.of_lead(one, other);
-        let [lead, cautious] = [&self.strengths, &self.cautious].map(|all| all[one] - all[other]);
-        self.links.are_linked(one, other)
-            && lead * cautious > 0.0
-            && cautious.powi(2) > Z_95.powi(2) * variance
+        let lead = self.strengths[one] - self.strengths[other];
+        let interval_lead = self.interval_strengths[one] - self.interval_strengths[other];
+        self.graph.are_linked(one, other)
+            && lead * interval_lead > 0.0
+            && interval_lead.powi(2) > Z_95.powi(2) * variance
     }
 }

@@ -1,23 +1,21 @@
-//! All that two bots played, pooled over labels.
+//! Adds up all the games of each two bots, whatever their label.
 
-use super::links::Links;
-use super::{Meeting, Prior};
+use super::Meeting;
 use crate::analysis::expected_score;
-
-/// The drawn games that each bot shares among its opponents. In a round robin it gets as many back.
-const PRIOR_DRAWS: f64 = 0.25;
 
 /// A longer lead is as good as certain, and would only bring on slow subnormal numbers.
 const LONGEST_LEAD: f64 = 50.0;
 
-/// Results are those of `bots[0]`, the lower number. The sums are of whole and half numbers, so
-/// they are exact in any order.
+/// The results of two bots against each other, as seen by `bots[0]`, which has the lower number. The sums
+/// are of whole and half numbers, so they are exact in any order.
 pub struct Pair {
     pub bots: [usize; 2],
     pub samples: [f64; 5],
+    /// The imaginary drawn games that the prior adds.
     pub prior_draws: f64,
 }
 
+/// Merges the meetings into one `Pair` for each two bots that played, in the order of their numbers.
 pub fn pool(meetings: impl Iterator<Item = Meeting>) -> Vec<Pair> {
     let oriented = |Meeting { mut bots, mut samples, .. }| {
         if bots[0] > bots[1] {
@@ -39,14 +37,6 @@ pub fn pool(meetings: impl Iterator<Item = Meeting>) -> Vec<Pair> {
     pairs
 }
 
-pub fn add_prior(pairs: &mut [Pair], links: &Links, prior: Prior) {
-    for pair in pairs {
-        if prior == Prior::Weak || !links.have_finite_gap(pair.bots[0], pair.bots[1]) {
-            pair.prior_draws = PRIOR_DRAWS * pair.share_of_schedules(links);
-        }
-    }
-}
-
 impl Pair {
     /// Each bot's points, the prior's included.
     pub fn points(&self) -> [f64; 2] {
@@ -54,6 +44,13 @@ impl Pair {
         let half_points =
             [one + 2.0 * two + 3.0 * three + 4.0 * all, three + 2.0 * two + 3.0 * one + 4.0 * none];
         half_points.map(|half_points| (half_points + self.prior_draws) / 2.0)
+    }
+
+    /// The pair as each of its bots sees it: `[bot, opponent]`, and the bot's points.
+    pub fn sides(&self) -> [([usize; 2], f64); 2] {
+        let [one, other] = self.bots;
+        let points = self.points();
+        [([one, other], points[0]), ([other, one], points[1])]
     }
 
     /// Each bot's expected score.
@@ -65,10 +62,5 @@ impl Pair {
     /// How sharply the pair's games fix the lead: the curvature of their log-likelihood.
     pub fn information(&self, expected: [f64; 2]) -> f64 {
         self.points().iter().sum::<f64>() * expected[0] * expected[1]
-    }
-
-    /// This pair's part when each bot shares one thing evenly among its opponents.
-    pub fn share_of_schedules(&self, links: &Links) -> f64 {
-        self.bots.iter().map(|&bot| 1.0 / links.opponents(bot) as f64).sum()
     }
 }

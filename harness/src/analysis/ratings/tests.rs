@@ -214,7 +214,7 @@ fn any_results_are_fitted_with_the_points_that_were_scored() {
         );
 
         let mut pairs = pairs::pool(meetings.iter().copied());
-        pairs::add_prior(&mut pairs, &ratings.links, Prior::Weak);
+        ratings.graph.add_prior(&mut pairs, Prior::Weak);
         let (mut surplus, mut slack) = (vec![0.0; bots], vec![1e-3; bots]);
         for pair in &pairs {
             let (points, expected) = (pair.points(), pair.expected(&ratings.strengths));
