@@ -7,11 +7,12 @@ use std::path::Path;
 use sha2::{Digest as _, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
+/// A hash that is built up field by field, to identify a bot, a game or a file.
 #[derive(Clone)]
 pub struct Digest(Sha256);
 
 impl Digest {
-    /// `purpose` is the first field. It keeps digests for different ends apart.
+    /// `purpose` is the first field. It keeps hashes that serve different purposes from colliding.
     pub fn new(purpose: &str) -> Digest {
         Digest(Sha256::new()).field(purpose)
     }
@@ -23,7 +24,7 @@ impl Digest {
         self
     }
 
-    /// Adds a file's content as one field, without holding it all.
+    /// Adds a file's content as one field, without reading it all into memory.
     pub fn file(mut self, path: &Path) -> io::Result<Digest> {
         let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
         self.0.update(file.get_ref().metadata()?.len().to_le_bytes());
@@ -48,7 +49,7 @@ pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// A file name for any name: a short slug to know it by, and a hash to keep it apart.
+/// Makes a safe file name of any name: a short readable part, and a hash that keeps it unique.
 pub fn file_name(name: &str) -> String {
     let plain: String = name.nfkd().filter(char::is_ascii).collect();
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

@@ -1,12 +1,15 @@
 //! Writing files so that an interruption never leaves half of one.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, WINDOWS_1252};
+
 use crate::error::{Context, Result};
+use crate::text::decode;
 
 /// A file that appears under its name only when it is complete.
 pub struct AtomicFile {
@@ -17,9 +20,9 @@ pub struct AtomicFile {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> Result<AtomicFile> {
-        // A fixed name, so that the next attempt replaces what a killed one left.
+        // The draft has a fixed name, so that the next attempt replaces what a killed one left.
         let draft = path.with_file_name(format!(".{}.part", path.file_name().unwrap_or_default().display()));
-        // Removing it first keeps a link of that name from leading anywhere.
+        // It is removed first, so that a link of that name is never followed.
         let _ = fs::remove_file(&draft);
         let file = File::create_new(&draft).or_cannot_write(path)?;
         Ok(AtomicFile { file, draft, path: path.to_owned() })
@@ -29,11 +32,12 @@ impl AtomicFile {
         self.file.write_all(bytes).or_cannot_write(&self.path)
     }
 
-    /// Waits for the disk. Only for files that cannot be derived again.
+    /// Waits until the bytes are on the disk. This is slow, and is for files that cannot be derived again.
     pub fn sync(&self) -> Result<()> {
         self.file.sync_all().or_cannot_write(&self.path)
     }
 
+    /// Gives the finished file its name, in place of any older file.
     pub fn publish(self) -> Result<()> {
         fs::rename(&self.draft, &self.path).or_cannot_write(&self.path)
     }
@@ -62,6 +66,13 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     fs::write(path, bytes).or_cannot_write(path)
 }
 
+/// Reads a whole file, or gives `None` if it has more than `most` bytes.
+pub fn read_at_most(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let length = File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+    Ok((length as u64 <= most).then_some(bytes))
+}
+
 /// The names in a folder, in the same order on every machine.
 pub fn sorted_names(folder: &Path) -> io::Result<Vec<OsString>> {
     let mut names = folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
@@ -69,10 +80,15 @@ pub fn sorted_names(folder: &Path) -> io::Result<Vec<OsString>> {
     Ok(names)
 }
 
+/// A file's name as text. One that is not UTF-8 is read in `legacy`, or else in Windows-1252.
+pub fn name_as_text(name: &OsStr, legacy: Option<&'static Encoding>) -> String {
+    decode(name.as_encoded_bytes(), legacy.or(Some(WINDOWS_1252))).unwrap_or_default()
+}
+
 /// The names in a folder as text, as far as they can be read.
 pub fn readable_names(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+    entries.map(|entry| name_as_text(&entry.file_name(), None))
 }
 
 /// Whether a path stays below the folder that it is joined to, links aside.
@@ -83,11 +99,12 @@ pub fn is_inward(path: &Path) -> bool {
 
 /// The space that a folder's files take, each counting at least 4 KiB. It stops past `most`.
 pub fn folder_size(folder: &Path, most: u64) -> u64 {
-    let (mut size, mut folders) = (0, vec![folder.to_owned()]);
+    let mut size = 0;
+    let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             let Ok(metadata) = entry.metadata() else { continue };
-            // Below a path that is too long to open, anything could hide.
+            // Files below a path this long cannot be measured, so the folder counts as too large.
             if folder.as_os_str().len() > 3000 {
                 return u64::MAX / 2;
             }

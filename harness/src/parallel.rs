@@ -1,4 +1,4 @@
-//! Work on several threads, ending at the first error.
+//! Runs work on several threads, and stops at the first error.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Locks a mutex. A panic elsewhere ends the program anyway, so poison is of no interest.
+/// Locks a mutex. A panic elsewhere ends the program anyway, so poisoning is ignored.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,29 +4,31 @@ use std::collections::{HashMap, HashSet};
 
 use umatobi_agents::Builtin;
 
+use super::intake::Identity;
 use super::roster::Roster;
 use crate::digest::Digest;
 use crate::games::Seed;
 use crate::text::{excerpt, folded};
 use crate::tournament::names;
 
-const QUALITIES: &str = "agile bold brave breezy bright brisk calm cheery clever cosmic daring eager fearless fleet gentle \
-    gleaming jolly keen lively lofty lunar mellow mighty nimble plucky polar quick quiet serene solar steady witty";
-const ANIMALS: &str = "alpaca badger beaver bison cheetah dolphin egret ferret gazelle gecko gibbon hedgehog ibex iguana \
-    koala lemur llama lynx marmot meerkat narwhal ocelot otter panda pelican penguin puffin quokka tapir toucan walrus wombat";
+const QUALITIES: &str = "agile bold brave breezy bright brisk calm cheery clever cosmic daring eager \
+    fearless fleet gentle gleaming jolly keen lively lofty lunar mellow mighty nimble plucky polar quick \
+    quiet serene solar steady witty";
+const ANIMALS: &str = "alpaca badger beaver bison cheetah dolphin egret ferret gazelle gecko gibbon \
+    hedgehog ibex iguana koala lemur llama lynx marmot meerkat narwhal ocelot otter panda pelican penguin \
+    puffin quokka tapir toucan walrus wombat";
 
 /// Names each bot that has no name yet.
 pub(super) fn name_bots(roster: &mut Roster) {
     let own = roster.students.iter().map(|student| folded(&student.bot));
     let mut taken: HashSet<String> = own.chain(Builtin::ALL.map(|agent| agent.name().to_owned())).collect();
     let mut namesakes: HashMap<String, usize> = HashMap::new();
-    roster
-        .students
-        .iter()
-        .for_each(|student| *namesakes.entry(folded(&student.identity.name)).or_default() += 1);
+    for student in &roster.students {
+        *namesakes.entry(folded(&student.identity.name)).or_default() += 1;
+    }
 
     for student in roster.students.iter_mut().filter(|student| student.bot.is_empty()) {
-        let (id, name) = (&student.identity.id, &student.identity.name);
+        let Identity { id, name, .. } = &student.identity;
         let proposal = |attempt: usize| match (&roster.alias_seed, attempt) {
             (Some(seed), _) => alias(seed, id, attempt),
             (None, 0) if namesakes[&folded(name)] == 1 => names::from_text(&excerpt(name, 80)),
@@ -38,7 +40,8 @@ pub(super) fn name_bots(roster: &mut Roster) {
     }
 }
 
-/// Two words, or more once those are hard to come by. It holds no digit, and so never an id.
+/// Draws an alias of two words, or of more after many collisions. It has no digits, so it never shows an
+/// id.
 fn alias(seed: &Seed, id: &str, attempt: usize) -> String {
     let bytes =
         Digest::new("umatobi alias").field(seed.as_str()).field(id).field(attempt.to_string()).finish();

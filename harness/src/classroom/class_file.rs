@@ -11,30 +11,27 @@ use crate::text::decode;
 const LIMITS: &str = "[limits]\nmove_ms = 500\nsetup_ms = 5000\nmemory_mb = 256\n";
 /// A tournament of about this many games takes a class's bots a few minutes.
 const GAMES: usize = 150_000;
-const SET_ASIDE: &str = "# no usable bot: ";
+const NO_BOT_COMMENT: &str = "# no usable bot: ";
 const ANONYMOUS: &str =
     "anonymous = true   # keeps the bots' own words, which may name a student, out of the results";
 
 pub(super) fn new_rubric(games: &[Spec]) -> Result<String> {
-    filled(include_str!("../../templates/class/rubric.toml.in"), games)
+    fill_template(include_str!("../../templates/class/rubric.toml.in"), games)
 }
 
 pub(super) fn new_tournament(games: &[Spec], students: usize) -> Result<String> {
     let bots = students + super::rubric::PANEL.len();
     let rounds = (GAMES / (bots * (bots - 1) * games.len())).clamp(2, 50);
-    Ok(filled(include_str!("../../templates/class/class.toml.in"), games)?
+    Ok(fill_template(include_str!("../../templates/class/class.toml.in"), games)?
         .replace("{rounds}", &rounds.to_string()))
 }
 
-/// Each file draws its own seed, as the results page shows the tournament's.
-fn filled(template: &str, games: &[Spec]) -> Result<String> {
-    let line = |(place, spec): (usize, &Spec)| match games[..place]
-        .iter()
-        .filter(|other| other.game() == spec.game())
-        .count()
-    {
-        0 => format!("{} = \"{spec}\"\n", spec.game()),
-        earlier => format!("{}-{} = \"{spec}\"\n", spec.game(), earlier + 1),
+/// Each file gets a seed of its own, as the tournament's is published and the rubric's must stay secret.
+fn fill_template(template: &str, games: &[Spec]) -> Result<String> {
+    let line = |(place, spec): (usize, &Spec)| {
+        let earlier = games[..place].iter().filter(|other| other.game() == spec.game()).count();
+        let suffix = if earlier == 0 { String::new() } else { format!("-{}", earlier + 1) };
+        format!("{}{suffix} = \"{spec}\"\n", spec.game())
     };
     let games: String = games.iter().enumerate().map(line).collect();
     Ok(template
@@ -43,17 +40,20 @@ fn filled(template: &str, games: &[Spec]) -> Result<String> {
         .replace("{limits}", LIMITS))
 }
 
-/// The tournament file, line by line.
-pub(super) struct Lines(Vec<String>);
+/// The lines of `class.toml`. It is edited as text, so that the teacher's comments and layout survive.
+pub(super) struct TournamentFile(Vec<String>);
 
-impl Lines {
-    pub fn read(path: &Path) -> Result<Lines> {
-        let refuse = |fault: &str| {
-            Error::input(format!("{} {fault}, or delete the file to have a new one written", path.display()))
+impl TournamentFile {
+    pub fn read(path: &Path) -> Result<TournamentFile> {
+        let refuse = |problem: &str| {
+            Error::input(format!(
+                "{} {problem}, or delete the file to have a new one written",
+                path.display()
+            ))
         };
         let text = decode(&std::fs::read(path).or_cannot_read(path)?, None)
             .map_err(|cause| refuse(&format!("{cause}; save it as UTF-8")))?;
-        let lines = Lines(text.lines().map(str::to_owned).collect());
+        let lines = TournamentFile(text.lines().map(str::to_owned).collect());
         lines.bots_heading().ok_or_else(|| refuse("has no line `[bots]`; add it"))?;
         Ok(lines)
     }
@@ -63,44 +63,38 @@ impl Lines {
         self.0.iter().position(|line| setting(line).eq_ignore_ascii_case("[bots]"))
     }
 
-    fn of<'a>(&'a mut self, student: &Student) -> impl Iterator<Item = &'a mut String> + use<'a> {
+    fn lines_of<'a>(&'a mut self, student: &Student) -> impl Iterator<Item = &'a mut String> + use<'a> {
         let path = student.bot_path();
         self.0.iter_mut().filter(move |line| line.contains(&path))
     }
 
     /// Makes sure that the student's bot plays, unless the teacher took it out.
-    pub fn enter(&mut self, student: &Student) {
+    pub fn add(&mut self, student: &Student) {
         let mut mentioned = student.listed;
-        for line in self.of(student) {
-            *line = line.trim_start_matches(SET_ASIDE).to_owned();
+        for line in self.lines_of(student) {
+            *line = line.trim_start_matches(NO_BOT_COMMENT).to_owned();
             mentioned = true;
         }
         if !mentioned {
             let start = 1 + self.bots_heading().expect("it was there when the file was read");
             let section = self.0[start..].iter().take_while(|line| !line.trim_start().starts_with('['));
-            let end = section
-                .enumerate()
-                .filter(|(_, line)| !line.trim().is_empty())
-                .last()
-                .map_or(0, |(last, _)| last + 1);
-            self.0.insert(start + end, format!("{} = \"{}\"", key(&student.bot), student.bot_path()));
+            let section = &self.0[start..start + section.count()];
+            let end = section.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1);
+            self.0.insert(start + end, bot_line(student));
         }
     }
 
-    pub fn set_aside(&mut self, student: &Student) {
-        self.of(student)
+    pub fn comment_out(&mut self, student: &Student) {
+        self.lines_of(student)
             .filter(|line| !line.trim_start().starts_with('#'))
-            .for_each(|line| line.insert_str(0, SET_ASIDE));
+            .for_each(|line| line.insert_str(0, NO_BOT_COMMENT));
     }
 
     /// Gives the student's line its bot's name, whatever it was called.
     pub fn rename(&mut self, student: &Student) {
-        for line in self.of(student) {
-            let comment = [SET_ASIDE, "#"]
-                .into_iter()
-                .find(|mark| line.trim_start().starts_with(mark))
-                .unwrap_or_default();
-            *line = format!("{comment}{} = \"{}\"", key(&student.bot), student.bot_path());
+        for line in self.lines_of(student) {
+            let comment = [NO_BOT_COMMENT, "#"].into_iter().find(|mark| line.trim_start().starts_with(mark));
+            *line = format!("{}{}", comment.unwrap_or_default(), bot_line(student));
         }
     }
 
@@ -115,7 +109,7 @@ impl Lines {
     }
 }
 
-/// A name holds no control character, so JSON's quoting is TOML's too.
-fn key(name: &str) -> String {
-    serde_json::Value::from(name).to_string()
+/// The student's line under `[bots]`. A name has no control character, so JSON's quoting suits TOML too.
+fn bot_line(student: &Student) -> String {
+    format!("{} = \"{}\"", serde_json::Value::from(student.bot.as_str()), student.bot_path())
 }

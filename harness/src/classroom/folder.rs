@@ -4,18 +4,18 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::Rubric;
-use super::intake::Unusable;
+use super::intake::unusable;
 use super::roster::{Roster, Student};
-use crate::error::{Context, Error, Result};
+use crate::error::{BotError, Context, Error, Fault, Result};
 use crate::files;
 use crate::text::quoted;
 
 pub(super) const TOURNAMENT: &str = "class.toml";
 pub(super) const RUBRIC: &str = "rubric.toml";
-/// What only we read: the roster, and the games behind the grades.
+/// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
 const PRIVATE: &str = ".umatobi";
 
-/// A class folder, which no other command may use for as long as this lives.
+/// An open class folder with its roster. It is locked against other commands until this is dropped.
 pub struct Class {
     path: PathBuf,
     pub(super) roster: Roster,
@@ -34,7 +34,8 @@ impl Class {
         Ok(Class { roster: Roster::read(&roster_file(path))?, path: path.to_owned(), _lock: lock })
     }
 
-    /// Takes a folder that holds a class, or else nothing but settings that the teacher prepared.
+    /// Opens a class, or starts one in a folder that holds at most the teacher's rubric and tournament
+    /// file.
     pub(super) fn open_or_create(path: &Path, empty: Roster) -> Result<Class> {
         if roster_file(path).is_file() {
             return Class::open(path);
@@ -42,7 +43,7 @@ impl Class {
         let names = files::readable_names(path);
         let foreign =
             names.filter(|name| !name.starts_with('.') && ![TOURNAMENT, RUBRIC].contains(&&**name)).min();
-        let fault = match foreign {
+        let problem = match foreign {
             Some(name) => format!("holds {}, and no class", quoted(&name)),
             None if path.exists() && !path.is_dir() => "is not a folder".to_owned(),
             None => {
@@ -51,7 +52,7 @@ impl Class {
                 return class.save_roster().map(|()| class);
             }
         };
-        Err(Error::input(format!("{} {fault}; choose another folder with --out", path.display())))
+        Err(Error::input(format!("{} {problem}; choose another folder with --out", path.display())))
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -66,10 +67,11 @@ impl Class {
         self.file(&student.bot_path())
     }
 
-    /// Why the student has no bot. One that the teacher put in place counts.
-    pub(super) fn lack(&self, student: &Student) -> Option<Unusable> {
+    /// Says why the student has no bot, or gives `None` if their folder is in `bots/`, whoever put it
+    /// there.
+    pub(super) fn lack(&self, student: &Student) -> Option<BotError> {
         let gone =
-            || Unusable::new("no-bot", format!("{} is gone; import again to restore it", student.bot_path()));
+            || unusable(Fault::NoBot, &format!("{} is gone; import again to restore it", student.bot_path()));
         (!self.bot_folder(student).is_dir()).then(|| student.unusable.clone().unwrap_or_else(gone))
     }
 

@@ -3,11 +3,11 @@
 use std::fs;
 
 use super::grading::{Exam, Marker, Ticket, Transcript};
-use super::intake::{Submission, Unusable};
+use super::intake::{self, Submission};
 use super::roster::Student;
 use super::rubric::PARTS;
 use super::{Class, Rubric, feedback, sheets};
-use crate::error::Result;
+use crate::error::{BotError, Result};
 use crate::runs::Session;
 use crate::{files, parallel};
 
@@ -52,7 +52,10 @@ pub fn grade<'a>(class: &'a Class, rubric: &Rubric, fresh: bool, session: Sessio
     let grades = parallel::map(entered, session.jobs, |(student, ticket)| {
         let (transcript, status) = match ticket {
             Ok(ticket) => (ticket.transcript()?, None),
-            Err(Unusable { status, reason }) => (Transcript::failed(reason, String::new()), Some(status)),
+            Err(error) => (
+                Transcript::failed(error.reason.clone(), String::new()),
+                Some(intake::status(&error).to_owned()),
+            ),
         };
         let marks = marker.mark(&transcript);
         let alias = class.roster.alias_seed.as_ref().map(|_| student.bot.as_str());
@@ -78,7 +81,7 @@ fn enter(
     student: &Student,
     rubric: &Rubric,
     exam: &mut Exam,
-) -> Result<Result<Ticket, Unusable>> {
+) -> Result<Result<Ticket, BotError>> {
     if let Some(lack) = class.lack(student) {
         return Ok(Err(lack));
     }

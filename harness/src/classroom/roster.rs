@@ -4,19 +4,22 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::intake::{Identity, Layout, Unusable};
-use crate::error::{Context, Error, Result};
+use super::intake::{Identity, Layout};
+use crate::error::{BotError, Context, Error, Result};
 use crate::games::Seed;
 
+/// The list of students, as it is stored in `roster.json`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Roster {
     pub layout: Layout,
-    /// What aliases are drawn from, if the class has them. It keeps them from being worked out.
+    /// The secret from which aliases are drawn, so that nobody can work out whose is whose. It is `None` if
+    /// bots play under real names.
     pub alias_seed: Option<Seed>,
-    /// By name, and then by id.
+    /// They are sorted by name, and then by id.
     pub students: Vec<Student>,
 }
 
+/// One student, and the outcome of their latest submission.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Student {
     #[serde(flatten)]
@@ -25,23 +28,25 @@ pub(super) struct Student {
     pub slug: String,
     /// The bot's name in the tournament.
     pub bot: String,
-    /// Whether the tournament file ever had its line. One that the teacher removed stays away.
+    /// Whether the bot was ever added to the tournament file. If the teacher removes it, it is not added
+    /// again.
     pub listed: bool,
-    /// Of what the latest submission came to. The teacher may have edited that since.
+    /// The hash of the latest submission as it was imported. The teacher may have edited the files since.
     pub hash: String,
     pub language: String,
-    pub unusable: Option<Unusable>,
+    /// Why the latest submission gave no bot.
+    pub unusable: Option<BotError>,
     /// What was left out of the submission.
     pub notes: Vec<String>,
 }
 
 impl Student {
-    /// From the class folder.
+    /// The bot's folder, relative to the class folder.
     pub fn bot_path(&self) -> String {
         format!("bots/{}", self.slug)
     }
 
-    /// Tells namesakes apart.
+    /// The name with the id, which tells apart two students of one name.
     pub fn full_name(&self) -> String {
         let Identity { id, name, .. } = &self.identity;
         if id == name { name.clone() } else { format!("{name} ({id})") }
@@ -54,13 +59,8 @@ impl Roster {
         let is_slug = |slug: &str| {
             !slug.is_empty() && slug.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
         };
-        roster.filter(|roster| roster.students.iter().all(|student| is_slug(&student.slug))).ok_or_else(
-            || {
-                Error::input(format!(
-                    "{} is damaged; import the download into a new folder, and copy rubric.toml there",
-                    path.display()
-                ))
-            },
-        )
+        let remedy = "import the download into a new folder, and copy rubric.toml there";
+        let roster = roster.filter(|roster| roster.students.iter().all(|student| is_slug(&student.slug)));
+        roster.ok_or_else(|| Error::input(format!("{} is damaged; {remedy}", path.display())))
     }
 }

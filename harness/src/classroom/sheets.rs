@@ -6,7 +6,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::grade::Grade;
-use super::intake::Layout;
+use super::intake::{self, Layout};
 use super::rubric::part_keys;
 use super::{Class, Rubric, feedback};
 use crate::error::{Context, Result};
@@ -26,7 +26,9 @@ fn write(class: &Class, name: &str, header: &[&str], rows: impl Iterator<Item = 
 pub(super) fn write_submissions(class: &Class) -> Result<()> {
     let rows = class.roster.students.iter().map(|student| {
         let (status, reason, folder) = match class.lack(student) {
-            Some(lack) => (lack.status, lack.reason, format!("unusable/{}", student.slug)),
+            Some(lack) => {
+                (intake::status(&lack).to_owned(), lack.reason, format!("unusable/{}", student.slug))
+            }
             None => ("ok".to_owned(), String::new(), student.bot_path()),
         };
         let identity = student.identity.clone();

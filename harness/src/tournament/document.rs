@@ -1,8 +1,6 @@
-//! A TOML file that a person wrote. Every complaint about it shows the line.
+//! Reads a TOML file that a person wrote, so that every error about it can show the line.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
@@ -11,19 +9,21 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
-use crate::text::{decode, grouped, keyword, unknown};
+use crate::files;
+use crate::text::{decode, grouped, keyword, quoted, unknown};
 
-const LARGEST: u64 = 1 << 20;
+const MOST_BYTES: u64 = 1 << 20;
 /// The parser needs a few hundred bytes for each value, so their number is limited too.
-const MOST_MARKS: usize = 60_000;
+const MOST_VALUES: usize = 60_000;
 
+/// The text of a tournament file or a rubric, kept so that errors can quote it.
 pub struct Document {
     path: PathBuf,
     text: String,
     line_starts: Vec<usize>,
 }
 
-/// A value, or the whole file, with the key that it stands under.
+/// One value of a [`Document`], or the whole of it, with its key and its position for error messages.
 #[derive(Clone)]
 pub struct Value<'a> {
     document: &'a Document,
@@ -35,43 +35,39 @@ pub struct Value<'a> {
 impl Document {
     pub fn read(path: &Path) -> Result<Document> {
         let shown = path.display();
-        let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)).map_err(
-            |error| Error::input(format!("cannot read {shown}: {error}; give the path of a .toml file")),
-        )?;
-        if bytes.len() as u64 > LARGEST {
-            return Err(Error::input(format!(
-                "{shown} is larger than the limit of 1 MiB; is it the right file?"
-            )));
-        }
-        let text = decode(&bytes, None)
-            .map_err(|cause| Error::input(format!("{shown} {cause}; save the file as UTF-8")))?;
+        let refuse = |problem: &str| Error::input(format!("{shown} {problem}"));
+        let bytes = files::read_at_most(path, MOST_BYTES)
+            .map_err(|error| {
+                Error::input(format!("cannot read {shown}: {error}; give the path of a .toml file"))
+            })?
+            .ok_or_else(|| refuse("is larger than the limit of 1 MiB; is it the right file?"))?;
+        let text =
+            decode(&bytes, None).map_err(|cause| refuse(&format!("{cause}; save the file as UTF-8")))?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let settings = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        if settings.flat_map(str::bytes).filter(|byte| b"=.,[{".contains(byte)).count() > MOST_MARKS {
-            return Err(Error::input(format!(
-                "{shown} holds more than the limit of {} keys and values; a tournament has at most 2,000 bots and 64 games",
-                grouped(MOST_MARKS as u64)
-            )));
+        if settings.flat_map(str::bytes).filter(|byte| b"=.,[{".contains(byte)).count() > MOST_VALUES {
+            return Err(refuse(
+                "holds more than the limit of 60,000 keys and values; \
+                 a tournament has at most 2,000 bots and 64 games",
+            ));
         }
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Ok(Document { path: path.to_owned(), text, line_starts })
     }
 
-    /// Parses the file, and lends it to `read`.
+    /// Parses the file, and calls `read` with its top-level table.
     pub fn parse<T>(&self, read: impl FnOnce(Value) -> Result<T>) -> Result<T> {
         let table = DeTable::parse(&self.text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
             let line = self.text.lines().nth(self.line(span.start) - 1).unwrap_or_default();
-            self.error(
-                span,
-                format!("{}{}", error.message().trim_end(), syntax_remedy(error.message(), line)),
-            )
+            let message = error.message().trim_end();
+            self.error(span, format!("{message}{}", syntax_remedy(message, line)))
         })?;
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         read(Value { document: self, key: "the file", key_span: 0..0, value: &root })
     }
 
+    /// The number of the line that holds this byte, counting from 1.
     fn line(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
@@ -116,7 +112,7 @@ impl<'a> Value<'a> {
         self.document.error(self.key_span.clone(), message)
     }
 
-    /// `file:line`.
+    /// Where the key stands, as `file:line`.
     pub fn place(&self) -> String {
         format!("{}:{}", self.document.path.display(), self.document.line(self.key_span.start))
     }
@@ -127,7 +123,7 @@ impl<'a> Value<'a> {
     }
 
     fn expected(&self, kind: &str) -> Error {
-        self.error(format!("{} must be {kind}", crate::text::quoted(self.key)))
+        self.error(format!("{} must be {kind}", quoted(self.key)))
     }
 
     pub fn is_table(&self) -> bool {
@@ -140,11 +136,8 @@ impl<'a> Value<'a> {
 
     /// A table's values, in the file's order.
     pub fn entries(&self) -> Result<Vec<Value<'a>>> {
-        let table = self
-            .value
-            .get_ref()
-            .as_table()
-            .ok_or_else(|| self.expected("a section of `key = value` lines"))?;
+        let table = self.value.get_ref().as_table();
+        let table = table.ok_or_else(|| self.expected("a section of `key = value` lines"))?;
         let entry = |(key, value): (&'a Spanned<std::borrow::Cow<'a, str>>, _)| Value {
             document: self.document,
             key: key.get_ref().trim(),
@@ -198,13 +191,8 @@ impl<'a> Value<'a> {
 
     pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32> {
         let number = self.text_or_digits().ok().and_then(|digits| digits.trim().parse().ok());
-        number.filter(|number| range.contains(number)).ok_or_else(|| {
-            self.expected(&format!(
-                "a whole number from {} to {}",
-                range.start(),
-                grouped((*range.end()).into())
-            ))
-        })
+        let kind = || format!("a whole number from {} to {}", range.start(), grouped((*range.end()).into()));
+        number.filter(|number| range.contains(number)).ok_or_else(|| self.expected(&kind()))
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64> {

@@ -1,4 +1,4 @@
-//! The tournament file.
+//! Reads a tournament file into a [`Tournament`], and checks every setting.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::games::{Seed, Spec};
-use crate::text::{folded, grouped, keyword, quoted};
+use crate::text::{folded, grouped, keyword, quoted, unknown};
 
 const DEFAULT_ROUNDS: u32 = 100;
 const KEYS: [&str; 7] = ["seed", "rounds", "gauntlet", "anonymous", "games", "bots", "limits"];
@@ -23,24 +23,23 @@ impl Tournament {
             let seed = seed.map(|seed| Seed::read(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
-            let (games, bots) = (games.ok_or(&root), bots.ok_or(&root));
             let specs = games.as_ref().map_or(Ok(BTreeMap::new()), read_games)?;
             if specs.is_empty() {
-                return Err(section_error(&games, "there are no games; add a line such as `race = \"leapfrog\"` under [games]"));
+                let message = "there are no games; add a line such as `race = \"leapfrog\"` under [games]";
+                return Err(games.unwrap_or(root).key_error(message));
             }
-            let entries = bots.as_ref().map_or(Ok(BTreeMap::new()), |bots| named(bots, "name", MOST_BOTS, read_bot))?;
-            if entries.len() < 2 {
-                return Err(section_error(&bots, "a tournament needs at least two bots; add a line such as `greedy = \"greedy\"` under [bots]"));
+            let sources = bots.as_ref().map_or(Ok(BTreeMap::new()), read_bots)?;
+            if sources.len() < 2 {
+                let message = "a tournament needs at least two bots; \
+                               add a line such as `greedy = \"greedy\"` under [bots]";
+                return Err(bots.unwrap_or(root).key_error(message));
             }
-            let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |gauntlet| read_gauntlet(&gauntlet, &entries))?;
-            Ok(Tournament { file: path.canonicalize().ok(), seed, rounds, gauntlet, anonymous: anonymous.map_or(Ok(false), |anonymous| anonymous.boolean())?, games: specs, bots: entries, limits })
+            let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |names| read_gauntlet(&names, &sources))?;
+            let anonymous = anonymous.map_or(Ok(false), |anonymous| anonymous.boolean())?;
+            let file = path.canonicalize().ok();
+            Ok(Tournament { file, seed, rounds, gauntlet, anonymous, games: specs, bots: sources, limits })
         })
     }
-}
-
-/// Points at a section's heading, or at the top of the file if there is none.
-fn section_error(section: &Result<Value, &Value>, message: &str) -> crate::error::Error {
-    section.as_ref().unwrap_or_else(|root| root).key_error(message)
 }
 
 impl Seed {
@@ -64,11 +63,15 @@ impl Limits {
 }
 
 pub fn read_games(section: &Value) -> Result<BTreeMap<String, Spec>> {
-    named(section, "label", MOST_GAMES, |spec| spec.text()?.parse().map_err(|error| spec.error(error)))
+    read_section(section, "label", MOST_GAMES, |spec| spec.text()?.parse().map_err(|error| spec.error(error)))
 }
 
-/// A section whose keys are names or labels.
-fn named<T>(
+fn read_bots(section: &Value) -> Result<BTreeMap<String, BotSource>> {
+    read_section(section, "name", MOST_BOTS, read_bot)
+}
+
+/// Reads a section whose keys are bots' names or games' labels. `what` says which, for messages.
+fn read_section<T>(
     section: &Value,
     what: &str,
     most: usize,
@@ -76,19 +79,17 @@ fn named<T>(
 ) -> Result<BTreeMap<String, T>> {
     let entries = section.entries()?;
     if let Some(extra) = entries.get(most) {
-        let (most, things) = (grouped(most as u64), section.key.to_lowercase());
-        return Err(
-            extra.key_error(format!("this is past the limit of {most} {things}; split the tournament"))
-        );
+        let limit = format!("{} {}", grouped(most as u64), section.key.to_lowercase());
+        return Err(extra.key_error(format!("this is past the limit of {limit}; split the tournament")));
     }
     let mut seen = HashMap::new();
     let entry = |entry: &Value| {
         names::check(what, entry.key).map_err(|error| entry.key_error(error))?;
         if let Some(twin) = seen.insert(folded(entry.key), entry.key.to_owned()) {
-            let (name, twin) = (quoted(entry.key), quoted(&twin));
-            return Err(entry
-                .key_error(format!("{name} and {twin} must differ by more than letter case; rename one")));
+            let both = format!("{} and {}", quoted(entry.key), quoted(&twin));
+            return Err(entry.key_error(format!("{both} must differ by more than letter case; rename one")));
         }
+        // A top-level setting that was typed below a heading ends up in that section.
         let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..4].iter().copied()) {
             Some(key) if key == "seed" || !entry.is_text() => entry
                 .key_error(format!("`{key}` is inside [{}]; move it above the first section", section.key)),
@@ -101,10 +102,11 @@ fn named<T>(
 
 fn read_bot(bot: &Value) -> Result<BotSource> {
     let parse = |source: &Value, options| {
-        BotSource::parse(source.text()?, options, bot.base()).map_err(|error| source.error(error))
+        let parsed = BotSource::parse(source.text()?, options, bot.base());
+        Ok(BotSource { place: bot.place(), ..parsed.map_err(|error| source.error(error))? })
     };
     if !bot.is_table() {
-        return Ok(BotSource { place: bot.place(), ..parse(bot, "")? });
+        return parse(bot, "");
     }
     let [source, command, dir, options] = bot.fields(["source", "command", "dir", "options"])?;
     let options = options.map_or(Ok(""), |options| options.text())?;
@@ -113,7 +115,7 @@ fn read_bot(bot: &Value) -> Result<BotSource> {
             .error("options have at most 4,096 bytes, and no zero byte; put data in a file beside the bot"));
     }
     match (source, command, dir) {
-        (Some(source), None, None) => Ok(BotSource { place: bot.place(), ..parse(&source, options)? }),
+        (Some(source), None, None) => parse(&source, options),
         (None, Some(command), dir) => Ok(BotSource {
             origin: read_command(&command, dir)?,
             options: options.trim().into(),
@@ -134,30 +136,29 @@ fn read_command(command: &Value, dir: Option<Value>) -> Result<Origin> {
         Ok(_) => Err(dir.error("`dir` must be a folder; name the one that holds this file")),
         Err(error) => Err(dir.error(error)),
     };
-    let (dir, base) = (dir.map(folder).transpose()?, command.base().to_owned());
-    match words.first() {
-        _ if words.iter().any(|word| word.contains('\0')) => {
-            Err("a command cannot hold a zero byte; remove it".to_owned())
-        }
-        None => Err("the command is empty; write it as [\"java\", \"-jar\", \"bot.jar\"]".to_owned()),
-        Some(program) if program.contains('/') => locate(program, dir.as_ref().unwrap_or(&base)).map(drop),
-        Some(program) => which::which(program).map(drop).map_err(|_| {
-            format!(
-                "there is no program {} on PATH; install it, or start with `./` for one of the bot's files",
-                quoted(program)
-            )
-        }),
+    let dir = dir.map(folder).transpose()?;
+    let base = command.base().to_owned();
+    if words.iter().any(|word| word.contains('\0')) {
+        return Err(command.error("a command cannot hold a zero byte; remove it"));
     }
-    .map_err(|error| command.error(error))?;
+    let Some(program) = words.first() else {
+        return Err(command.error("the command is empty; write it as [\"java\", \"-jar\", \"bot.jar\"]"));
+    };
+    if program.contains('/') {
+        locate(program, dir.as_ref().unwrap_or(&base)).map_err(|error| command.error(error))?;
+    } else if which::which(program).is_err() {
+        let remedy = "install it, or start with `./` for one of the bot's files";
+        return Err(command.error(format!("there is no program {} on PATH; {remedy}", quoted(program))));
+    }
     Ok(Origin::Command { words, dir, base })
 }
 
 fn read_gauntlet(gauntlet: &Value, bots: &BTreeMap<String, BotSource>) -> Result<BTreeSet<String>> {
-    let by_fold: HashMap<String, &String> = bots.keys().map(|name| (folded(name), name)).collect();
+    let by_folded_name: HashMap<String, &String> = bots.keys().map(|name| (folded(name), name)).collect();
     let name = |item: &Value| {
         let typed = item.text()?.trim();
-        let unknown = || item.error(crate::text::unknown("bot", typed, bots.keys().map(String::as_str)));
-        by_fold.get(&folded(typed)).map(|name| name.to_string()).ok_or_else(unknown)
+        let no_such_bot = || item.error(unknown("bot", typed, bots.keys().map(String::as_str)));
+        by_folded_name.get(&folded(typed)).map(|name| name.to_string()).ok_or_else(no_such_bot)
     };
     if gauntlet.is_text() {
         Ok([name(gauntlet)?].into())

@@ -8,7 +8,7 @@ use crate::classroom::intake::Layout;
 use crate::text::{folded, joined, quoted, unknown};
 
 /// What Moodle calls the grade in some of its languages. `--column` serves the others.
-const GRADE: [&str; 11] = [
+const GRADE_HEADINGS: [&str; 11] = [
     "grade",
     "bewertung",
     "note",
@@ -34,28 +34,25 @@ pub(super) fn id_in(cell: &str, layout: Layout) -> String {
     }
 }
 
+/// Compares a heading with a name, ignoring letter case, spacing and Canvas's number for an assignment.
 fn heading_is(heading: &str, name: &str) -> bool {
     let plain = |text: &str| folded(&joined(text.split_whitespace(), " "));
     [heading, assignment(heading).unwrap_or_default()].map(plain).contains(&plain(name))
 }
 
-/// Canvas heads an assignment's column `Title (123)`.
+/// The title in a heading such as `Title (123)`, which is how Canvas heads an assignment's column.
 fn assignment(heading: &str) -> Option<&str> {
     let (title, number) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
     number.parse::<u64>().ok().map(|_| title.trim())
 }
 
 fn columns(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
-    sheet
-        .headings()
-        .iter()
-        .enumerate()
-        .filter(|(_, heading)| fits(heading))
-        .map(|(column, _)| column)
-        .collect()
+    let headings = sheet.headings();
+    (0..headings.len()).filter(|&column| fits(&headings[column])).collect()
 }
 
-/// The column that holds the most of the class's ids. Canvas's other numbers could match by chance.
+/// Finds the column that holds the most of the class's ids. For Canvas it must be headed `ID`, as its other
+/// numbers could match by chance.
 pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) -> Result<usize, String> {
     let matches = |column: usize| {
         sheet.body().filter(|&row| ids.contains(&id_in(sheet.cell(row, column), layout))).count()
@@ -68,14 +65,12 @@ pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) ->
         }
         Layout::Plain => "a file with a header, and a column of the ids in submissions.csv",
     };
-    let best = candidates
-        .into_iter()
-        .rev()
-        .max_by_key(|&column| matches(column))
-        .filter(|&column| matches(column) > 0);
-    best.ok_or(format!("holds none of this class's ids; give {wanted}"))
+    let best = candidates.into_iter().rev().max_by_key(|&column| matches(column));
+    best.filter(|&column| matches(column) > 0).ok_or(format!("holds none of this class's ids; give {wanted}"))
 }
 
+/// Finds the column for the grades. `named` is from `--column`, `title` is the rubric's, and `students` are
+/// the rows of the class's students.
 pub(super) fn grade_column(
     sheet: &Sheet,
     named: Option<&str>,
@@ -86,7 +81,7 @@ pub(super) fn grade_column(
     let assignments = columns(sheet, |heading| assignment(heading).is_some());
     if found.is_empty() && named.is_none() {
         found = match assignments[..] {
-            [] => columns(sheet, |heading| GRADE.iter().any(|grade| heading_is(heading, grade))),
+            [] => columns(sheet, |heading| GRADE_HEADINGS.iter().any(|grade| heading_is(heading, grade))),
             // The only assignment must be this one, unless it has been graded.
             [only] if students.iter().all(|&row| sheet.cell(row, only).is_empty()) => vec![only],
             _ => Vec::new(),
@@ -116,12 +111,13 @@ pub(super) fn grade_column(
     }
 }
 
-/// The full marks that the export states. Labels are in the site's language, so places count too:
+/// The full marks that the export states. Its labels may be in any language, so positions are used too:
 /// Canvas has a row above the first id, and Moodle a column that follows the grade's.
 pub(super) fn full_marks(
     sheet: &Sheet,
     layout: Layout,
-    [id_column, column]: [usize; 2],
+    id_column: usize,
+    column: usize,
     students: &[usize],
 ) -> Result<Option<f64>, String> {
     if layout == Layout::Moodle
@@ -154,7 +150,7 @@ pub(super) fn full_marks(
     cell.map(read).transpose()
 }
 
-/// With either decimal mark. `1,000` could be one or a thousand, and is neither.
+/// Reads a number with either decimal mark. `1,000` could be one or a thousand, so it gives `None`.
 fn number(cell: &str) -> Option<f64> {
     let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
     let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());

@@ -20,10 +20,10 @@ use crate::text::{counted, folded, joined, quoted};
 /// The filled-in copy, in the class folder.
 pub const FILE: &str = "gradebook-filled.csv";
 
-/// An export that is known to fit the class.
+/// The teacher's export, in which the class's rows and the column for the grades have been found.
 pub struct Gradebook {
     sheet: Sheet,
-    /// The rows of each of the class's students that it has, by id.
+    /// The rows that belong to each student, by the student's id.
     rows: HashMap<String, Vec<usize>>,
     column: usize,
     full_marks: Option<f64>,
@@ -39,25 +39,29 @@ impl Gradebook {
         rubric: &Rubric,
     ) -> Result<Gradebook> {
         let gradebook = sheet::read_text(path, encoding)
-            .and_then(|text| Gradebook::fit(Sheet::parse(&text), column, class, rubric));
-        gradebook.map_err(|fault| Error::input(format!("{} {fault}", path.display())))
+            .and_then(|text| Gradebook::new(Sheet::parse(&text), column, class, rubric));
+        gradebook.map_err(|problem| Error::input(format!("{} {problem}", path.display())))
     }
 
-    fn fit(sheet: Sheet, column: Option<&str>, class: &Class, rubric: &Rubric) -> Result<Gradebook, String> {
+    fn new(sheet: Sheet, column: Option<&str>, class: &Class, rubric: &Rubric) -> Result<Gradebook, String> {
         let layout = class.roster.layout;
         let ids: HashSet<String> =
             class.roster.students.iter().map(|student| folded(&student.identity.id)).collect();
         if ids.len() < class.roster.students.len() {
-            return Err("cannot be filled in, as two students' ids differ only in letter case; rename one in the download".into());
+            return Err("cannot be filled in, as two students' ids differ only in letter case; \
+                        rename one in the download"
+                .into());
         }
         let id_column = columns::id_column(&sheet, layout, &ids)?;
-        let (mut rows, mut students) = (HashMap::<String, Vec<usize>>::new(), Vec::new());
+        let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut students = Vec::new();
         for row in sheet.body() {
             if (sheet.headings().len()..sheet.rows[row].len())
                 .any(|column| !sheet.cell(row, column).is_empty())
             {
                 return Err(format!(
-                    "has more cells than headings in the row of {}; put quotes round any cell that holds the separator",
+                    "has more cells than headings in the row of {}; \
+                     put quotes round any cell that holds the separator",
                     quoted(sheet.cell(row, 0))
                 ));
             }
@@ -73,7 +77,7 @@ impl Gradebook {
                 "has its ids in the column that was named for the grades; name another with --column".into(),
             );
         }
-        let full_marks = columns::full_marks(&sheet, layout, [id_column, column], &students)?;
+        let full_marks = columns::full_marks(&sheet, layout, id_column, column, &students)?;
         Ok(Gradebook { sheet, rows, column, full_marks })
     }
 
@@ -88,7 +92,9 @@ impl Gradebook {
         let Gradebook { mut sheet, rows, column, full_marks } = self;
         let scale = full_marks.map_or(1.0, |full| full / rubric.points);
         let decimal_mark = sheet.decimal_mark();
-        let [mut missing, mut excused, mut replaced]: [Vec<String>; 3] = Default::default();
+        let mut missing = Vec::new();
+        let mut excused = Vec::new();
+        let mut replaced = Vec::new();
         for grade in grades {
             let Some(rows) = rows.get(&folded(&grade.student.identity.id)) else {
                 missing.push(grade.name());
@@ -107,10 +113,8 @@ impl Gradebook {
                 cells[column] = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
             }
         }
-        let (filled, heading) = (
-            counted((grades.len() - missing.len() - excused.len()) as u64, "grade"),
-            quoted(&sheet.headings()[column]),
-        );
+        let filled = counted((grades.len() - missing.len() - excused.len()) as u64, "grade");
+        let heading = quoted(&sheet.headings()[column]);
         let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
         progress.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
         if full_marks.is_none() {
@@ -128,11 +132,10 @@ impl Gradebook {
                 progress.warn(&format!("{remark} {}", joined(students, ", ")));
             }
         }
-        if let live @ 1.. = sheet.disarm() {
-            progress.warn(&format!(
-                "put a ' before {} that a spreadsheet would run",
-                counted(live as u64, "cell")
-            ));
+        let formulas = sheet.escape_formulas() as u64;
+        if formulas > 0 {
+            progress
+                .warn(&format!("put a ' before {} that a spreadsheet would run", counted(formulas, "cell")));
         }
         files::replace(&class.file(FILE), &sheet.into_bytes())
     }

@@ -1,19 +1,19 @@
 //! A CSV file as a course system or a spreadsheet saved it, and the same written back.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
 use crate::classroom::sheets::BYTE_ORDER_MARK;
+use crate::files;
 use crate::text::{decode, inert};
 
-const LARGEST: u64 = 16 << 20;
+const MOST_BYTES: u64 = 16 << 20;
 
+/// The cells of a gradebook, and what is needed to write it back in the same form.
 pub(super) struct Sheet {
     pub rows: Vec<Vec<String>>,
-    /// The place of the header. Titles may stand above it.
+    /// The index of the row of headings. Titles may stand above it.
     pub header: usize,
     separator: u8,
     crlf: bool,
@@ -21,11 +21,8 @@ pub(super) struct Sheet {
 
 /// The error completes a sentence that starts with the file's name.
 pub(super) fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| format!("cannot be read: {error}"))? as u64 > LARGEST {
-        return Err("is larger than the limit of 16 MiB; is it the right file?".into());
-    }
+    let bytes = files::read_at_most(path, MOST_BYTES).map_err(|error| format!("cannot be read: {error}"))?;
+    let bytes = bytes.ok_or("is larger than the limit of 16 MiB; is it the right file?")?;
     if bytes.starts_with(b"PK") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("is a workbook; save it as CSV UTF-8".into());
     }
@@ -59,7 +56,7 @@ impl Sheet {
         self.rows.get(self.header).map_or(&[], Vec::as_slice)
     }
 
-    /// The places of the rows below the header.
+    /// The indices of the rows below the header.
     pub fn body(&self) -> std::ops::Range<usize> {
         self.header + 1..self.rows.len()
     }
@@ -68,7 +65,7 @@ impl Sheet {
         self.rows[row].get(column).map_or("", |cell| cell.trim())
     }
 
-    /// The one that the sheet's own numbers have.
+    /// The decimal mark that the sheet's own numbers use.
     pub fn decimal_mark(&self) -> &'static str {
         let uses = |mark: char| {
             let is_decimal = |(whole, part): (&str, &str)| {
@@ -79,9 +76,9 @@ impl Sheet {
         if !uses('.') && (uses(',') || self.separator == b';') { "," } else { "." }
     }
 
-    /// Disarms the cells that a spreadsheet would run, and returns how many they were. A dash or a
-    /// signed number is none of them.
-    pub fn disarm(&mut self) -> usize {
+    /// Puts a `'` before each cell that a spreadsheet would run as a formula, and returns how many there
+    /// were. A dash or a signed number is left alone.
+    pub fn escape_formulas(&mut self) -> usize {
         let is_harmless = |cell: &str| {
             cell.trim()
                 .strip_prefix(['+', '-'])

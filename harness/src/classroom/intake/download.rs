@@ -1,6 +1,6 @@
-//! A bulk download, sorted by student.
+//! Sorts the entries of a course's bulk download by student.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use super::{Identity, Layout, Submission};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
+/// An open zip or folder with the whole class's submissions, which are read one at a time.
 pub struct Download {
     pub layout: Layout,
     pub warnings: Vec<String>,
@@ -23,12 +24,14 @@ pub struct Download {
     encoding: Option<&'static Encoding>,
 }
 
+/// One file or folder of the download.
 struct Entry {
-    /// A folder's ends in `/`.
+    /// The path of a folder ends in `/`.
     path: String,
     origin: Origin,
 }
 
+/// Where an entry's content is: at an index of the zip, or at a path on the disk.
 enum Origin {
     Zip(usize),
     Disk(PathBuf),
@@ -44,24 +47,25 @@ impl Entry {
 impl Download {
     /// `encoding` is that of any names that are not UTF-8.
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Download> {
-        let refuse = |fault: String| Error::input(format!("{} {fault}", path.display()));
+        let refuse = |problem: String| Error::input(format!("{} {problem}", path.display()));
         let unreadable = |error| refuse(format!("cannot be read: {error}; name a course's zip, or a folder"));
-        let (mut warnings, mut archive) = (Vec::new(), None);
+        let mut warnings = Vec::new();
+        let mut archive = None;
         let mut entries = if path.is_dir() {
             list_folder(path, encoding).map_err(unreadable)?
         } else {
             let file = BufReader::new(File::open(path).map_err(unreadable)?);
-            let zip = open_zip(file).map_err(|fault| {
-                refuse(format!("{fault}; name a course's zip or a folder, or download it again"))
+            let zip = open_zip(file).map_err(|problem| {
+                refuse(format!("{problem}; name a course's zip or a folder, or download it again"))
             })?;
             list_zip(archive.insert(zip), encoding, &mut warnings)
         };
         entries.retain(|entry| {
             let escapes =
                 entry.path.starts_with('/') || entry.top().0 == ".." || entry.path.get(1..3) == Some(":/");
-            warnings.extend(
-                escapes.then(|| format!("{} leads out of the download, and is ignored", quoted(&entry.path))),
-            );
+            if escapes {
+                warnings.push(format!("{} leads out of the download, and is ignored", quoted(&entry.path)));
+            }
             !escapes && !is_hidden(entry.top().0)
         });
         if archive.is_some() {
@@ -72,7 +76,7 @@ impl Download {
                 "holds no submissions; name a course's zip, or a folder with one entry per student".into(),
             ));
         }
-        let tops: std::collections::BTreeSet<&str> = entries.iter().map(|entry| entry.top().0).collect();
+        let tops: BTreeSet<&str> = entries.iter().map(|entry| entry.top().0).collect();
         let layout = Layout::of(tops.iter().copied());
         let strays = tops.iter().filter(|top| layout != Layout::Plain && layout.owner(top, false).is_none());
         warnings.extend(strays.map(|top| {
@@ -110,10 +114,8 @@ fn list_folder(folder: &Path, encoding: Option<&'static Encoding>) -> std::io::R
     let entry = |entry: std::io::Result<std::fs::DirEntry>| {
         let entry = entry?;
         let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
-        Ok(Entry {
-            path: file_name(&entry.file_name(), encoding) + slash,
-            origin: Origin::Disk(entry.path()),
-        })
+        let path = file_name(&entry.file_name(), encoding) + slash;
+        Ok(Entry { path, origin: Origin::Disk(entry.path()) })
     };
     folder.read_dir()?.map(entry).collect()
 }
@@ -124,17 +126,15 @@ fn list_zip(
     warnings: &mut Vec<String>,
 ) -> Vec<Entry> {
     let entry = |index| Entry { path: entry_name(archive, index, encoding), origin: Origin::Zip(index) };
-    let legacy = archive
-        .file_names_raw()
-        .position(|name| str::from_utf8(name).is_err())
-        .filter(|_| encoding.is_none());
-    warnings.extend(legacy.map(|index| {
-        format!("some names are not UTF-8, such as {}; if that looks wrong, add --encoding, as in shift_jis or windows-1252", quoted(&entry(index).path))
-    }));
+    let legacy = archive.file_names_raw().position(|name| str::from_utf8(name).is_err());
+    if let (Some(index), None) = (legacy, encoding) {
+        let remedy = "if that looks wrong, add --encoding, as in shift_jis or windows-1252";
+        warnings.push(format!("some names are not UTF-8, such as {}; {remedy}", quoted(&entry(index).path)));
+    }
     (0..archive.len()).map(entry).filter(|entry| !entry.path.is_empty()).collect()
 }
 
-/// A download that was unpacked and zipped again has one folder round everything.
+/// Removes the one folder round everything, which a download has if it was unpacked and zipped again.
 fn unwrap_folder(entries: &mut Vec<Entry>) {
     let Some((top, Some(_))) = entries.first().map(Entry::top) else { return };
     let wrapper = format!("{top}/");
@@ -148,7 +148,8 @@ fn unwrap_folder(entries: &mut Vec<Entry>) {
 
 fn by_student(layout: Layout, mut entries: Vec<Entry>) -> Vec<(Identity, Vec<Entry>)> {
     entries.sort_by(|a, b| a.path.cmp(&b.path));
-    // The key is what tells two students apart who come to the same id, as `ada.py` and `ada.c` do.
+    // Two students may get the same id, as `ada.py` and `ada.c` do. Their keys still differ, and
+    // become their ids below.
     let mut students: BTreeMap<String, (Identity, Vec<Entry>)> = BTreeMap::new();
     for entry in entries {
         let (top, rest) = entry.top();
@@ -166,10 +167,12 @@ fn by_student(layout: Layout, mut entries: Vec<Entry>) -> Vec<(Identity, Vec<Ent
         entries.push(Entry { path, origin: entry.origin });
     }
 
-    let mut holders: HashMap<String, usize> = HashMap::new();
-    students.values().for_each(|(identity, _)| *holders.entry(identity.id.clone()).or_default() += 1);
+    let mut students_with_id: HashMap<String, usize> = HashMap::new();
+    students
+        .values()
+        .for_each(|(identity, _)| *students_with_id.entry(identity.id.clone()).or_default() += 1);
     let finish = |(key, (mut identity, mut entries)): (String, (Identity, Vec<Entry>))| {
-        if holders[&identity.id] > 1 {
+        if students_with_id[&identity.id] > 1 {
             identity.id = key;
         }
         for place in (0..entries.len()).filter(|_| layout == Layout::Canvas) {
@@ -183,6 +186,8 @@ fn by_student(layout: Layout, mut entries: Vec<Entry>) -> Vec<(Identity, Vec<Ent
     students.into_iter().map(finish).collect()
 }
 
+/// Names a student after an entry that follows no course system's pattern. Returns what `Layout::owner`
+/// does.
 fn plain_owner(entry: &str, is_folder: bool) -> (Identity, String) {
     let name = entry.rsplit_once('.').filter(|_| !is_folder).map_or(entry, |(stem, _)| stem);
     let identity = Identity { id: name.to_owned(), name: name.to_owned(), ..Identity::default() };

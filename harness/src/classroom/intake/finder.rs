@@ -1,17 +1,18 @@
 //! Finds the one bot among a student's files, and gives it the file names that every bot has.
 
-use super::{Files, Unusable, extension, rust, split};
+use super::{Files, extension, rust, split, unusable};
+use crate::error::{BotError, Fault};
 use crate::text::{joined, quoted};
 
-const LISTED: usize = 6;
+const MOST_LISTED: usize = 6;
 const MOST_CANDIDATES: usize = 20;
 
-/// Returns the bot's language and folder. `notes` gains what is left out of it.
+/// Returns the bot's language and folder. Whatever is left out of the bot is added to `notes`.
 pub(super) fn find(
     all: &Files,
     crates: &toml::Table,
     notes: &mut Vec<String>,
-) -> Result<(&'static str, Files), Unusable> {
+) -> Result<(&'static str, Files), BotError> {
     let files = own_work(all);
     let mut mains: Vec<String> =
         files.paths().filter(|path| is_main(&files, path)).take(MOST_CANDIDATES).map(str::to_owned).collect();
@@ -22,7 +23,7 @@ pub(super) fn find(
         );
     }
     let all_mains = mains.clone();
-    mains.retain(|path| !all_mains.iter().any(|other| other != path && uses(&files, other, path)));
+    mains.retain(|path| !all_mains.iter().any(|other| other != path && imports_module(&files, other, path)));
     if mains.is_empty() {
         mains = all_mains;
     }
@@ -37,12 +38,12 @@ pub(super) fn find(
         (bot, notes)
     });
     let Some((bot, more_notes)) = bots.next() else {
-        return Err(Unusable::new("no-bot", no_bot(all, notes)));
+        return Err(unusable(Fault::NoBot, &no_bot(all, notes)));
     };
-    // The same bot twice, as in a folder beside its own zip, leaves nothing to guess.
+    // Copies of one bot, such as a folder beside its own zip, count as one.
     if bots.any(|(other, _)| other != bot) {
         let mains = listed(mains.iter().map(String::as_str));
-        return Err(Unusable::new("ambiguous", format!("it holds more than one bot: {mains}; keep one")));
+        return Err(unusable(Fault::Ambiguous, &format!("it holds more than one bot: {mains}; keep one")));
     }
     notes.extend(more_notes);
     Ok(bot)
@@ -52,22 +53,17 @@ pub(super) fn find(
 /// student's own tournaments, which hold copies of bots.
 fn own_work(files: &Files) -> Files {
     let is_results = |path: &str| matches!(split(path), (folder, "tournament.json") if !folder.is_empty());
-    let marks = files.paths().filter(|path| rust::is_sdk_manifest(files, path) || is_results(path));
-    let folders: Vec<&str> = marks.map(|path| split(path).0).collect();
+    let foreign = files.paths().filter(|path| rust::is_sdk_manifest(files, path) || is_results(path));
+    let folders: Vec<&str> = foreign.map(|path| split(path).0).collect();
     let is_foreign = |path: &str| {
         ["umatobi.h", "umatobi.py"].contains(&split(path).1) && !is_main(files, path)
             || folders.iter().any(|folder| path.starts_with(folder))
     };
-    Files(
-        files
-            .0
-            .iter()
-            .filter(|(path, _)| !is_foreign(path))
-            .map(|(path, bytes)| (path.clone(), bytes.clone()))
-            .collect(),
-    )
+    let own = files.0.iter().filter(|(path, _)| !is_foreign(path));
+    Files(own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
 }
 
+/// Whether this is a bot's main file, which exports the agent or defines `choose`.
 fn is_main(files: &Files, path: &str) -> bool {
     let (folder, name) = split(path);
     let is_test =
@@ -88,7 +84,7 @@ fn is_main(files: &Files, path: &str) -> bool {
 }
 
 /// Whether a Python file imports another beside or below it, which is then only its helper.
-fn uses(files: &Files, user: &str, helper: &str) -> bool {
+fn imports_module(files: &Files, user: &str, helper: &str) -> bool {
     let Some(module) = helper.strip_prefix(split(user).0).and_then(|path| path.strip_suffix(".py")) else {
         return false;
     };
@@ -104,7 +100,7 @@ fn uses(files: &Files, user: &str, helper: &str) -> bool {
     extension(user) == "py" && files.text(user).lines().any(imports)
 }
 
-/// The main file under the name `name`, with the helpers beside it.
+/// Makes the folder of a C or Python bot: the main file, renamed to `name`, and the files beside it.
 fn assemble(files: &Files, main: &str, name: &str, mains: &[String]) -> Files {
     let folder = split(main).0;
     let mut bot = files.under(folder);
@@ -116,18 +112,20 @@ fn assemble(files: &Files, main: &str, name: &str, mains: &[String]) -> Files {
     bot
 }
 
+/// Explains to the student why no bot was found.
 fn no_bot(files: &Files, notes: &mut Vec<String>) -> String {
     match (files.0.is_empty(), notes.is_empty()) {
         (true, true) => "it is empty".to_owned(),
         (true, false) => format!("it holds no source: {}", notes.remove(0)),
         _ => format!(
-            "it holds {}, but no .rs file with `export_agent!`, .c file with `UMATOBI_EXPORT` or .py file with `def choose`, loose or in a .zip",
+            "it holds {}, but no .rs file with `export_agent!`, .c file with `UMATOBI_EXPORT` \
+             or .py file with `def choose`, loose or in a .zip",
             listed(files.paths())
         ),
     }
 }
 
 fn listed<'a>(mut paths: impl Iterator<Item = &'a str>) -> String {
-    let shown = joined(paths.by_ref().take(LISTED).map(quoted), ", ");
+    let shown = joined(paths.by_ref().take(MOST_LISTED).map(quoted), ", ");
     if paths.next().is_some() { shown + " and more" } else { shown }
 }

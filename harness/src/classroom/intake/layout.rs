@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The course system that a download came from, which decides how its names are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Layout {
     Canvas,
@@ -10,9 +11,10 @@ pub enum Layout {
     Plain,
 }
 
+/// What the name of an entry tells about the student who handed it in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
-    /// The course system's, or else the entry's name.
+    /// The id in the course system, or else the entry's name.
     pub id: String,
     pub name: String,
     pub late: bool,
@@ -21,7 +23,7 @@ pub struct Identity {
 }
 
 impl Layout {
-    /// `entries` are the names at the top of a download.
+    /// Picks the layout that fits at least half of the names at the top of a download.
     pub(super) fn of<'a>(entries: impl Iterator<Item = &'a str> + Clone) -> Layout {
         let fitting =
             |layout: Layout| entries.clone().filter(|entry| layout.owner(entry, false).is_some()).count();
@@ -37,7 +39,7 @@ impl Layout {
         }
     }
 
-    /// Whose an entry at the top of a download is, and its name within their submission.
+    /// Returns the student who owns a top-level entry, and the entry's name within their submission.
     pub(super) fn owner(self, entry: &str, is_folder: bool) -> Option<(Identity, String)> {
         match self {
             Layout::Canvas => canvas(entry),
@@ -51,7 +53,7 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<user>_…`.
+/// Reads `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<user>_…`.
 fn canvas(entry: &str) -> Option<(Identity, String)> {
     let parts: Vec<&str> = entry.split('_').collect();
     let (at, file) = (0..parts.len()).find_map(|at| {
@@ -64,12 +66,13 @@ fn canvas(entry: &str) -> Option<(Identity, String)> {
         }
     })?;
     let (late, name): (Vec<&str>, Vec<&str>) = parts[..at].iter().partition(|&&part| part == "LATE");
-    let (id, name) = (parts[at].to_owned(), name.join("_"));
+    let id = parts[at].to_owned();
+    let name = name.join("_");
     let name = if name.is_empty() { id.clone() } else { name };
     Some((Identity { id, name, late: !late.is_empty(), feedback_prefix: None }, file))
 }
 
-/// `<name>_<participant>_assignsubmission_<kind>`, and then `/<file>`, `_/<file>` or `_<file>`.
+/// Reads `<name>_<participant>_assignsubmission_<kind>`, and then `/<file>`, `_/<file>` or `_<file>`.
 fn moodle(entry: &str, is_folder: bool) -> Option<(Identity, String)> {
     const MARK: &str = "_assignsubmission_";
     let (person, rest) = entry.split_once(MARK)?;
@@ -77,10 +80,8 @@ fn moodle(entry: &str, is_folder: bool) -> Option<(Identity, String)> {
     let file = rest.split_once('_').map_or("", |(_, file)| file);
     let prefix =
         if is_folder && file.is_empty() { format!("{entry}/") } else { format!("{person}{MARK}file_") };
-    Some((
-        Identity { id: id.to_owned(), name: name.to_owned(), late: false, feedback_prefix: Some(prefix) },
-        file.to_owned(),
-    ))
+    let identity = Identity { id: id.into(), name: name.into(), late: false, feedback_prefix: Some(prefix) };
+    Some((identity, file.to_owned()))
 }
 
 /// Canvas adds `-1`, `-2`, … to a file that is handed in again, which would break an import of it.

@@ -1,5 +1,5 @@
-//! Makes a crate of a student's Rust files. Its manifest is ours: it names the SDK and the
-//! teacher's crates, and no path.
+//! Makes a crate of a student's Rust files. The student's manifest is replaced by one that names
+//! only the SDK and the teacher's crates.
 
 use toml::{Table, Value};
 
@@ -11,10 +11,8 @@ const MANIFEST: &str = "Cargo.toml";
 const ROOT: &str = "src/lib.rs";
 
 fn read_manifest(files: &Files, path: &str) -> Table {
-    Some(files.text(path))
-        .filter(|text| text.len() < 1 << 16)
-        .and_then(|text| text.parse().ok())
-        .unwrap_or_default()
+    let text = files.text(path);
+    if text.len() < 1 << 16 { text.parse().unwrap_or_default() } else { Table::new() }
 }
 
 fn setting<'a>(manifest: &'a Table, section: &str, key: &str) -> Option<&'a str> {
@@ -25,22 +23,22 @@ pub(super) fn is_sdk_manifest(files: &Files, path: &str) -> bool {
     split(path).1 == MANIFEST && setting(&read_manifest(files, path), "package", "name") == Some(SDK)
 }
 
-/// `main` is the file that exports the agent.
+/// Makes the crate round `main`, which is the file that exports the agent.
 pub(super) fn assemble(files: &Files, main: &str, crates: &Table, notes: &mut Vec<String>) -> Files {
     let folders = || main.rmatch_indices('/').map(|(slash, _)| &main[..=slash]).chain([""]);
-    let home = folders().find(|folder| files.has(&format!("{folder}{MANIFEST}")));
-    let manifest = home.map(|home| read_manifest(files, &format!("{home}{MANIFEST}"))).unwrap_or_default();
+    let crate_folder = folders().find(|folder| files.has(&format!("{folder}{MANIFEST}")));
+    let manifest = crate_folder
+        .map(|crate_folder| read_manifest(files, &format!("{crate_folder}{MANIFEST}")))
+        .unwrap_or_default();
 
     // The export may stand in a module, below or beside the crate's root.
     let module = format!("mod {}", split(main).1.trim_end_matches(".rs"));
     let is_root = |path: &String| {
         files.has(path) && (split(path).0 != split(main).0 || files.text(path).contains(&module))
     };
-    let above = folders()
-        .take_while(|folder| folder.len() >= home.map_or(0, str::len))
-        .map(|folder| format!("{folder}lib.rs"));
-    let root = if split(main).1 == "lib.rs" { None } else { above.into_iter().find(is_root) }
-        .unwrap_or(main.to_owned());
+    let in_crate = folders().take_while(|folder| folder.len() >= crate_folder.map_or(0, str::len));
+    let root = in_crate.map(|folder| format!("{folder}lib.rs")).find(is_root);
+    let root = root.filter(|_| split(main).1 != "lib.rs").unwrap_or(main.to_owned());
 
     let mut bot = match root.strip_suffix(ROOT).filter(|folder| split(folder).1.is_empty()) {
         Some(folder) => files.under(folder),
@@ -70,14 +68,13 @@ pub(super) fn assemble(files: &Files, main: &str, crates: &Table, notes: &mut Ve
     bot
 }
 
-/// An empty crate that depends on all of these.
+/// Makes an empty crate that depends on all of the rubric's crates, to check that they can be built.
 pub fn probe(crates: &Table) -> Files {
-    Files(
-        [(MANIFEST.to_owned(), write_manifest("2024", crates.clone())), (ROOT.to_owned(), Vec::new())].into(),
-    )
+    let manifest = write_manifest("2024", crates.clone());
+    Files([(MANIFEST.to_owned(), manifest), (ROOT.to_owned(), Vec::new())].into())
 }
 
-/// With no path for the SDK, the build takes this program's own copy.
+/// The SDK is named without a path, so the build uses the copy inside this program.
 fn write_manifest(edition: &str, mut dependencies: Table) -> Vec<u8> {
     dependencies.insert(SDK.to_owned(), "*".into());
     let mut manifest = toml::toml! {

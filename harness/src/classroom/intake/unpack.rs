@@ -5,48 +5,56 @@ use std::fs::File;
 use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
 use super::{Files, extension};
-use crate::files::sorted_names;
+use crate::files::{name_as_text, sorted_names};
 use crate::text::{decode, quoted};
 
 const MOST_BYTES: u64 = 100 << 20;
 const MOST_FILES: usize = 2000;
-/// Clutter counts too here, as listing an entry takes memory.
+/// This also counts the entries that are left out, as listing one takes memory.
 const MOST_ENTRIES: usize = 100_000;
 const DEEPEST_ZIP: usize = 3;
 const DEEPEST_PATH: usize = 30;
 const MOST_NOTES: usize = 5;
 
-const CLUTTER: [&str; 6] = ["target", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles"];
-const BUILT: [&str; 11] = ["so", "dll", "dylib", "pyd", "pyc", "rlib", "a", "lib", "o", "obj", "exe"];
-const SOURCE: [&str; 5] = ["rs", "toml", "c", "h", "py"];
+const TOOL_FOLDERS: [&str; 6] =
+    ["target", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles"];
+const BINARY_EXTENSIONS: [&str; 11] =
+    ["so", "dll", "dylib", "pyd", "pyc", "rlib", "a", "lib", "o", "obj", "exe"];
+const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "toml", "c", "h", "py"];
+/// The first bytes of programs and libraries for Linux, macOS and Windows, and of static libraries.
+const BINARY_STARTS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"!<arch>\n"];
 
-/// What systems and tools leave in any folder.
+const ALREADY_BUILT: &str = "is a built library or program, which is never run";
+const TOO_MANY_ENTRIES: &str = "it has more than the limit of 100,000 entries; hand in only the source";
+const TOO_LARGE: &str =
+    "it unpacks to more than the limit of 100 MiB or 2,000 files; hand in only the source";
+
+/// Whether this is a name that operating systems and tools leave in any folder.
 pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && name != ".." || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+/// The name of a file on the disk, with its accents composed so that it is the same from any system.
 pub(super) fn file_name(name: &OsStr, encoding: Option<&'static Encoding>) -> String {
-    let legacy = || encoding.unwrap_or(encoding_rs::WINDOWS_1252).decode(name.as_encoded_bytes()).0;
-    name.to_str().map_or_else(legacy, Into::into).nfc().collect()
+    name_as_text(name, encoding).nfc().collect()
 }
 
-/// Without an encoding, a name that is not UTF-8 is read as the zip format says: code page 437.
+/// The path of a zip's entry. One that is not UTF-8 is read in `encoding`, or else as the zip format says,
+/// in code page 437.
 pub(super) fn entry_name<R: Read + Seek>(
     archive: &ZipArchive<R>,
     index: usize,
     encoding: Option<&'static Encoding>,
 ) -> String {
     let Ok(entry) = archive.by_index_data(index) else { return String::new() };
-    let name = match (str::from_utf8(entry.name_raw()), encoding) {
-        (Ok(name), _) => name.into(),
-        (Err(_), Some(encoding)) => encoding.decode(entry.name_raw()).0,
-        (Err(_), None) => entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw())),
-    };
+    // The zip crate fails on a name that claims to be UTF-8 and is not. That is read as far as it goes.
+    let legacy = encoding.or(entry.name().is_err().then_some(UTF_8));
+    let name = decode(entry.name_raw(), legacy).unwrap_or_else(|_| entry.name().unwrap_or_default().into());
     name.replace('\\', "/").trim_start_matches("./").nfc().collect()
 }
 
@@ -59,10 +67,13 @@ pub(super) fn open_zip<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>, &'sta
     }
 }
 
-/// Each method fails with the reason to refuse the whole submission.
+/// Collects the files of one submission, and counts them against the limits. The error of each method is
+/// the reason to refuse the whole submission.
+#[derive(Default)]
 pub(super) struct Unpacker {
-    files: Files,
-    notes: Vec<String>,
+    pub files: Files,
+    /// What was left out, and why.
+    pub notes: Vec<String>,
     bytes: u64,
     entries: usize,
     encoding: Option<&'static Encoding>,
@@ -70,18 +81,14 @@ pub(super) struct Unpacker {
 
 impl Unpacker {
     pub fn new(encoding: Option<&'static Encoding>) -> Unpacker {
-        Unpacker { files: Files::default(), notes: Vec::new(), bytes: 0, entries: 0, encoding }
-    }
-
-    pub fn finish(self) -> (Files, Vec<String>) {
-        (self.files, self.notes)
+        Unpacker { encoding, ..Unpacker::default() }
     }
 
     /// Adds a file or a folder from the disk under the name `path`. No link is followed.
     pub fn add_path(&mut self, path: &str, from: &Path) -> Result<(), String> {
         let unreadable = |error: std::io::Error| format!("{} cannot be read: {error}", quoted(path));
         let kind = from.symlink_metadata().map_err(unreadable)?.file_type();
-        let Some(path) = self.admit(path, kind.is_dir(), !kind.is_dir() && !kind.is_file())? else {
+        let Some(path) = self.check_path(path, kind.is_dir(), !kind.is_dir() && !kind.is_file())? else {
             return Ok(());
         };
         if kind.is_file() {
@@ -92,7 +99,7 @@ impl Unpacker {
         })
     }
 
-    /// `depth` is the number of the student's own zips that the entry is in.
+    /// Adds an entry of a zip. `depth` is the number of the student's own zips that the entry is in.
     pub fn add_entry<R: Read + Seek>(
         &mut self,
         path: &str,
@@ -106,44 +113,43 @@ impl Unpacker {
             return Ok(());
         }
         let is_link = archive.by_index_data(index).map_err(unreadable)?.is_symlink();
-        let Some(path) = self.admit(path, false, is_link)? else { return Ok(()) };
+        let Some(path) = self.check_path(path, false, is_link)? else { return Ok(()) };
         self.add_file(path, archive.by_index(index).map_err(unreadable)?, depth)
     }
 
-    /// The path in its plain form, unless it is to be left out.
-    fn admit(&mut self, path: &str, is_folder: bool, is_link: bool) -> Result<Option<String>, String> {
+    /// Returns the path without empty or `.` parts, or `None` if the entry is to be left out.
+    fn check_path(&mut self, path: &str, is_folder: bool, is_link: bool) -> Result<Option<String>, String> {
         self.entries += 1;
         if self.entries > MOST_ENTRIES {
-            return Err(too_many_entries());
+            return Err(TOO_MANY_ENTRIES.into());
         }
         let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
         let folders = &parts[..parts.len().saturating_sub(usize::from(!is_folder))];
-        let fault =
-            if parts.contains(&"..") || path.starts_with('/') || path.contains("//") || path.contains(":/") {
-                "leads out of the submission"
-            } else if parts.iter().any(|part| is_hidden(part))
-                || folders.iter().any(|part| CLUTTER.contains(part))
-            {
-                return Ok(None);
-            } else if is_link {
-                "is a link"
-            } else if parts.len() > DEEPEST_PATH
-                || path.len() > 700
-                || parts.iter().any(|part| part.len() > 255 || part.contains('\0'))
-            {
-                "has a path that is too long"
-            } else if !is_folder && BUILT.contains(&&*extension(path)) {
-                ALREADY_BUILT
-            } else {
-                return Ok(Some(parts.join("/")));
-            };
-        self.leave_out(path, fault);
+        let escapes =
+            parts.contains(&"..") || path.starts_with('/') || path.contains("//") || path.contains(":/");
+        let is_ignored = parts.iter().any(|part| is_hidden(part))
+            || folders.iter().any(|part| TOOL_FOLDERS.contains(part));
+        let has_bad_name = parts.iter().any(|part| part.len() > 255 || part.contains('\0'));
+        let problem = if escapes {
+            "leads out of the submission"
+        } else if is_ignored {
+            return Ok(None);
+        } else if is_link {
+            "is a link"
+        } else if parts.len() > DEEPEST_PATH || path.len() > 700 || has_bad_name {
+            "has a path that is too long"
+        } else if !is_folder && BINARY_EXTENSIONS.contains(&&*extension(path)) {
+            ALREADY_BUILT
+        } else {
+            return Ok(Some(parts.join("/")));
+        };
+        self.leave_out(path, problem);
         Ok(None)
     }
 
-    fn leave_out(&mut self, path: &str, fault: &str) {
+    fn leave_out(&mut self, path: &str, problem: &str) {
         if self.notes.len() < MOST_NOTES {
-            self.notes.push(format!("{} {fault}, and is left out", quoted(path)));
+            self.notes.push(format!("{} {problem}, and is left out", quoted(path)));
         }
     }
 
@@ -153,21 +159,16 @@ impl Unpacker {
         let read = content.take(MOST_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
         self.bytes += read.map_err(|error| format!("{} is damaged: {error}", quoted(&path)))? as u64;
         if self.bytes > MOST_BYTES || self.files.0.len() >= MOST_FILES {
-            return Err(
-                "it unpacks to more than the limit of 100 MiB or 2,000 files; hand in only the source".into(),
-            );
+            return Err(TOO_LARGE.into());
         }
         if extension(&path) == "zip" {
             return self.add_zip(&path, &bytes, depth + 1);
         }
-        if [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"!<arch>\n"]
-            .iter()
-            .any(|magic| bytes.starts_with(magic))
-        {
+        if BINARY_STARTS.iter().any(|start| bytes.starts_with(start)) {
             self.leave_out(&path, ALREADY_BUILT);
             return Ok(());
         }
-        if SOURCE.contains(&&*extension(&path)) {
+        if SOURCE_EXTENSIONS.contains(&&*extension(&path)) {
             // Compilers do not read the UTF-16 that some editors save.
             bytes = decode(&bytes, None).map_or(bytes, String::into_bytes);
         }
@@ -185,22 +186,17 @@ impl Unpacker {
                 "its zips are nested past the limit of {DEEPEST_ZIP} deep; hand in a single zip"
             ));
         }
+        // Each entry in the index starts with this mark. Opening the zip would load them all.
         if bytes.windows(4).filter(|&mark| mark == b"PK\x01\x02").count() > MOST_ENTRIES {
-            return Err(too_many_entries());
+            return Err(TOO_MANY_ENTRIES.into());
         }
         let mut archive = open_zip(Cursor::new(bytes))
-            .map_err(|fault| format!("{} {fault}; zip it again", quoted(path)))?;
+            .map_err(|problem| format!("{} {problem}; zip it again", quoted(path)))?;
         (0..archive.len()).try_for_each(|index| {
             let inner = join(path, &entry_name(&archive, index, self.encoding));
             self.add_entry(&inner, &mut archive, index, depth)
         })
     }
-}
-
-const ALREADY_BUILT: &str = "is a built library or program, which is never run";
-
-fn too_many_entries() -> String {
-    "it has more than the limit of 100,000 entries; hand in only the source".into()
 }
 
 fn join(folder: &str, name: &str) -> String {
