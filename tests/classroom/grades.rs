@@ -107,7 +107,10 @@ fn a_bot_cannot_read_the_rubric_while_it_builds_or_plays() {
     desk.write("in/builds.rs", format!("const _: &str = include_str!({rubric:?});\n{RUST}"));
     desk.ok("class import in --out class");
     desk.ok("class grade class");
-    assert!(columns(&desk, "grades", &["reason"]).iter().all(|reason| reason.contains("Permission denied")));
+    for id in ["plays", "builds"] {
+        let grade = row(&desk, "grades", id);
+        assert!(grade["reason"].contains("Permission denied"), "{grade:?}");
+    }
     desk.ok("class grade class --no-sandbox");
     assert_eq!(columns(&desk, "grades", &["status"]), ["ok", "ok"]);
 }

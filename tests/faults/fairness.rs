@@ -124,40 +124,55 @@ fn a_crash_does_not_buy_time() {
     }
 }
 
+fn log_of_first_bot(desk: &Desk, results: &str) -> String {
+    desk.read(&format!("{results}/{}", desk.csv(&format!("{results}/bots.csv"))[0]["log"]))
+}
+
 #[test]
 fn a_failure_in_lockstep_costs_only_the_game_that_it_belongs_to() {
     let desk = Desk::new();
     let source = std::fs::read_to_string(crate::support::repository("tests/bots/unruly.c")).unwrap();
+    let source = source.replace("% 16 == 0) abort();", r#"% 16 == 0) fputs("crashing\n", stderr), abort();"#);
     desk.write("lockstep.c", source.replace(".setup = setup", ".setup = setup, .lockstep = true"));
     desk.duel(&desk.unruly(Form::Plugin, "sometimes").replace("unruly.c", "lockstep.c"), 300, "");
     desk.ok("run t.toml --out wide");
     desk.ok("run t.toml --out narrow --batch 1");
+    assert!(log_of_first_bot(&desk, "wide").contains(" at once\ncrashing"), "no batch of games failed");
     assert_eq!(desk.tables("wide"), desk.tables("narrow"));
     assert!((10..100).contains(&desk.csv("wide/games.csv").iter().filter(is_forfeit).count()));
 }
 
 #[test]
 fn games_in_lockstep_do_not_share_one_limit() {
-    // Each game's move takes a third of the allowance and its state a third of the memory, but only
-    // after the first hundred games, when the batches have grown.
-    let bot = r#"#include <time.h>
+    // Once four games are open together, each takes a third of a limit at its second move.
+    let bot = r#"#include <stdio.h>
+        #include <time.h>
         #include "umatobi.h"
-        static int games;
-        static void finish(void *state) { free(*(char **)state); }
+        typedef struct { int moves; char *held; } game;
+        static int open_games;
+        static void finish(void *state) { open_games--, free(((game *)state)->held); }
         static int choose(umatobi_turn *turn) {
-            if (turn->new_game && ++games > 100 && games < 120) {
-                *(char **)turn->state = memset(malloc(16 << 20), 1, 16 << 20);
-                for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 10;) {}
+            game *own = turn->state;
+            open_games += turn->new_game;
+            if (++own->moves == 2 && open_games >= 4) {
+                fputs("four games are open\n", stderr);
+                TAKE_A_THIRD;
             }
             return 1;
         }
-        UMATOBI_EXPORT(choose, .lockstep = true, .state_size = sizeof(char *), .finish = finish)"#;
-    let desk = Desk::new();
-    desk.write("heavy.c", bot)
-        .duel("'heavy.c'", 70, "[limits]\nmove_ms = 300\nmemory_mb = 48")
-        .ok("run t.toml --jobs 1");
-    assert_eq!(desk.csv("results/t/games.csv").iter().filter(is_forfeit).count(), 0);
-    assert!(desk.csv("results/t/bots.csv")[0]["peak_mb"].parse::<f64>().unwrap() > 16.0);
+        UMATOBI_EXPORT(choose, .lockstep = true, .state_size = sizeof(game), .finish = finish)"#;
+    let of_the_time = "for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 10;) {}";
+    let of_the_memory = "own->held = memset(malloc(16 << 20), 1, 16 << 20)";
+    for take_a_third in [of_the_time, of_the_memory] {
+        let desk = Desk::new();
+        desk.write("heavy.c", bot.replace("TAKE_A_THIRD", take_a_third));
+        desk.duel("'heavy.c'", 70, "[limits]\nmove_ms = 300\nmemory_mb = 48").ok("run t.toml --jobs 1");
+        let log = log_of_first_bot(&desk, "results/t");
+        assert!(log.contains(" at once\nfour games are open"), "no batch went past the limit");
+        let games = desk.csv("results/t/games.csv");
+        assert_eq!(games.len(), 140);
+        assert_eq!(games.iter().filter(is_forfeit).count(), 0);
+    }
 }
 
 #[test]

@@ -9,6 +9,22 @@ use crate::support::processes::eventually;
 use crate::support::unruly::{FORMS, Form};
 use crate::{tournament, with_reference};
 
+/// Calls `interrupt` with new results folders, and finishes each run, until `wanted` of the runs had
+/// been stopped with some games played and some missing. A run may be over before its signal comes.
+fn interrupt_and_resume(desk: &Desk, reference: &[String; 4], wanted: u32, mut interrupt: impl FnMut(u64)) {
+    let mut resumed = 0;
+    for folder in 0..100 {
+        interrupt(folder);
+        let ran = desk.ok(&format!("run t.toml --out {folder}"));
+        desk.assert_tables(&folder.to_string(), reference);
+        resumed += u32::from(ran.err.contains("Playing the missing"));
+        if resumed == wanted {
+            return;
+        }
+    }
+    panic!("only {resumed} runs were resumed from the middle");
+}
+
 #[test]
 fn kill_9_at_many_seeded_moments() {
     let (desk, reference) = with_reference(&tournament(3000));
@@ -18,7 +34,7 @@ fn kill_9_at_many_seeded_moments() {
     let whole = started.elapsed();
 
     let mut bits = umatobi_sdk::testing::bits(6);
-    for series in 0..10 {
+    interrupt_and_resume(&desk, &reference, 10, |series| {
         let words = format!("run t.toml --out {series}");
         let moments = [
             Duration::from_micros(300 * series),
@@ -31,9 +47,7 @@ fn kill_9_at_many_seeded_moments() {
             run.stop(Signal::KILL);
             eventually("no bot survives", || desk.processes().is_empty());
         }
-        desk.ok(&words);
-        desk.assert_tables(&series.to_string(), &reference);
-    }
+    });
 }
 
 #[test]
@@ -101,13 +115,18 @@ fn no_build_survives_kill_9() {
 #[test]
 fn a_batch_system_that_signals_every_process_costs_no_game() {
     let (desk, reference) = with_reference(&tournament(2000));
-    let run = desk.start("run t.toml --batch 2");
-    eventually("games are in the journal", || desk.journal_size("results/t") > 0);
-    run.workers().into_iter().for_each(|id| crate::support::processes::signal(id, Signal::TERM));
-    std::thread::sleep(Duration::from_millis(30));
-    run.stop(Signal::TERM);
-    desk.ok("run t.toml");
-    desk.assert_tables("results/t", &reference);
+    let mut signalled = 0;
+    interrupt_and_resume(&desk, &reference, 3, |folder| {
+        let run = desk.start(&format!("run t.toml --batch 2 --out {folder}"));
+        eventually("games are in the journal", || desk.journal_size(&folder.to_string()) > 0);
+        for worker in run.workers() {
+            crate::support::processes::signal(worker, Signal::TERM);
+            signalled += 1;
+        }
+        std::thread::sleep(Duration::from_millis(30));
+        run.stop(Signal::TERM);
+    });
+    assert!(signalled > 0, "no worker was found");
 }
 
 #[test]
