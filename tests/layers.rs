@@ -71,11 +71,7 @@ fn no_module_imports_from_one_below_it() {
     for (module, code) in &sources {
         let own = place(&module[0]);
         for name in names_after("crate::", code) {
-            // An exported macro is named from the crate's root, and belongs to the module that defines it.
-            let definition = format!("macro_rules! {name} ");
-            let defined_in = sources.iter().find(|(_, code)| code.contains(&definition));
-            let import = defined_in.map_or(name, |(module, _)| &module[0]);
-            assert!(place(import) <= own, "{} imports `{import}`", module.join("::"));
+            assert!(place(name) <= own, "{} imports `{name}`", module.join("::"));
             checked += 1;
         }
     }

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
-use umatobi::analysis::ratings::{Meeting, Prior, Ratings};
+use umatobi::analysis::ratings::{Prior, Ratings};
+use umatobi::analysis::score::PairScore;
 use umatobi_agents::{Builtin, DpOptimal, Greedy};
 use umatobi_sdk::{Game, Leapfrog, Move, Outcome, Seat, Stones, source, testing, with_game};
 use umatobi_solver::{Solvable, Solver};
@@ -139,7 +140,7 @@ fn ratings_without_the_prior_match() {
         let half_points = [vec![2; wins], vec![1; draws], vec![0; losses]].concat();
         let mut samples = [0; 5];
         half_points.chunks(2).for_each(|deal| samples[deal[0] + deal[1]] += 1);
-        Meeting { bots: [number(bot), number(opponent)], samples, identical: false }
+        PairScore::new([number(bot), number(opponent)], samples, true)
     };
     let meetings: Vec<_> = rows("ratings-games").into_iter().map(meeting).collect();
     let ratings = Ratings::new(expected.len(), &meetings, Prior::Off);

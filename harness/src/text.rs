@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
-/// Characters that would move the cursor, or reorder the text around them.
+/// Whether a character would move the cursor, or reorder the text around it.
 fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -23,7 +25,7 @@ fn escape(text: &str, keep: impl Fn(char) -> bool) -> String {
     safe
 }
 
-/// One line that a terminal shows as it is.
+/// Escapes text into one line that a terminal shows as it is.
 pub fn printable(text: &str) -> String {
     escape(text, |_| false)
 }
@@ -33,7 +35,7 @@ pub fn printable_lines(text: &str) -> String {
     escape(&text.replace("\r\n", "\n"), |c| matches!(c, '\n' | '\t'))
 }
 
-/// One printable line of about `most` characters at most.
+/// Cuts text to one printable line of about `most` characters.
 pub fn excerpt(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => printable(&text[..end]) + "…",
@@ -41,17 +43,17 @@ pub fn excerpt(text: &str, most: usize) -> String {
     }
 }
 
-/// The last `most` characters.
+/// Returns the last `most` characters.
 pub fn tail(text: &str, most: usize) -> &str {
     text.char_indices().rev().nth(most - 1).map_or(text, |(start, _)| &text[start..])
 }
 
-/// A user's value, for an error message.
+/// Quotes a user's value for an error message.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text, 80))
 }
 
-/// One word of a shell command.
+/// Quotes text so that a shell takes it as one word.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_alphanumeric() || "_-./:=,".contains(c);
     if !text.is_empty() && text.chars().all(plain) {
@@ -60,17 +62,23 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
 }
 
-/// A spreadsheet cell that is never taken for a formula.
+/// Keeps a spreadsheet from taking a cell for a formula.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
 }
 
-/// The same for all names that differ only in letter case or in how their accents are encoded.
+/// Gives the same text for all names that differ only in letter case or in how their accents are encoded.
 pub fn folded(name: &str) -> String {
     name.to_uppercase().to_lowercase().nfc().collect()
 }
 
-/// One of our own names, however it was typed: `DP_optimal` gives `dp-optimal`.
+/// Makes a path or a bot one printable argument of a command, which is never taken for a flag.
+pub fn argument(text: &str) -> String {
+    let prefix = if text.starts_with('-') { "./" } else { "" };
+    printable(&shell_word(&format!("{prefix}{text}")))
+}
+
+/// Finds one of our own names, however it was typed: `DP_optimal` gives `dp-optimal`.
 pub fn keyword<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |word: &str| word.trim().to_lowercase().replace('_', "-");
     let typed = plain(typed);
@@ -85,7 +93,7 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     close.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1))).map(|(_, name)| name)
 }
 
-/// "there is no game `x`; did you mean `y`?", or else a list of what there is.
+/// Says "there is no game `x`; did you mean `y`?", or else lists what there is.
 pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 8;
     let known: Vec<&str> = known.into_iter().collect();
@@ -99,12 +107,23 @@ pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a 
     format!("there is no {what} {}; {remedy}", quoted(typed.trim()))
 }
 
-/// `1234567` as `1,234,567`.
+/// Reads the value that was typed for the setting `name`.
+pub fn whole_number<N>(name: &str, typed: &str, range: RangeInclusive<N>) -> Result<N, String>
+where
+    N: FromStr + PartialOrd + Into<u64> + Copy,
+{
+    typed.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let [low, high] = [*range.start(), *range.end()].map(|end| grouped(end.into()));
+        format!("{name} must be a whole number from {low} to {high}, not {}", quoted(typed.trim()))
+    })
+}
+
+/// Writes `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// `1 game`, `1,200 games`.
+/// Writes `1 game` or `1,200 games`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -83,7 +83,7 @@ fn a_large_run_holds_the_same_sample_however_it_was_played() {
     assert!(forfeit["round"].parse::<u32>().unwrap() > 128, "it must lie beyond the first rounds");
     assert!(ids.contains(&forfeit["id"]));
     assert_eq!(list(&one["upsets"]).len(), 3);
-    for lessons in list(&one["lessons"]) {
+    for lessons in list(&one["mistakes"]) {
         assert_eq!(list(lessons).len(), 3);
         for lesson in list(lessons) {
             let ply = at(&one["plies"], at(&at(&one["games"], &lesson[0])[5], &lesson[1]));

@@ -4,7 +4,8 @@ use std::os::unix::process::CommandExt;
 use std::time::Instant;
 
 use rustix::process::{Resource, Rlimit, setrlimit};
-use umatobi::analysis::ratings::{Meeting, Prior, Ratings};
+use umatobi::analysis::ratings::{Prior, Ratings};
+use umatobi::analysis::score::PairScore;
 
 use crate::rig::{Contest, Rig, Target, report};
 use crate::throughput::STANDARD;
@@ -78,9 +79,9 @@ pub fn answers(rig: &Rig) {
     let pairs = (0..500).flat_map(|a| (0..a).map(move |b| [a, b]));
     let meeting = |bots: [usize; 2]| {
         let lead = (bots[0] - bots[1]) as u32 / 50;
-        Meeting { bots, samples: [bits() % 3, 0, bits() % 5, 0, bits() % 3 + lead], identical: false }
+        PairScore::new(bots, [bits() % 3, 0, bits() % 5, 0, bits() % 3 + lead], true)
     };
-    let (meetings, started): (Vec<Meeting>, _) = (pairs.map(meeting).collect(), Instant::now());
+    let (meetings, started): (Vec<PairScore>, _) = (pairs.map(meeting).collect(), Instant::now());
     std::hint::black_box(Ratings::new(500, &meetings, Prior::Weak));
     report("ratings for 500 bots", started.elapsed().as_secs_f64(), "s", Target::AtMost(10.0), "");
 }

@@ -5,9 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use umatobi::analysis::marks::Examiner;
 use umatobi::results::Results;
-use umatobi_sdk::Leapfrog;
 
 use crate::bare;
 use crate::rig::{Contest, REPOSITORY, Rig, Target, report, report_speeds, side_by_side};
@@ -41,13 +39,14 @@ pub fn overheads(rig: &Rig) {
 /// Playing the logged games through again with the solver, which is all that accuracy adds.
 fn time_marking(rig: &Rig) -> f64 {
     let Results { manifest, journal, .. } = Results::open(&rig.path("out")).unwrap();
-    let field = manifest.field("game");
-    let (key, examiner) = (field.pairings().next().unwrap().key, Examiner::<Leapfrog>::new(&field.event));
-    let (round, mut seconds) = (examiner.round(1), 0.0);
-    for first in field.games().step_by(50_000) {
+    let schedule = manifest.schedule(0);
+    let key = schedule.key([0, 1]);
+    let mut marker = schedule.setup.rules.marker();
+    let mut seconds = 0.0;
+    for first in schedule.games().step_by(50_000) {
         let records = journal.records(key, first..first + 50_000).unwrap();
         let started = Instant::now();
-        records.iter().for_each(|record| _ = black_box(round.judge(record)));
+        records.iter().for_each(|record| _ = black_box(marker(1, record)));
         seconds += started.elapsed().as_secs_f64();
     }
     seconds

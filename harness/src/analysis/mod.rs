@@ -1,15 +1,12 @@
-//! Reads finished games, and never runs a bot.
+//! Adds finished games up, and draws conclusions from them. Nothing here runs a bot.
 
-pub mod checkup;
-pub mod contest;
-pub mod exact;
-pub mod lessons;
-pub mod marks;
+pub mod count;
+pub mod mistakes;
 pub mod noise;
 pub mod ratings;
+pub mod score;
 pub mod sequential;
 pub mod standings;
-pub mod stretch;
 pub mod tally;
 pub mod wilson;
 

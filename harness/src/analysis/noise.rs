@@ -1,40 +1,30 @@
 //! How often noisy-optimal loses, by epsilon and seat.
 
-use umatobi_agents::Mode;
-use umatobi_sdk::{Outcome, Seat};
+use umatobi_agents::{Builtin, Mode};
+use umatobi_sdk::Seat;
 
+use super::tally::Tally;
 use super::wilson;
-use crate::games::Record;
 
+/// The answer of `umatobi noise`.
 pub struct Sweep {
     pub mode: Mode,
-    /// The opponent, as the CSV names it.
+    /// The opponent as the CSV file names it, and the built-in agent that it is, if any.
     pub against: String,
-    /// In the order that they were asked for.
+    pub agent: Option<Builtin>,
+    /// One point for each epsilon, in the order that they were asked for.
     pub points: Vec<Point>,
-    /// By rising epsilon, the points' own included. Empty against a bot that is not built in.
+    /// The exact chances by rising epsilon. There are none against a bot that is not built in.
     pub curve: Vec<Exact>,
 }
 
-/// The games that were played with one epsilon.
+/// The games that noisy-optimal played with one epsilon.
 pub struct Point {
     pub epsilon: f64,
-    pub by_seat: [Played; 2],
+    pub tally: Tally,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Played {
-    pub games: u64,
-    pub losses: u64,
-    /// The games that perfect play on both sides would have lost.
-    pub started_lost: u64,
-    /// The losses among the other games.
-    pub thrown_away: u64,
-    /// Games that either side forfeited.
-    pub forfeits: u64,
-}
-
-/// The chances with one epsilon, by seat.
+/// The chances of losing and drawing with one epsilon, by seat.
 #[derive(Clone, Copy, Default)]
 pub struct Exact {
     pub epsilon: f64,
@@ -47,31 +37,31 @@ impl Sweep {
         self.curve.iter().find(|exact| exact.epsilon == point.epsilon)
     }
 
+    /// The number of games for each epsilon and seat.
+    pub fn games(&self) -> u64 {
+        self.points[0].tally.by_seat[0].played()
+    }
+
     /// The share of the deals that a seat loses with perfect play. Every point has the same deals.
     pub fn started_lost(&self, seat: Seat) -> f64 {
-        let played = self.points[0].by_seat[seat.index()];
-        played.share(played.started_lost)
+        self.points[0].tally.started_lost[seat.index()].played() as f64 / self.games() as f64
     }
 }
 
-impl Played {
-    /// `forecast` is how the deal ends with perfect play.
-    pub fn add(&mut self, game: Record, seat: Seat, forecast: Outcome) {
-        let [lost, started_lost] =
-            [game.outcome, forecast].map(|outcome| outcome == Outcome::Win(seat.other()));
-        self.games += 1;
-        self.losses += u64::from(lost);
-        self.started_lost += u64::from(started_lost);
-        self.thrown_away += u64::from(lost && !started_lost);
-        self.forfeits += u64::from(game.ending.is_forfeit());
+impl Point {
+    pub fn losses(&self, seat: Seat) -> u64 {
+        self.tally.by_seat[seat.index()].losses
     }
 
-    pub fn share(self, count: u64) -> f64 {
-        count as f64 / self.games as f64
+    /// The losses in games that perfect play would have saved.
+    pub fn thrown_away(&self, seat: Seat) -> u64 {
+        self.losses(seat) - self.tally.started_lost[seat.index()].losses
     }
 
-    /// The 95% interval of the chance of losing.
-    pub fn interval(self) -> (f64, f64) {
-        wilson::interval(self.losses, self.games)
+    /// The share of the games that were lost, and the two ends of its 95% interval.
+    pub fn loss_rate(&self, seat: Seat) -> [f64; 3] {
+        let games = self.tally.by_seat[seat.index()].played();
+        let (low, high) = wilson::interval(self.losses(seat), games);
+        [self.losses(seat) as f64 / games as f64, low, high]
     }
 }

@@ -3,29 +3,30 @@
 //!
 //! A round trip per move would be slow, so many games go in lockstep, under three rules:
 //!
-//! 1. A batch that is answered within one move's allowance was in time (`watch`, `pace`).
+//! 1. A batch that is answered within one move's allowance was in time (`monitor`, `pace`).
 //! 2. A forfeit comes only from a game played alone in a fresh worker (`referee`).
-//! 3. Only bots that proved reproducible in a trial share a worker between games (`trial`).
+//! 3. Only bots that proved reproducible in a trial share a worker between opponents (`trial`).
 
-mod board;
-mod contender;
-mod fault;
-mod observer;
+mod game;
+mod monitor;
+mod output;
 mod pace;
-mod play;
 mod player;
 mod pool;
-mod program;
+mod process;
+mod protocol;
+mod reasons;
 mod referee;
-mod trial;
 #[cfg(test)]
-mod untrusted;
-mod watch;
+mod tests;
+mod trial;
+mod usage;
 mod wire;
 pub mod worker;
 
-pub use contender::{Contender, GameSetup, Usage};
-pub use fault::Unready;
-pub use observer::{Moment, Observer, Silence, Speaker};
-pub use pool::Arena;
-pub use trial::{Trial, Verdict};
+pub use output::{BotOutput, Observer, OutputKind, When};
+pub use player::Player;
+pub use pool::Pool;
+pub use referee::Referee;
+pub use trial::{Trial, hold_trial};
+pub use usage::Usage;

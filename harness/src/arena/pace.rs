@@ -11,25 +11,27 @@ const MARGIN: f64 = 0.125;
 /// A batch should take about this long at most, so that an interruption loses little.
 const BATCH_SECONDS: f64 = 0.25;
 
+/// What has been learnt of one bot's speed.
 #[derive(Debug)]
 pub struct Pace {
+    /// The number of games in its next batch.
     width: f64,
     per_game: Option<Duration>,
-    /// A bot that has failed once grows slowly, since each failure costs its whole batch.
-    troubled: bool,
+    /// After a failure the batches grow slowly, since each failure costs a whole batch.
+    has_failed: bool,
     one_at_a_time: bool,
 }
 
 /// How long a bot took over one batch, by the wall clock.
 #[derive(Clone, Copy, Default)]
-pub struct Lap {
+pub struct BatchTime {
     pub slowest_reply: Duration,
     pub total: Duration,
 }
 
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { width: 1.0, per_game: None, troubled: false, one_at_a_time: false }
+        Pace { width: 1.0, per_game: None, has_failed: false, one_at_a_time: false }
     }
 }
 
@@ -38,7 +40,7 @@ impl Pace {
         if self.one_at_a_time { 1 } else { self.width as usize }
     }
 
-    /// For a bot that cannot interleave games.
+    /// Notes that the bot cannot interleave games.
     pub fn one_at_a_time(&mut self) {
         self.one_at_a_time = true;
     }
@@ -47,6 +49,7 @@ impl Pace {
         self.per_game
     }
 
+    /// Starts from the time per game that the trial measured.
     pub fn expect(&mut self, per_game: Duration) {
         self.per_game = Some(per_game);
         self.width = (0.01 / per_game.as_secs_f64()).clamp(1.0, 32.0);
@@ -56,25 +59,27 @@ impl Pace {
         self.width = width as f64;
     }
 
-    pub fn finished(&mut self, games: usize, lap: Lap, allowance: Duration, forfeited: bool) {
+    /// Learns from a batch that was played to its end. `allowance` is the time for one move.
+    pub fn finished(&mut self, games: usize, time: BatchTime, allowance: Duration, forfeited: bool) {
         let count = games as f64;
         let growth = if forfeited {
             0.0
-        } else if self.troubled {
+        } else if self.has_failed {
             0.1
         } else {
             3.0
         };
-        let in_time = count * MARGIN * allowance.as_secs_f64() / lap.slowest_reply.as_secs_f64();
-        let brief = count * BATCH_SECONDS / lap.total.as_secs_f64();
+        let in_time = count * MARGIN * allowance.as_secs_f64() / time.slowest_reply.as_secs_f64();
+        let brief = count * BATCH_SECONDS / time.total.as_secs_f64();
         self.width = (self.width + growth * count).min(in_time).min(brief).clamp(1.0, WIDEST as f64);
-        // One slow game counts at once, and is forgotten by halves.
-        let latest = lap.total / games as u32;
+        // The estimate rises at once after a slow game, and falls by at most half with each batch.
+        let latest = time.total / games as u32;
         self.per_game = Some(self.per_game.map_or(latest, |earlier| latest.max(earlier / 2)));
     }
 
+    /// Learns from a batch in which the bot's worker failed.
     pub fn failed(&mut self, games: usize) {
         self.width = (games as f64 / 8.0).max(1.0);
-        self.troubled = true;
+        self.has_failed = true;
     }
 }

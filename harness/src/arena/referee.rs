@@ -1,355 +1,440 @@
 //! Plays one pair's games in lockstep, checks every move, and decides forfeits.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use umatobi_sdk::{Move, Seat};
 
-use super::board::{Board, awaiting};
-use super::fault::Fault;
-use super::pace::Lap;
-use super::player::{Asked, Player};
-use super::watch::Terms;
-use super::{Arena, Contender, GameSetup, Moment, Speaker};
-use crate::error::{Error, Result};
-use crate::games::{Deal, Dealer, Hosted, Records};
+use super::game::RunningGame;
+use super::monitor::ReplyLimits;
+use super::output::{BotOutput, OutputKind, When};
+use super::pace::BatchTime;
+use super::player::Player;
+use super::pool::Pool;
+use super::process::BotProcess;
+use super::reasons;
+use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
+use crate::games::{Boards, Deal, Position, Records};
 use crate::parallel::lock;
 use crate::text::quoted;
-use crate::tournament::GameNumber;
+use crate::tournament::{GameNumber, GameSetup, names};
 
 /// Finished games are handed over at least this often, so that an interruption loses little.
 const DELIVER_EVERY: Duration = Duration::from_millis(500);
-/// The most plies and balls that the games of one batch may hold between them, so that it fits
-/// the processor's cache.
-const BATCH_SIZE: u32 = 1 << 16;
+/// The most plies that the games of one batch may have between them, so that the batch fits the
+/// processor's cache.
+const BATCH_PLIES: u32 = 1 << 16;
 /// How often one game's workers may be killed from outside.
 const MOST_KILLS: u32 = 5;
 
-pub(super) struct Referee<'r, 'a> {
-    arena: &'r mut Arena<'a>,
-    event: &'r GameSetup,
-    pair: [&'r Contender; 2],
-    /// By side, then by seat.
+/// The referee of two players. It borrows their workers from a pool, and gives them back when it
+/// is dropped. A *side* is 0 for the pair's first player and 1 for its second.
+pub struct Referee<'p, 'a> {
+    pool: &'p mut Pool<'a>,
+    setup: &'a GameSetup,
+    pair: [&'a Player<'a>; 2],
+    /// The keys of the random streams, by side and then by seat.
     keys: [[[u8; 32]; 2]; 2],
-    players: [Option<Player>; 2],
-    laps: [Lap; 2],
-    kills: u32,
-    /// The end of what a bot printed in its latest answer.
-    last_words: String,
-    places: Vec<u16>,
+    processes: [Option<BotProcess<'a>>; 2],
+    /// The boards and deals of the current batch, in the order of its games.
+    boards: Box<dyn Boards + 'a>,
+    deals: Vec<Rc<Deal>>,
+    batch: Batch,
+    /// The places of the games that a side is being asked about, and its answers.
+    places: Vec<usize>,
     answers: Vec<i64>,
 }
 
-impl<'r, 'a> Referee<'r, 'a> {
-    pub fn new(arena: &'r mut Arena<'a>, event: &'r GameSetup, pair: [&'r Contender; 2]) -> Self {
+/// What has happened in the current batch.
+#[derive(Default)]
+struct Batch {
+    /// Whether each side's worker has been given the batch's games.
+    begun: [bool; 2],
+    times: [BatchTime; 2],
+    kills: u32,
+}
+
+impl<'p, 'a> Referee<'p, 'a> {
+    pub fn new(pool: &'p mut Pool<'a>, pair: [&'a Player<'a>; 2]) -> Result<Self> {
+        let setup = pair[0].setup;
         let key = |side: usize, seat: Seat| {
-            let names = GameNumber((side ^ seat.index()) as u32)
-                .seated(pair)
-                .map(|contender| contender.alias.unwrap_or(&contender.name));
-            event.seed.bot_key(&event.label, names, seat)
+            let seated = GameNumber::new(1, side != seat.index()).seated(pair);
+            let [first, second] = names::distinct(seated.map(|player| player.alias.unwrap_or(&player.name)));
+            setup.seed.bot_key(&setup.label, [&first, &second], seat)
         };
-        let keys = [0, 1].map(|side| Seat::BOTH.map(|seat| key(side, seat)));
-        let players = arena.recall(pair);
-        let (laps, kills, last_words, places, answers) = Default::default();
-        Referee { arena, event, pair, keys, players, laps, kills, last_words, places, answers }
+        Ok(Referee {
+            keys: [0, 1].map(|side| Seat::BOTH.map(|seat| key(side, seat))),
+            boards: setup.rules.boards()?,
+            processes: pool.take(pair),
+            pool,
+            setup,
+            pair,
+            deals: Vec::new(),
+            batch: Batch::default(),
+            places: Vec::new(),
+            answers: Vec::new(),
+        })
     }
 
-    pub fn park(mut self) {
-        for side in [0, 1] {
-            if let Some(player) = self.release(side) {
-                self.arena.park(player, self.pair[side], self.pair[1 - side]);
-            }
-        }
-    }
-
-    fn release(&mut self, side: usize) -> Option<Player> {
-        let mut player = self.players[side].take()?;
-        lock(&self.pair[side].usage).add(player.take_usage());
-        Some(player)
-    }
-
-    fn dismiss(&mut self, side: usize) {
-        drop(self.release(side));
-    }
-
-    pub fn play<G: Hosted>(
+    /// Plays these games, and delivers their records in order until `deliver` breaks off. Each run
+    /// of records comes with the number of its first game.
+    pub fn play(
         &mut self,
-        games: Range<u32>,
-        deliver: &mut dyn FnMut(u32, Records) -> Result<()>,
+        mut numbers: Range<u32>,
+        mut deliver: impl FnMut(u32, Records) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let dealer = Dealer::<G>::new(&self.event.spec, &self.event.seed, &self.event.label);
-        let mut latest: Option<(u32, Rc<Deal<G>>)> = None;
-        let (mut first, varies) = (games.start, self.event.spec.varies());
-        let mut unstarted = games.map(GameNumber).map(|number| {
-            let round = if varies { number.round() } else { 1 };
-            latest.take_if(|(dealt, _)| *dealt != round);
-            Board::new(
-                number,
-                Rc::clone(&latest.get_or_insert_with(|| (round, Rc::new(dealer.deal(round)))).1),
-            )
-        });
-
-        // Games stay here, in order, until all before them are over too.
-        let mut boards = VecDeque::new();
-        let (mut records, mut delivered) = (Records::default(), Instant::now());
-        loop {
+        let mut first = numbers.start;
+        let mut records = Records::default();
+        let mut delivered_at = Instant::now();
+        // Games stay in this queue, in order, until all before them are over too.
+        let mut games = VecDeque::new();
+        let mut spare: Vec<RunningGame> = Vec::new();
+        while !numbers.is_empty() || !games.is_empty() {
             let width = self.width();
-            boards.extend(unstarted.by_ref().take(width.saturating_sub(boards.len())));
-            let batch = width.min(boards.len());
-            if batch > 0 {
-                self.play_batch(&mut boards.make_contiguous()[..batch])?;
+            for number in numbers.by_ref().take(width.saturating_sub(games.len())).map(GameNumber) {
+                games.push_back(spare.pop().unwrap_or_else(|| RunningGame::new(number)));
+                games.back_mut().expect("it was just added").reuse(number);
             }
-            while let Some(record) = boards.front().and_then(Board::record) {
+            let batch = width.min(games.len());
+            self.play_batch(&mut games.make_contiguous()[..batch])?;
+            for &status in self.boards.statuses() {
+                let Some(record) = games[0].record(status) else { break };
                 records.push(record);
-                boards.pop_front();
+                spare.extend(games.pop_front());
             }
-            if records.count() > 0 && (batch == 0 || delivered.elapsed() > DELIVER_EVERY) {
-                let count = records.count();
-                deliver(first, std::mem::take(&mut records))?;
-                (first, delivered) = (first + count, Instant::now());
-            }
-            if batch == 0 {
-                return Ok(());
-            }
-        }
-    }
 
-    /// Sets up a worker for the first side.
-    pub fn warm_up(&mut self) -> Asked<()> {
-        loop {
-            match self.seat(0)? {
-                Err(fault) if self.may_try_again(0, &fault, true)? => self.dismiss(0),
-                ready => return Ok(ready),
-            }
-        }
-    }
-
-    /// Plays one game in which `person` moves for the second side, until it is over or they
-    /// give no move.
-    pub fn spar<G: Hosted>(
-        &mut self,
-        board: &mut Board<G>,
-        person: &mut dyn FnMut(&Board<G>) -> Result<Option<Move>>,
-    ) -> Result<()> {
-        let mut begun = false;
-        self.places = vec![0];
-        while !board.is_over() {
-            if !board.awaits(0) {
-                self.players[0].iter().for_each(|player| player.process().pause());
-                let Some(choice) = person(board)? else { break };
-                self.players[0].iter().for_each(|player| player.process().resume());
-                board.next_ply[1] = board.moves.len();
-                board.answer(1, choice.into());
-            } else if let Err(Setback::Fault(fault)) = self.ask(std::slice::from_mut(board), 0, &mut begun)? {
-                self.judge(board, 0, fault, std::mem::take(&mut begun))?;
-                board.rewind(0);
+            let is_due = numbers.is_empty() && games.is_empty() || delivered_at.elapsed() > DELIVER_EVERY;
+            if let count @ 1.. = records.count()
+                && is_due
+            {
+                if deliver(first, std::mem::take(&mut records))?.is_break() {
+                    break;
+                }
+                first += count;
+                delivered_at = Instant::now();
             }
         }
         Ok(())
     }
 
-    fn width(&self) -> usize {
-        let fitting = (BATCH_SIZE / self.event.spec.longest()).max(1) as usize;
-        let of =
-            |contender: &Contender| if contender.reproducible { lock(&contender.pace).width() } else { 1 };
-        self.arena.batch.min(fitting).min(of(self.pair[0])).min(of(self.pair[1]))
+    /// Plays a few games, and returns their records.
+    pub fn collect(&mut self, numbers: Range<u32>) -> Result<Records> {
+        let mut all = Records::default();
+        self.play(numbers, |_, records| {
+            all.extend(records.iter());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(all)
     }
 
-    /// Plays until these games are over, or a worker fails with several of them. Then they keep
-    /// their accepted moves, and come back in narrower batches.
-    fn play_batch<G: Hosted>(&mut self, boards: &mut [Board<G>]) -> Result<()> {
-        let mut begun = [false; 2];
-        (self.laps, self.kills) = Default::default();
-        let (mut side, mut idle_sides) = (0, 0);
-        while idle_sides < 2 {
-            if !begun[side] {
-                boards.iter_mut().for_each(|board| board.rewind(side));
+    /// Sets up a worker for one side before any game. An `Error::Bot` says why the bot cannot play.
+    pub fn set_up(&mut self, side: usize) -> Result<()> {
+        while let Err(error) = catch_bot_error(self.start_worker(side))? {
+            self.end_worker(side);
+            if !self.may_try_again(side, &error, true)? {
+                return Err(reasons::cannot_set_up(error, self.pool.host.sandbox()).into());
             }
-            awaiting(boards, side, &mut self.places);
-            idle_sides = if self.places.is_empty() { idle_sides + 1 } else { 0 };
-            if idle_sides == 0 {
-                let started = Instant::now();
-                let asked = self.ask(boards, side, &mut begun[side])?;
-                self.laps[side].total += started.elapsed();
-                match asked {
-                    Ok(()) => {}
-                    Err(Setback::TooWide) => return Ok(()),
-                    Err(Setback::Fault(fault)) => {
-                        lock(&self.pair[side].pace).failed(boards.len());
-                        let [board] = boards else {
-                            self.dismiss(side);
-                            return Ok(());
-                        };
-                        // The opponent's worker carries on undisturbed.
-                        self.judge(board, side, fault, begun[side])?;
-                        begun[side] = false;
-                        continue;
-                    }
+        }
+        Ok(())
+    }
+
+    /// Plays one game in which a person moves for the second side, from where `played` leaves off.
+    /// The bot is led through its earlier turns, so taking a move back draws the same chances again.
+    ///
+    /// `person` is given the moves since the opening. If it gives no move, there is no record.
+    pub fn play_person(
+        &mut self,
+        number: GameNumber,
+        played: &[Move],
+        mut person: impl FnMut(&[Move]) -> Result<Option<Move>>,
+    ) -> Result<Records> {
+        let mut games = [RunningGame::new(number)];
+        let mut played = played.iter().copied();
+        self.end_worker(0);
+        self.begin_batch(&games)?;
+        while games[0].record(self.boards.statuses()[0]).is_none() {
+            let side = usize::from(self.boards.statuses()[0].to_move == number.seat(1));
+            let choice = match played.next() {
+                Some(choice) => choice,
+                None if self.find_turns(&mut games, 0) => {
+                    // A batch of one game is never broken off.
+                    let _ = self.take_turn(&mut games, 0)?;
+                    continue;
                 }
+                None => {
+                    self.processes[0].iter().for_each(|bot| bot.monitor.process.pause());
+                    let Some(choice) = person(&games[0].moves)? else { break };
+                    self.processes[0].iter().for_each(|bot| bot.monitor.process.resume());
+                    choice
+                }
+            };
+            games[0].accept(side, choice);
+            self.boards.play(&[(0, choice)])?;
+        }
+        let mut records = Records::default();
+        records.extend(games[0].record(self.boards.statuses()[0]));
+        Ok(records)
+    }
+
+    /// The number of games to play side by side next.
+    fn width(&self) -> usize {
+        let fitting = (BATCH_PLIES / self.setup.spec.longest()).max(1) as usize;
+        let [first, second] =
+            self.pair.map(|player| if player.reproducible { lock(&player.pace).width() } else { 1 });
+        self.pool.batch.min(fitting).min(first).min(second)
+    }
+
+    fn begin_batch(&mut self, games: &[RunningGame]) -> Result<()> {
+        self.batch = Batch::default();
+        self.deals = self.boards.deal(&games.iter().map(|game| game.number.round()).collect::<Vec<_>>())?;
+        let played = games
+            .iter()
+            .enumerate()
+            .flat_map(|(place, game)| game.moves.iter().map(move |&choice| (place, choice)));
+        self.boards.play(&played.collect::<Vec<_>>())
+    }
+
+    /// Plays until these games are over, or a worker fails with several of them. In that case they
+    /// keep their accepted moves, and come back in narrower batches.
+    fn play_batch(&mut self, games: &mut [RunningGame]) -> Result<()> {
+        self.begin_batch(games)?;
+        let mut side = 0;
+        let mut idle_sides = 0;
+        while idle_sides < 2 {
+            idle_sides += 1;
+            if self.find_turns(games, side) {
+                idle_sides = 0;
+                let started = Instant::now();
+                if self.take_turn(games, side)?.is_break() {
+                    return Ok(());
+                }
+                self.batch.times[side].total += started.elapsed();
             }
             side = 1 - side;
         }
-        for side in [0, 1] {
-            let forfeited = boards[0].forfeited_by(side);
-            lock(&self.pair[side].pace).finished(
-                boards.len(),
-                self.laps[side],
-                self.event.limits.per_move(),
-                forfeited,
-            );
+        for (side, time) in self.batch.times.into_iter().enumerate() {
+            let forfeited = games[0].is_forfeited_by(side);
+            lock(&self.pair[side].pace).finished(games.len(), time, self.setup.limits.per_move(), forfeited);
         }
         Ok(())
     }
 
-    /// Asks one side about the boards in `places`, and plays its answers.
-    fn ask<G: Hosted>(
-        &mut self,
-        boards: &mut [Board<G>],
-        side: usize,
-        begun: &mut bool,
-    ) -> Result<Result<(), Setback>> {
-        if let Err(fault) = self.seat(side)? {
-            return Ok(Err(Setback::Fault(fault)));
+    /// Lists the games that await a side in `places`, and returns whether there are any.
+    fn find_turns(&mut self, games: &mut [RunningGame], side: usize) -> bool {
+        if !self.batch.begun[side] {
+            games.iter_mut().for_each(|game| game.rewind(side));
         }
-        let (contender, allowance) = (self.pair[side], self.event.limits.per_move());
-        let moment = match self.places[..] {
-            [place] => {
-                let board = &boards[usize::from(place)];
-                Moment::Move { game: board.number, ply: board.next_ply[side] }
+        self.places.resize(games.len(), 0);
+        let mut count = 0;
+        for (place, (game, &status)) in games.iter().zip(self.boards.statuses()).enumerate() {
+            self.places[count] = place;
+            count += usize::from(game.awaits(side, status));
+        }
+        self.places.truncate(count);
+        count > 0
+    }
+
+    /// Lets a side move in the games in `places`, and deals with a failure. Breaks off if the batch
+    /// has to be narrower.
+    fn take_turn(&mut self, games: &mut [RunningGame], side: usize) -> Result<ControlFlow<()>> {
+        let error = match catch_bot_error(self.start_worker(side))? {
+            Ok(()) if games.len() > 1 && self.processes[side].as_ref().is_some_and(|bot| !bot.lockstep) => {
+                return Ok(ControlFlow::Break(()));
             }
-            _ => Moment::Batch { first: boards[0].number, last: boards[boards.len() - 1].number },
+            Ok(()) => catch_bot_error(self.ask(games, side))?.err(),
+            Err(error) => Some(error),
         };
-        if contender.debugged {
-            self.arena.observer.debugging(self.speaker(side, moment), &boards[0].position_for(side).draw());
+        let Some(error) = error else { return Ok(ControlFlow::Continue(())) };
+        lock(&self.pair[side].pace).failed(games.len());
+        let [game] = games else {
+            self.end_worker(side);
+            return Ok(ControlFlow::Break(()));
+        };
+        self.judge(game, side, &error).map(ControlFlow::Continue)
+    }
+
+    /// Asks a side about the games in `places`, and plays its answers.
+    fn ask(&mut self, games: &mut [RunningGame], side: usize) -> Result<()> {
+        let when = self.when(games, side);
+        let is_program = self.processes[side].as_ref().is_some_and(BotProcess::is_program);
+        let position =
+            (is_program || self.pair[side].debugged).then(|| self.position(&games[0], side)).transpose()?;
+        if let Some(position) = position.as_ref().filter(|_| self.pair[side].debugged) {
+            self.tell(side, when, OutputKind::Debugging, &position.draw());
         }
-        let (player, opponent) = split(&mut self.players, side);
-        let player = player.as_mut().expect("it has just been seated");
-        if !player.lockstep && boards.len() > 1 {
-            return Ok(Err(Setback::TooWide));
+
+        let (process, opponent) = split(&mut self.processes, side);
+        if !std::mem::replace(&mut self.batch.begun[side], true) {
+            process.begin(games, &self.deals, side, &self.keys[side]);
         }
-        if !std::mem::replace(begun, true) {
-            player.begin(boards, side, &self.keys[side]);
-        }
-        let terms = terms(self.event, contender, allowance, player.games == 1, opponent);
+        let limits = reply_limits(process, self.setup.limits.per_move(), opponent);
         let started = Instant::now();
-        let asked = player.ask(boards, &self.places, side, terms, &mut self.answers)?;
-        self.laps[side].slowest_reply = self.laps[side].slowest_reply.max(started.elapsed());
-        self.pass_on(side, moment);
-        if let Err(fault) = asked {
-            return Ok(Err(Setback::Fault(fault)));
-        }
+        let asked = match position.filter(|_| is_program) {
+            Some(position) => {
+                let history = [&self.deals[0].opening, &games[0].moves[..games[0].turn_of(side)]].concat();
+                process.ask_program(&*position, &history, limits, &mut self.answers)
+            }
+            None => process.ask_plugin((games, &self.deals), &self.places, side, limits, &mut self.answers),
+        };
+        let slowest = &mut self.batch.times[side].slowest_reply;
+        *slowest = started.elapsed().max(*slowest);
+        let output = self.pass_on_output(side, when, &asked);
+        asked?;
+
         // Every legal answer stands, even beside an illegal one.
+        let statuses = self.boards.statuses();
+        let mut accepted = Vec::with_capacity(self.places.len());
         let mut illegal = None;
-        for (&place, &choice) in self.places.iter().zip(&self.answers) {
-            if !boards[usize::from(place)].answer(side, choice) {
-                illegal = Some(choice);
+        for (&place, &answer) in self.places.iter().zip(&self.answers) {
+            match Move::try_from(answer) {
+                _ if games[place].catch_up(side) => {}
+                Ok(choice) if statuses[place].is_legal(choice) => {
+                    games[place].accept(side, choice);
+                    accepted.push((place, choice));
+                }
+                _ => illegal = Some(answer),
             }
         }
-        Ok(illegal.map_or(Ok(()), |choice| Err(Setback::Fault(Fault::illegal(format!("played {choice}"))))))
+        self.boards.play(&accepted)?;
+        illegal.map_or(Ok(()), |answer| {
+            Err(BotError { fault: Fault::Illegal, reason: format!("played {answer}"), output }.into())
+        })
     }
 
-    /// Sees to it that the side has a worker. One that fails in set-up stays, to be judged.
-    fn seat(&mut self, side: usize) -> Asked<()> {
-        if self.players[side].is_some() {
-            return Ok(Ok(()));
+    /// The position that a side is to be asked about, in a game that is played alone.
+    fn position(&mut self, game: &RunningGame, side: usize) -> Result<Rc<dyn Position>> {
+        match game.turn_of(side) {
+            turn if turn == game.moves.len() => self.boards.position(0),
+            turn => self.setup.rules.round(game.number.round())?.position.after(&game.moves[..turn]),
         }
-        let contender = self.pair[side];
-        let (player, opponent) = split(&mut self.players, side);
-        let player = player.insert(self.arena.start(self.event, contender)?);
-        let ready =
-            player.set_up(terms(self.event, contender, self.event.limits.for_setup(), true, opponent))?;
-        if ready.is_ok() && !player.lockstep {
-            lock(&contender.pace).one_at_a_time();
-        }
-        self.pass_on(side, Moment::Setup);
-        Ok(ready)
     }
 
-    /// Dismisses the worker that failed with this one game, which it forfeits if that is final.
-    fn judge<G: Hosted>(
-        &mut self,
-        board: &mut Board<G>,
-        side: usize,
-        fault: Fault,
-        in_play: bool,
-    ) -> Result<()> {
-        let player = self.players[side].as_ref().expect("a failed worker stays until it is judged");
-        let (fresh, measurements) = (player.games <= 1, player.measurements());
-        self.dismiss(side);
-        if self.may_try_again(side, &fault, fresh)? {
+    /// Starts and sets up a worker, unless the side has one. A worker that fails stays, to be judged.
+    fn start_worker(&mut self, side: usize) -> Result<()> {
+        if self.processes[side].is_some() {
             return Ok(());
         }
-        let legal_moves = in_play.then(|| board.position_for(side).move_count());
-        let (ending, mut detail) = fault.verdict(legal_moves, self.arena.host.sandbox());
-        if in_play {
-            // A fresh worker may show an excess at an earlier turn, where a replay would end too.
-            board.end_at_turn_of(side);
-        } else {
-            detail = format!("while setting up, {detail}");
+        self.processes[side] = Some(self.pool.start(self.pair[side])?);
+        let (process, opponent) = split(&mut self.processes, side);
+        let ready = process.set_up(reply_limits(process, self.setup.limits.for_setup(), opponent));
+        if ready.is_ok() && !process.lockstep {
+            lock(&self.pair[side].pace).one_at_a_time();
         }
-        let speaker = self.speaker(side, Moment::Move { game: board.number, ply: board.next_ply[side] });
-        let note = format!("{ending}: {detail}\n{measurements}\n{}", self.last_words);
-        self.arena.observer.forfeited(speaker, &note);
-        board.forfeit(side, ending, detail);
+        self.pass_on_output(side, When::Setup, &ready);
+        ready
+    }
+
+    fn end_worker(&mut self, side: usize) {
+        self.batch.begun[side] = false;
+        self.processes[side].take().iter_mut().for_each(BotProcess::report_usage);
+    }
+
+    /// Ends the worker that failed in this one game. The game is forfeited if the worker was fresh,
+    /// and otherwise goes on in a new one. The opponent's worker is not disturbed.
+    fn judge(&mut self, game: &mut RunningGame, side: usize, error: &BotError) -> Result<()> {
+        let (process, _) = split(&mut self.processes, side);
+        let is_fresh = process.games <= 1;
+        let measurements = process.measurements();
+        let was_playing = self.batch.begun[side];
+        self.end_worker(side);
+        if self.may_try_again(side, error, is_fresh)? {
+            return Ok(());
+        }
+        let move_count = was_playing
+            .then(|| self.position(game, side))
+            .transpose()?
+            .map(|position| position.status().move_count);
+        let (ending, detail) = reasons::forfeit(error, move_count, self.pool.host.sandbox());
+        // A fresh worker may fail at an earlier turn, where a replay of the game would end too.
+        let (moves, detail) = match was_playing {
+            true => (game.turn_of(side), detail),
+            false => (game.moves.len(), format!("while setting up, {detail}")),
+        };
+        let note = format!("{ending}: {detail}\n{measurements}");
+        self.tell(
+            side,
+            self.when(std::slice::from_ref(game), side),
+            OutputKind::Forfeit(&note),
+            &error.output,
+        );
+        game.forfeit(side, moves, ending, detail);
         Ok(())
     }
 
-    fn may_try_again(&mut self, side: usize, fault: &Fault, fresh: bool) -> Result<bool> {
-        let Fault::Killed(signal) = *fault else {
-            return Ok(!fresh);
+    fn may_try_again(&mut self, side: usize, error: &BotError, is_fresh: bool) -> Result<bool> {
+        let Fault::Killed(signal) = error.fault else {
+            return Ok(!is_fresh);
         };
-        self.kills += 1;
+        self.batch.kills += 1;
         // Only a signal that the bot cannot send itself may end the run.
         let from_outside =
-            signal == libc::SIGKILL && self.arena.host.protection().is_some_and(|held| held.seccomp);
-        if self.kills >= MOST_KILLS && from_outside {
+            signal == libc::SIGKILL && self.pool.host.protection().is_some_and(|held| held.seccomp);
+        if self.batch.kills >= MOST_KILLS && from_outside {
             return Err(Error::machine(format!(
                 "the workers of {} keep being killed from outside, as when memory is short; lower --jobs or memory_mb, and run the same command again",
                 quoted(&self.pair[side].name)
             )));
         }
-        Ok(self.kills < MOST_KILLS)
+        Ok(self.batch.kills < MOST_KILLS)
     }
 
-    fn speaker(&self, side: usize, moment: Moment) -> Speaker<'r> {
-        Speaker {
-            label: &self.event.label,
-            pair: self.pair.map(|contender| contender.name.as_str()),
-            side,
-            moment,
+    fn when(&self, games: &[RunningGame], side: usize) -> When<'a> {
+        let opponent = &self.pair[1 - side].name;
+        let [place] = self.places[..] else {
+            let [first_round, last_round] = [0, games.len() - 1].map(|place| games[place].number.round());
+            return When::Batch { opponent, first_round, last_round };
+        };
+        let number = games[place].number;
+        let ply = self.deals[place].opening.len() + games[place].turn_of(side);
+        When::Move { opponent, round: number.round(), seat: number.seat(side), ply }
+    }
+
+    /// Tells the observer what a side printed during one request, and returns that text.
+    fn pass_on_output(&mut self, side: usize, when: When, result: &Result<()>) -> String {
+        let printed = match result {
+            Err(Error::Bot(error)) => error.output.clone(),
+            _ => split(&mut self.processes, side).0.take_printed(),
+        };
+        if !printed.is_empty() {
+            self.tell(side, when, OutputKind::Printed, &printed);
+        }
+        printed
+    }
+
+    fn tell(&self, side: usize, when: When, kind: OutputKind, text: &str) {
+        if let Some(observer) = self.pool.observer {
+            observer(BotOutput { label: &self.setup.label, bot: &self.pair[side].name, when, kind, text });
         }
     }
+}
 
-    fn pass_on(&mut self, side: usize, moment: Moment) {
-        self.last_words.clear();
-        if let Some(printed) = self.players[side].as_mut().and_then(Player::take_printed) {
-            self.arena.observer.printed(self.speaker(side, moment), &printed);
-            self.last_words = crate::text::tail(&printed, 500).to_owned();
+impl Drop for Referee<'_, '_> {
+    fn drop(&mut self) {
+        for (side, process) in std::mem::take(&mut self.processes).into_iter().enumerate() {
+            let Some(mut process) = process else { continue };
+            process.report_usage();
+            self.pool.put_back(process, self.pair[1 - side]);
         }
     }
 }
 
-/// Why a question got no usable answer.
-enum Setback {
-    Fault(Fault),
-    /// The worker turned out to play one game at a time.
-    TooWide,
+/// Returns one side's worker, which must have been started, and the other side's if it has one.
+fn split<T>([first, second]: &mut [Option<T>; 2], side: usize) -> (&mut T, Option<&T>) {
+    let (own, other) = if side == 0 { (first, second) } else { (second, first) };
+    (own.as_mut().expect("the side has a worker"), other.as_ref())
 }
 
-/// One side's player, and the other's.
-fn split<T>([a, b]: &mut [T; 2], side: usize) -> (&mut T, &T) {
-    if side == 0 { (a, b) } else { (b, a) }
-}
-
-fn terms<'p>(
-    event: &GameSetup,
-    contender: &Contender,
+fn reply_limits<'o>(
+    process: &BotProcess,
     allowance: Duration,
-    decisive: bool,
-    opponent: &'p Option<Player>,
-) -> Terms<'p> {
-    let (memory, opponent) = (event.limits.memory_bytes(), opponent.as_ref().map(Player::process));
-    Terms { allowance: (!contender.debugged).then_some(allowance), memory, decisive, opponent }
+    opponent: Option<&'o BotProcess>,
+) -> ReplyLimits<'o> {
+    ReplyLimits {
+        allowance: (!process.player.debugged).then_some(allowance),
+        memory: process.player.setup.limits.memory_bytes(),
+        is_final: process.games <= 1,
+        opponent: opponent.map(|opponent| &opponent.monitor.process),
+    }
 }

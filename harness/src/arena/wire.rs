@@ -8,31 +8,31 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::Fault;
-use crate::games::Ending;
+use super::reasons;
+use crate::error::{BotError, Fault};
 use crate::system::Exit;
 
 pub const HEADER: usize = 5;
 
-/// A [`Setup`] as JSON.
+/// Holds a [`Setup`] as JSON.
 pub const SETUP: u8 = 1;
-/// Ends all games and starts new ones. Two keys, one for each seat; then for each game its seat
-/// (8 bits), its round (32), and its row (16 bits each) and opening (8 bits each), each after a
-/// 16-bit count. It has no reply.
+/// Ends all games and starts new ones. It holds a key for each seat, and then for each game its
+/// seat (8 bits), its round (32) and its deal's numbers (32 each, after a 16-bit count). It has no
+/// reply.
 pub const BEGIN: u8 = 2;
-/// For each game in which the bot is to move: the game's place (16 bits), and the last two moves
-/// (8 bits each), with 0 for one that the worker already has.
+/// Asks for moves. For each game it holds the game's place, a count, and that many moves which the
+/// worker has not been told yet, all in 16 bits.
 pub const ASK: u8 = 3;
 
 // None of these can occur in UTF-8, so no stray text passes for a reply.
-/// The moves, 64 bits each. After set-up, one byte: 1 if games may be interleaved.
+/// Holds the moves, 64 bits each. After set-up it holds one byte, which is 1 if games may be interleaved.
 pub const ANSWER: u8 = 0xF8;
 pub const UNSUPPORTED: u8 = 0xF9;
-/// With a message.
+/// Holds a message.
 pub const REFUSED: u8 = 0xFA;
-/// With a message.
+/// Holds a message.
 pub const FAILED: u8 = 0xFB;
-/// With the number (8 bits) of the signal that is about to end the worker.
+/// Holds the number (8 bits) of the signal that is about to end the worker.
 pub const SIGNALLED: u8 = 0xFC;
 
 pub const LONGEST_MESSAGE: usize = 2000;
@@ -63,14 +63,6 @@ pub fn write(buffer: &mut Vec<u8>, kind: u8, fill: impl FnOnce(&mut Vec<u8>)) {
     buffer[start - 4..start].copy_from_slice(&length.to_le_bytes());
 }
 
-/// Appends a fixed number of bytes for each item.
-#[inline]
-pub fn append<T, const N: usize>(body: &mut Vec<u8>, items: &[T], mut encode: impl FnMut(&T) -> [u8; N]) {
-    let start = body.len();
-    body.resize(start + N * items.len(), 0);
-    body[start..].as_chunks_mut().0.iter_mut().zip(items).for_each(|(bytes, item)| *bytes = encode(item));
-}
-
 pub fn split_header(bytes: &[u8]) -> Option<(u8, usize, &[u8])> {
     let (&[kind, length @ ..], body) = bytes.split_first_chunk::<HEADER>()?;
     Some((kind, u32::from_le_bytes(length) as usize, body))
@@ -78,20 +70,22 @@ pub fn split_header(bytes: &[u8]) -> Option<(u8, usize, &[u8])> {
 
 #[derive(Debug, PartialEq)]
 pub enum Reply<'a> {
-    /// To set-up: whether the plugin can interleave games.
+    /// The plugin is set up, and says whether it can interleave games.
     Ready {
         lockstep: bool,
     },
     Moves(&'a [[u8; 8]]),
     Dying(Exit),
-    Fault(Fault),
+    Failed(BotError),
 }
 
-/// The reply to a question about `moves` games, or to set-up if that is 0. `None` until it is
-/// complete, which a bounded number of bytes always makes it.
+/// Reads the reply to a question about `moves` games, or to set-up if that is 0. Returns `None` while
+/// the reply is incomplete, which it can only be for a bounded number of bytes.
 pub fn read_reply(bytes: &[u8], moves: usize) -> Option<Reply<'_>> {
-    let rubbish =
-        || Some(Reply::Fault(Fault::illegal("wrote something that is no move into its worker's channel")));
+    let rubbish = || {
+        let reason = "wrote something that is no move into its worker's channel";
+        Some(Reply::Failed(BotError::new(Fault::Illegal, reason)))
+    };
     if !(ANSWER..=SIGNALLED).contains(bytes.first()?) {
         return rubbish();
     }
@@ -105,9 +99,9 @@ pub fn read_reply(bytes: &[u8], moves: usize) -> Option<Reply<'_>> {
     Some(match (kind, body) {
         (ANSWER, &[lockstep]) => Reply::Ready { lockstep: lockstep == 1 },
         (ANSWER, _) => Reply::Moves(body.as_chunks().0),
-        (UNSUPPORTED, _) => Reply::Fault(Fault::Unsupported),
-        (REFUSED, _) => Reply::Fault(Fault::Refused(text())),
-        (FAILED, _) => Reply::Fault(Fault::confessed(Ending::Crash, &text())),
+        (UNSUPPORTED, _) => Reply::Failed(reasons::unsupported()),
+        (REFUSED, _) => Reply::Failed(reasons::refused(&text())),
+        (FAILED, _) => Reply::Failed(reasons::reported(Fault::Crash, &text())),
         // A claim of SIGKILL would pass the blame to the machine.
         (SIGNALLED, &[signal]) if i32::from(signal) != libc::SIGKILL => {
             Reply::Dying(Exit::Signal(signal.into()))

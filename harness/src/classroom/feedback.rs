@@ -1,16 +1,17 @@
-//! One student's feedback page. It is made from that student's transcript alone, and never shows
+//! One student's feedback page. It is made from that student's games alone, and never shows
 //! the seed.
 
 use askama::Template;
 
 use super::Rubric;
-use super::grading::{Game, Marks, Transcript, hundredths};
+use super::grading::{Evaluations, Marks, hundredths};
 use super::roster::Student;
 use super::rubric::PANEL;
 use crate::error::Result;
-use crate::report::page::{Footage, Shell, render};
+use crate::report::page::{Shell, ViewerData, render};
 use crate::report::style::percent;
 use crate::text::{counted, printable, printable_lines};
+use crate::tournament::GameRef;
 
 pub(super) const FOLDER: &str = "feedback";
 const LONGEST_OUTPUT: usize = 20_000;
@@ -30,10 +31,11 @@ struct Page<'a> {
     clips: Vec<Clip>,
 }
 
+/// One row of the table of the grade's parts.
 struct Part {
     name: String,
     earned_by: &'static str,
-    /// By label.
+    /// The share that was earned under each label.
     shares: Vec<String>,
     points: f64,
     worth: f64,
@@ -46,7 +48,7 @@ struct Clip {
     ply: usize,
 }
 
-/// From the class folder.
+/// The path of a student's page, from the class folder.
 pub(super) fn path(student: &Student) -> String {
     format!("{FOLDER}/{}.html", student.slug)
 }
@@ -55,64 +57,70 @@ pub(super) fn page(
     student: &Student,
     alias: Option<&str>,
     rubric: &Rubric,
-    transcript: &Transcript,
+    evaluations: &Evaluations,
     marks: &Marks,
 ) -> Result<String> {
     let parts = Marks::describe_parts().into_iter().enumerate().map(|(part, (name, earned_by))| Part {
         name,
         earned_by,
-        shares: marks
-            .labels
-            .iter()
-            .map(|label| if label.games > 0 { percent(label.shares()[part]) } else { "–".into() })
+        shares: (marks.tallies.iter().zip(&marks.shares))
+            .map(
+                |(tally, shares)| {
+                    if tally.score().played() > 0 { percent(shares[part]) } else { "–".into() }
+                },
+            )
             .collect(),
         points: marks.parts[part],
         worth: hundredths(rubric.worths[part]),
     });
-    let mut footage = Footage::new(["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())));
-    let clips = clips(&mut footage, rubric, transcript, marks);
+    let mut games =
+        ViewerData::new(["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())), &rubric.games);
+    let clips = clips(&mut games, rubric, evaluations, marks)?;
     render(&Page {
-        shell: Shell::showing(printable(&rubric.title), &footage)?,
+        shell: Shell::showing(printable(&rubric.title), &games)?,
         name: printable(&student.identity.name),
         alias,
         rubric,
         grade: marks.grade,
-        labels: rubric.events.iter().map(|event| printable(&event.label)).collect(),
+        labels: rubric.games.iter().map(|setup| printable(&setup.label)).collect(),
         parts: parts.filter(|part| part.worth > 0.0).collect(),
         troubles: marks.troubles.iter().chain(&student.notes).map(|line| printable(line)).collect(),
-        output: compiler_output(transcript),
+        output: compiler_output(evaluations),
         clips,
     })
 }
 
-pub(super) fn compiler_output(transcript: &Transcript) -> String {
-    printable_lines(transcript.output.trim_end()).chars().take(LONGEST_OUTPUT).collect()
+pub(super) fn compiler_output(evaluations: &Evaluations) -> String {
+    printable_lines(evaluations.output.trim_end()).chars().take(LONGEST_OUTPUT).collect()
 }
 
-/// Forfeits first; then each label's most instructive mistake, each one's second, and so on.
-fn clips(footage: &mut Footage, rubric: &Rubric, transcript: &Transcript, marks: &Marks) -> Vec<Clip> {
+/// Forfeits come first. Then come each label's most instructive mistake, each one's second, and so on.
+fn clips(
+    games: &mut ViewerData,
+    rubric: &Rubric,
+    evaluations: &Evaluations,
+    marks: &Marks,
+) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
-    for ((event, sitting), marks) in rubric.events.iter().zip(&transcript.labels).zip(&marks.labels) {
-        let Ok(sitting) = sitting else { continue };
-        let (games, mut camera) = (sitting.games().collect::<Vec<_>>(), footage.camera(event));
-        let mut clip = |what: String, (opponent, number): Game, place: Option<usize>| {
-            let record = games[opponent].iter().nth(number.0 as usize).expect("it was marked");
-            Clip {
-                heading: printable(&format!("{what} in {}, against {}", event.label, PANEL[opponent].name())),
-                game: camera.film(footage, number.round(), number.seated([0, 1 + opponent]), record),
-                ply: event.spec.opening() as usize + place.map_or(record.moves.len(), |place| place + 1),
-            }
+    for ((setup, evaluation), tally) in rubric.games.iter().zip(&evaluations.labels).zip(&marks.tallies) {
+        let Ok(evaluation) = evaluation else { continue };
+        let mut clip = |what: &str, GameRef { label, pair, number }, place: Option<usize>| -> Result<Clip> {
+            let opponent = pair[1] - 1;
+            let record = evaluation.games[opponent].get(number.0 as usize).expect("the game was counted");
+            Ok(Clip {
+                heading: printable(&format!("{what} in {}, against {}", setup.label, PANEL[opponent].name())),
+                game: games.add(label, number.round(), number.seated(pair), record)?,
+                ply: setup.spec.opening as usize + place.map_or(record.moves.len(), |place| place + 1),
+            })
         };
-        for &(ending, count, game, _) in &marks.forfeits {
-            clips.push((
-                0,
-                clip(format!("The first of {} ({ending})", counted(count, "forfeit")), game, None),
-            ));
+        for forfeits in &tally.forfeits {
+            let what = format!("The first of {} ({})", counted(forfeits.count, "forfeit"), forfeits.ending);
+            clips.push((0, clip(&what, forfeits.first, None)?));
         }
-        for (turn, &(lesson, game)) in (1..).zip(marks.lessons.iter()) {
-            clips.push((turn, clip("A mistake".to_owned(), game, Some(lesson.place))));
+        for (turn, mistake) in (1..).zip(&tally.mistakes.kept) {
+            clips.push((turn, clip("A mistake", mistake.game, Some(mistake.place))?));
         }
     }
     clips.sort_by_key(|&(turn, _)| turn);
-    clips.into_iter().map(|(_, clip)| clip).collect()
+    Ok(clips.into_iter().map(|(_, clip)| clip).collect())
 }

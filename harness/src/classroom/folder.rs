@@ -17,7 +17,7 @@ const PRIVATE: &str = ".umatobi";
 
 /// An open class folder with its roster. It is locked against other commands until this is dropped.
 pub struct Class {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     pub(super) roster: Roster,
     _lock: File,
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::grading::{Exam, Marker, Marks, Transcript, hundredths};
+use super::grading::{Evaluations, Grader, Marks, hundredths, require_winnable};
 use super::intake::Submission;
 use super::{Rubric, feedback};
 use crate::error::{Error, Result};
@@ -13,31 +13,33 @@ use crate::runs::Session;
 use crate::text::{joined, printable};
 
 /// The grade is the one that the same bot would get in a class.
-pub fn results(submission: &Path, rubric: &Rubric, session: Session) -> Result<String> {
+pub fn results(submission: &Path, rubric: &Rubric, session: &Session) -> Result<String> {
     if !submission.exists() {
         return Err(Error::input(format!(
             "{} does not exist; name one student's file, folder or zip",
             submission.display()
         )));
     }
-    let (marker, archive) = (Marker::new(rubric)?, session.host.folder()?);
+    require_winnable(rubric)?;
+    let store = session.host.folder()?;
     let Submission { files, found, notes } = Submission::read(submission, &rubric.crates);
-    let transcript = match found {
+    let evaluations = match found {
         Ok(_) => {
-            let mut exam = Exam::new(rubric, archive.path(), session)?;
-            let ticket = exam.enter(&files)?;
-            exam.hold().and_then(|_| ticket.transcript())?
+            let mut grader = Grader::new(rubric, store.path(), session)?;
+            let file = grader.add(&files)?;
+            grader.play()?;
+            Grader::load(&file)?
         }
-        Err(unusable) => Transcript::failed(unusable.reason, String::new()),
+        Err(error) => Evaluations::failed(error),
     };
-    let marks = marker.mark(&transcript);
+    let marks = Marks::new(rubric, &evaluations);
 
     let parts =
         Marks::describe_parts().into_iter().enumerate().filter(|&(part, _)| rubric.worths[part] > 0.0);
     let tests = parts.map(|(part, (name, earned_by))| {
-        let shares = rubric.events.iter().zip(&marks.labels);
-        let shares = shares
-            .map(|(event, label)| format!("{} {}", printable(&event.label), percent(label.shares()[part])));
+        let shares = rubric.games.iter().zip(&marks.shares);
+        let shares =
+            shares.map(|(setup, shares)| format!("{} {}", printable(&setup.label), percent(shares[part])));
         let (score, worth) = (marks.parts[part], hundredths(rubric.worths[part]));
         json!({
             "name": name,
@@ -56,7 +58,7 @@ pub fn results(submission: &Path, rubric: &Rubric, session: Session) -> Result<S
     };
     let results = json!({
         "score": marks.grade,
-        "output": troubles.collect::<String>() + advice + &feedback::compiler_output(&transcript),
+        "output": troubles.collect::<String>() + advice + &feedback::compiler_output(&evaluations),
         "output_format": "text",
         "tests": tests.collect::<Vec<_>>(),
         "leaderboard": [{ "name": "Grade", "value": marks.grade, "order": "desc" }],

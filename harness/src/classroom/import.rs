@@ -15,7 +15,7 @@ use crate::digest::{Digest, file_name};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::games::{Seed, Spec};
-use crate::runs::Progress;
+use crate::runs::Console;
 use crate::text::{counted, folded, printable};
 use crate::tournament::MOST_BOTS;
 
@@ -30,10 +30,10 @@ pub struct Request<'a> {
 }
 
 /// Returns the class, and a summary of the import that is safe to print.
-pub fn import(request: &Request, progress: &dyn Progress) -> Result<(Class, String)> {
+pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String)> {
     let download = Download::open(request.download, request.encoding)?;
-    download.warnings.iter().for_each(|warning| progress.warn(warning));
-    let mut class = open(request, &download, progress)?;
+    download.warnings.iter().for_each(|warning| console.warn(warning));
+    let mut class = open(request, &download, console)?;
     let crates = class.rubric()?.crates;
     let mut tournament = TournamentFile::read(&class.file(TOURNAMENT))?;
 
@@ -41,7 +41,7 @@ pub fn import(request: &Request, progress: &dyn Progress) -> Result<(Class, Stri
     let mut absent = std::mem::take(&mut class.roster.students);
     let mut changes = Vec::new();
     let is_first = absent.is_empty();
-    progress.begin("Importing", download.student_count() as u64);
+    console.begin("Importing", download.student_count() as u64);
     for (identity, submission) in download.submissions(&crates) {
         let known = absent.iter().position(|student| student.identity.id == identity.id);
         let mut student = known.map(|place| absent.remove(place)).unwrap_or_default();
@@ -57,9 +57,9 @@ pub fn import(request: &Request, progress: &dyn Progress) -> Result<(Class, Stri
             changes.extend(change.map(|change| format!("{}: {change}", student.full_name())));
         }
         class.roster.students.push(student);
-        progress.advance(1);
+        console.advance(1);
     }
-    progress.end();
+    console.end();
     for student in &absent {
         changes.push(format!("{}: not in this download, and kept", student.full_name()));
     }
@@ -79,7 +79,7 @@ pub fn import(request: &Request, progress: &dyn Progress) -> Result<(Class, Stri
 }
 
 /// Opens or creates the class folder, and writes the rubric and the tournament file if they are missing.
-fn open(request: &Request, download: &Download, progress: &dyn Progress) -> Result<Class> {
+fn open(request: &Request, download: &Download, console: &dyn Console) -> Result<Class> {
     let Request { out, games, .. } = *request;
     let absolute = std::path::absolute(out).or_cannot_read(out)?;
     let existing = absolute.ancestors().find_map(|above| above.canonicalize().ok());
@@ -107,11 +107,11 @@ fn open(request: &Request, download: &Download, progress: &dyn Progress) -> Resu
         let games = if games.is_empty() { &Spec::varied() } else { games };
         files::replace(&class.file(RUBRIC), class_file::new_rubric(games)?.as_bytes())?;
     } else if !games.is_empty() {
-        progress
+        console
             .warn(&format!("--game is for a new class; to change the games, edit {RUBRIC} and {TOURNAMENT}"));
     }
     if !class.file(TOURNAMENT).exists() {
-        let games: Vec<Spec> = class.rubric()?.events.into_iter().map(|event| event.spec).collect();
+        let games: Vec<Spec> = class.rubric()?.games.into_iter().map(|setup| setup.spec).collect();
         let text = class_file::new_tournament(&games, download.student_count())?;
         files::replace(&class.file(TOURNAMENT), text.as_bytes())?;
         class.roster.students.iter_mut().for_each(|student| student.listed = false);

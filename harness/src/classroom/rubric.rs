@@ -5,11 +5,10 @@ use std::path::Path;
 
 use umatobi_agents::Builtin;
 
-use crate::arena::GameSetup;
 use crate::error::Result;
 use crate::games::{Seed, Spec};
 use crate::text::quoted;
-use crate::tournament::{Document, Limits, Value, names, read_games};
+use crate::tournament::{Document, GameSetup, Limits, Value, names, read_games};
 
 /// The opponents, from the weakest.
 pub(super) const PANEL: [Builtin; 4] = {
@@ -17,7 +16,7 @@ pub(super) const PANEL: [Builtin; 4] = {
     [random, greedy, noisy, perfect]
 };
 
-/// The results against each of the panel, accuracy, and playing without forfeits.
+/// A grade's parts are the score against each of the panel, accuracy, and playing without forfeits.
 pub(super) const PARTS: usize = PANEL.len() + 2;
 
 pub(super) fn part_keys() -> [&'static str; PARTS] {
@@ -25,14 +24,13 @@ pub(super) fn part_keys() -> [&'static str; PARTS] {
     [a, b, c, d, "accuracy", "no_forfeits"]
 }
 
-#[derive(Clone, Debug)]
 pub struct Rubric {
     pub title: String,
     pub points: f64,
     pub(super) rounds: u32,
     /// The points of each part.
     pub(super) worths: [f64; PARTS],
-    pub(super) events: Vec<GameSetup>,
+    pub(super) games: Vec<GameSetup>,
     pub(super) limits: Limits,
     /// The dependencies that a Rust bot may have, as a manifest gives them.
     pub(super) crates: toml::Table,
@@ -60,13 +58,12 @@ impl Rubric {
             let weights = weights
                 .ok_or_else(|| lacks("[weights]; add that line, and under it one such as `accuracy = 1`"))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
-            let event = |(label, spec)| GameSetup { label, spec, seed: seed.clone(), limits };
             Ok(Rubric {
                 title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
                 points,
                 rounds,
                 worths: read_shares(&weights)?.map(|share| share * points),
-                events: games.into_iter().map(event).collect(),
+                games: games.iter().map(|(label, spec)| GameSetup::new(label, spec, &seed, limits)).collect(),
                 limits,
                 crates: crates.map_or(Ok(toml::Table::new()), |crates| {
                     crates.entries()?.iter().map(read_crate).collect()
@@ -82,7 +79,7 @@ fn read_title(value: &Value) -> Result<String> {
     Ok(title.to_owned())
 }
 
-/// A part that is not listed counts for nothing.
+/// Reads each part's share of the grade. A part that is not listed counts for nothing.
 fn read_shares(section: &Value) -> Result<[f64; PARTS]> {
     let mut weights = [0.0; PARTS];
     for (weight, value) in weights.iter_mut().zip(section.fields(part_keys())?) {

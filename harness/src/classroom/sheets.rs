@@ -5,9 +5,9 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::grade::Grade;
 use super::intake::{self, Layout};
-use super::rubric::part_keys;
+use super::roster::Student;
+use super::rubric::{PARTS, part_keys};
 use super::{Class, Rubric, feedback};
 use crate::error::{Context, Result};
 use crate::files;
@@ -16,6 +16,23 @@ use crate::text::{inert, printable};
 
 /// Without this mark, Excel garbles accents.
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// One student's row in the grades.
+pub(super) struct Grade<'a> {
+    pub student: &'a Student,
+    pub points: f64,
+    pub parts: [f64; PARTS],
+    /// `ok`, `left-out` for a bot that played nothing, or why the submission is unusable.
+    pub status: String,
+    /// What went wrong, in one line.
+    pub reason: String,
+}
+
+impl Grade<'_> {
+    pub fn name(&self) -> String {
+        self.student.full_name()
+    }
+}
 
 fn write(class: &Class, name: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Result<()> {
     let mut csv = Csv::new(header);

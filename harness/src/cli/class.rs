@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 
-use super::context::{Context, Machine};
-use super::{Console, Status};
-use crate::classroom::grade::{self, Graded};
-use crate::classroom::gradebook::{self, Gradebook};
+use super::flags::MachineFlags;
+use super::terminal::Terminal;
+use crate::classroom::grade::grade;
+use crate::classroom::gradebook::Gradebook;
 use crate::classroom::{self, Rubric, gradescope, import};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::games::Spec;
-use crate::report::style::{decimals, table};
-use crate::runs::Progress;
-use crate::text::{counted, excerpt, joined, shell_word};
+use crate::runs::{Console, Session};
+use crate::text::shell_word;
 
 /// From a course's bulk download to grades
 #[derive(Args)]
@@ -90,7 +89,7 @@ struct Grade {
     fresh: bool,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 /// Grade one submission into Gradescope's results.json
@@ -111,7 +110,7 @@ struct Gradescope {
     out: Option<PathBuf>,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
@@ -120,25 +119,24 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 impl Class {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         match self.step {
-            Step::Import(step) => step.execute(console),
-            Step::Grade(step) => step.execute(console),
-            Step::Gradescope(step) => step.execute(console),
+            Step::Import(step) => step.execute(terminal),
+            Step::Grade(step) => step.execute(terminal),
+            Step::Gradescope(step) => step.execute(terminal),
         }
-        .map(|()| Status::Done)
     }
 }
 
 impl Import {
-    fn execute(self, console: &'static Console) -> Result<()> {
-        console.on_interruption("Run the same command again to finish the import.");
+    fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        terminal.on_interruption("Run the same command again to finish the import.");
         let Import { download, out, aliases, game, encoding, .. } = &self;
         let request = import::Request { download, out, aliases: *aliases, games: game, encoding: *encoding };
-        let (class, account) = import::import(&request, console)?;
-        console.out(&account)?;
+        let (class, account) = import::import(&request, terminal)?;
+        terminal.print(&account)?;
         let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();
-        console.note(&format!(
+        terminal.note(&format!(
             "\n{} has a row for each. Look over {}, and then:\n  umatobi class grade {}\n  umatobi run {}",
             class.file("submissions.csv").display(),
             class.file("rubric.toml").display(),
@@ -150,61 +148,32 @@ impl Import {
 }
 
 impl Grade {
-    fn execute(self, console: &'static Console) -> Result<()> {
-        console.on_interruption("Finished bots are kept: run the same command again to continue.");
+    fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        terminal.on_interruption("Finished bots are kept: run the same command again to continue.");
         let class = classroom::Class::open(&self.dir)?;
         let rubric = class.rubric()?;
         let read =
             |path: &PathBuf| Gradebook::read(path, self.column.as_deref(), self.encoding, &class, &rubric);
         let gradebook = self.gradebook.as_ref().map(read).transpose()?;
-        let context = confined(self.machine, console)?;
-        let Graded { grades, played, mut written } =
-            grade::grade(&class, &rubric, self.fresh, context.session())?;
-
-        let row = |grade: &grade::Grade| {
-            vec![excerpt(&grade.name(), 40), decimals(grade.points, 2), excerpt(&grade.reason, 70)]
-        };
-        console.out(&table(&["student", "grade", "what went wrong"], &[0, 2], grades.iter().map(row)))?;
-        let (students, played) = (counted(grades.len() as u64, "student"), counted(played as u64, "bot"));
-        console.note(&format!("\nGraded {students} out of {} points; {played} had to play.", rubric.points));
-        if let unsure @ 1.. =
-            grades.iter().filter(|grade| !["ok", "left-out"].contains(&&*grade.status)).count()
-        {
-            let submissions = counted(unsure as u64, "submission");
-            console.warn(&format!(
-                "0 is the grade for {submissions} with no usable bot; look in unusable/, and put any bot that should count under bots/"
-            ));
-        }
-        if let Some(gradebook) = gradebook {
-            gradebook.fill(&class, &rubric, &grades, console)?;
-            written.push(gradebook::FILE);
-        } else if class.file(gradebook::FILE).exists() {
-            console.warn(&format!(
-                "{} is from an earlier grading; add --gradebook to renew it",
-                gradebook::FILE
-            ));
-        }
-        console.note(&format!("Wrote {} in {}", joined(written, ", "), self.dir.display()));
-        Ok(())
+        grade(&class, &rubric, gradebook, self.fresh, &confined(self.machine, terminal)?)
     }
 }
 
 impl Gradescope {
-    fn execute(self, console: &'static Console) -> Result<()> {
+    fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let rubric = Rubric::read(&self.rubric)?;
-        let context = confined(self.machine, console)?;
-        let results = gradescope::results(&self.submission, &rubric, context.session())?;
-        self.out.map_or_else(|| console.out(&results), |path| files::replace(&path, results.as_bytes()))
+        let results = gradescope::results(&self.submission, &rubric, &confined(self.machine, terminal)?)?;
+        self.out.map_or_else(|| terminal.print(&results), |path| files::replace(&path, results.as_bytes()))
     }
 }
 
 /// Students' code runs only in the full sandbox, unless the teacher says otherwise.
-fn confined(machine: Machine, console: &'static Console) -> Result<Context> {
-    let context = machine.open(console)?;
-    if context.host.sandbox() && !context.host.probe()?.is_complete() {
+fn confined(machine: MachineFlags, terminal: &'static Terminal) -> Result<Session> {
+    let session = machine.open(terminal)?;
+    if session.host.sandbox() && !session.host.probe()?.is_complete() {
         return Err(Error::input(
             "without a full sandbox, a student's bot could read the rubric and change the grades; grade on Linux 5.13 or later with Landlock, or add --no-sandbox if you trust every submission",
         ));
     }
-    Ok(context)
+    Ok(session)
 }

@@ -1,18 +1,13 @@
 //! `umatobi compare`
 
-use std::ops::ControlFlow;
-
 use clap::Args;
 
-use super::context::Machine;
-use super::flags::{self, LimitFlags, SeedFlag, between, within};
-use super::{Console, Status};
-use crate::analysis::contest::Contest;
+use super::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
+use super::terminal::Terminal;
 use crate::analysis::sequential::SequentialTest;
 use crate::error::Result;
 use crate::games::Spec;
-use crate::report::comparison;
-use crate::runs::duel;
+use crate::runs::compare::compare;
 use crate::tournament::ROUNDS;
 
 /// Play two bots from both seats until it is clear which is stronger
@@ -47,32 +42,20 @@ pub struct Compare {
     seed: SeedFlag,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Compare {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
-        let entries = [flags::entry(&self.new)?, flags::entry(&self.old)?];
-        let names = duel::names(entries.each_ref());
-        let event = flags::event(&self.game, self.seed.resolve(true, console)?, self.limits.limits());
-        let context = self.machine.open(console)?;
-        let enter = |side: usize| duel::enter(&names[side], &entries[side], &event, context.session());
-        let (new, old) = (enter(0)?, enter(1)?);
-
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let setup = self.seed.setup(&self.game, self.limits.limits(), true, terminal)?;
         let test = SequentialTest {
             error_rate: self.error_rate,
             margin_elo: self.margin,
             max_rounds: self.max_rounds,
         };
-        let mut contest = Contest::default();
-        duel::play(&event, &[[&new, &old]], test.max_rounds, context.session(), |_, _, games| {
-            contest.add(games);
-            contest.verdict(test).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
-        })?;
-        console.out(&comparison::answer(&self.game, [&self.new, &self.old], test, &contest))?;
-        Ok(Status::Done)
+        compare([&self.new, &self.old], &setup, test, &self.machine.open(terminal)?)
     }
 }

@@ -3,8 +3,9 @@
 use clap::Args;
 use clap_complete::Shell;
 
-use super::{Console, Status};
+use super::terminal::Terminal;
 use crate::error::Result;
+use crate::runs::Console;
 
 /// Print a script that completes umatobi's commands in your shell
 #[derive(Args)]
@@ -17,10 +18,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self, mut program: clap::Command, console: &Console) -> Result<Status> {
+    pub fn execute(self, mut program: clap::Command, terminal: &Terminal) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "umatobi", &mut script);
-        console.out(&String::from_utf8_lossy(&script))?;
-        Ok(Status::Done)
+        terminal.print(&String::from_utf8_lossy(&script))
     }
 }

@@ -1,20 +1,21 @@
 //! Flags and arguments that several commands take.
 
+use std::ffi::c_int;
+use std::io::IsTerminal;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
-use umatobi_sdk::{Game, Move};
 
-use super::console::Console;
-use crate::arena::GameSetup;
+use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::games::{Seed, Spec};
-use crate::runs::Progress;
-use crate::text::quoted;
-use crate::tournament::{BotSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
+use crate::parallel::cores;
+use crate::report::game::Match;
+use crate::runs::{Console, Session};
+use crate::tournament::{GameSetup, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
 
+/// Reads a whole number within a range.
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
 }
@@ -27,13 +28,19 @@ pub struct SeedFlag {
 }
 
 impl SeedFlag {
-    /// A seed that had to be drawn is shown, if it `matters`.
-    pub fn resolve(&self, matters: bool, console: &Console) -> Result<Seed> {
+    /// Sets a game up under this seed. A seed that had to be drawn is shown, if it `matters`.
+    pub fn setup(
+        &self,
+        spec: &Spec,
+        limits: Limits,
+        matters: bool,
+        terminal: &Terminal,
+    ) -> Result<GameSetup> {
         let seed = self.seed.clone().map_or_else(Seed::draw, Ok)?;
         if matters && self.seed.is_none() {
-            console.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
+            terminal.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
         }
-        Ok(seed)
+        Ok(GameSetup::unlabelled(spec, &seed, limits))
     }
 }
 
@@ -86,25 +93,73 @@ impl LimitFlags {
     }
 }
 
-/// Outside a tournament file, a game's label is its name.
-pub fn event(spec: &Spec, seed: Seed, limits: Limits) -> GameSetup {
-    GameSetup { label: spec.game().to_owned(), spec: spec.clone(), seed, limits }
+#[derive(Args, Clone, Copy)]
+pub struct JobsFlag {
+    /// How many things to do side by side [default: the number of cores]
+    #[arg(long, short, value_name = "N", value_parser = within(1..=1024))]
+    jobs: Option<u32>,
 }
 
-/// A bot named on the command line.
-pub fn entry(text: &str) -> Result<BotSource> {
-    BotSource::parse(text, "", Path::new("")).map_err(Error::input)
+impl JobsFlag {
+    pub fn count(self) -> usize {
+        self.jobs.map_or_else(cores, |jobs| jobs as usize)
+    }
 }
 
-/// A move as a person typed it.
-pub fn legal_move(position: &impl Game, typed: &str) -> Result<Move, String> {
-    typed.parse().ok().filter(|&choice| position.is_legal(choice)).ok_or_else(|| {
-        match position.move_count() {
-            0 => format!("{} comes after the end of the game; remove it", quoted(typed)),
-            1 => format!("{} is not a legal move; the only one is 1", quoted(typed)),
-            count => format!("{} is not a legal move; they are 1 to {count}", quoted(typed)),
+#[derive(Args, Clone, Copy)]
+pub struct MachineFlags {
+    #[command(flatten)]
+    jobs: JobsFlag,
+
+    /// Let bots and their builds do whatever you may do. Only for bots that you trust
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+impl MachineFlags {
+    /// Opens a session that will run bots, and warns if they cannot be fully confined.
+    pub fn open(self, terminal: &'static Terminal) -> Result<Session> {
+        let session = terminal.session(!self.no_sandbox, self.jobs.count())?;
+        if !self.no_sandbox
+            && let protection = session.host.probe()?
+            && !protection.is_complete()
+        {
+            terminal.warn(&format!(
+                "this system has no full sandbox, so bots are confined by {protection}: they may be able to read and change your files. The sandbox needs Linux 5.13 with Landlock enabled"
+            ));
         }
-    })
+        Ok(session)
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct ShowFlags {
+    /// Print the game as a row of games.csv, and nothing else
+    #[arg(long)]
+    pub csv: bool,
+
+    /// Run this bot without limits or sandbox: Rust and C under gdb, Python with breakpoint()
+    #[arg(long, value_name = "NAME")]
+    debug: Option<String>,
+}
+
+impl ShowFlags {
+    /// The name of the bot to debug, if any. From here on, Ctrl-C is left to its debugger.
+    pub fn debugged(&self) -> Result<Option<&str>> {
+        extern "C" fn carry_on(_signal: c_int) {}
+        if self.debug.is_some() {
+            if !std::io::stdin().is_terminal() {
+                return Err(Error::input("--debug needs a terminal to type in"));
+            }
+            // SAFETY: the handler does nothing. Unlike an ignored signal, it is not inherited.
+            unsafe { libc::signal(libc::SIGINT, carry_on as extern "C" fn(c_int) as libc::sighandler_t) };
+        }
+        Ok(self.debug.as_deref())
+    }
+
+    pub fn show(&self, game: &Match, terminal: &Terminal) -> Result<()> {
+        terminal.print(&if self.csv { game.csv() } else { game.narrate()? })
+    }
 }
 
 /// Reads a number that may have decimals.

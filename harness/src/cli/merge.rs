@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::context::Jobs;
-use super::report::publish;
-use super::{Console, Status};
+use super::flags::JobsFlag;
+use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::merge::merge;
 
@@ -23,13 +22,12 @@ pub struct Merge {
     out: PathBuf,
 
     #[command(flatten)]
-    jobs: Jobs,
+    jobs: JobsFlag,
 }
 
 impl Merge {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
-        console.on_interruption("Run the same command again to continue.");
-        let _claim = merge(&self.shards, &self.out, &*console.host(true)?)?;
-        publish(&self.out, self.jobs.count(), console)
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        terminal.on_interruption("Run the same command again to continue.");
+        merge(&self.shards, &self.out, &terminal.session(true, self.jobs.count())?)
     }
 }

@@ -1,12 +1,10 @@
-//! The commands. Each parses, calls and prints; nothing else prints or exits.
+//! The commands. Each reads its arguments and calls `runs` or `classroom`. Nothing else exits, or
+//! touches the terminal but through `Console`.
 
-mod bout;
 mod check;
 mod class;
 mod compare;
 mod completions;
-mod console;
-mod context;
 #[cfg(test)]
 mod examples;
 mod flags;
@@ -14,13 +12,13 @@ mod merge;
 mod new;
 mod noise;
 mod odds;
-mod person;
+mod one_game;
 mod play;
 mod replay;
 mod report;
 mod run;
-mod show;
 mod solve;
+mod terminal;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -28,7 +26,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::console::Console;
+use self::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::system::{child, reaper};
 
@@ -57,7 +55,7 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Run(run::Run),
-    Match(bout::Match),
+    Match(one_game::Match),
     Replay(replay::Replay),
     Solve(solve::Solve),
     Odds(odds::Odds),
@@ -70,32 +68,26 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// How a command that did its work came out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Done,
-    /// A check failed, or a replay differed.
-    Failed,
-}
-
 impl Command {
-    fn execute(self, console: &'static Console) -> Result<Status> {
+    /// Returns false if the command did its work, but a check failed or a replay differed.
+    fn execute(self, terminal: &'static Terminal) -> Result<bool> {
         match self {
-            Command::New(command) => command.execute(console),
-            Command::Check(command) => command.execute(console),
-            Command::Run(command) => command.execute(console),
-            Command::Match(command) => command.execute(console),
-            Command::Replay(command) => command.execute(console),
-            Command::Solve(command) => command.execute(console),
-            Command::Odds(command) => command.execute(console),
-            Command::Noise(command) => command.execute(console),
-            Command::Compare(command) => command.execute(console),
-            Command::Play(command) => command.execute(console),
-            Command::Report(command) => command.execute(console),
-            Command::Merge(command) => command.execute(console),
-            Command::Class(command) => command.execute(console),
-            Command::Completions(command) => command.execute(Arguments::command(), console),
+            Command::Check(command) => return command.execute(terminal),
+            Command::Replay(command) => return command.execute(terminal),
+            Command::New(command) => command.execute(terminal)?,
+            Command::Run(command) => command.execute(terminal)?,
+            Command::Match(command) => command.execute(terminal)?,
+            Command::Solve(command) => command.execute(terminal)?,
+            Command::Odds(command) => command.execute(terminal)?,
+            Command::Noise(command) => command.execute(terminal)?,
+            Command::Compare(command) => command.execute(terminal)?,
+            Command::Play(command) => command.execute(terminal)?,
+            Command::Report(command) => command.execute(terminal)?,
+            Command::Merge(command) => command.execute(terminal)?,
+            Command::Class(command) => command.execute(terminal)?,
+            Command::Completions(command) => command.execute(Arguments::command(), terminal)?,
         }
+        Ok(true)
     }
 }
 
@@ -110,21 +102,21 @@ pub fn main() -> ExitCode {
         _ => {}
     }
     let Arguments { command } = Arguments::parse_from(words);
-    let console = Console::open();
+    let terminal = Terminal::open();
     // A bug of ours is the harness's failure, and has already been described by the panic hook.
-    let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| command.execute(console)));
+    let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| command.execute(terminal)));
     let status = status
         .unwrap_or_else(|_| Err(Error::machine("umatobi has a bug, described above; no bot is to blame")));
-    status.as_ref().err().inspect(|error| console.error(error));
+    status.as_ref().err().inspect(|error| terminal.error(error));
     ExitCode::from(match status {
-        Ok(Status::Done) => 0,
-        Ok(Status::Failed) => 1,
+        Ok(true) => 0,
+        Ok(false) => 1,
         Err(Error::Input(_) | Error::Bot(_)) => 2,
         Err(Error::Machine(_)) => 3,
     })
 }
 
-/// This program as a bot's or a compiler's process.
+/// Runs this program as a worker, which becomes a bot's or a compiler's process.
 fn work(descriptors: &[OsString]) -> ExitCode {
     let descriptors: Vec<i32> = descriptors.iter().filter_map(|word| word.to_str()?.parse().ok()).collect();
     match child::enter(descriptors.try_into().ok()).and_then(crate::arena::worker::serve) {

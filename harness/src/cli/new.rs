@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::flags;
-use super::{Console, Status};
+use super::terminal::Terminal;
 use crate::bots::{Language, scaffold};
 use crate::error::Result;
-use crate::report::game::argument;
-use crate::text::printable;
-use crate::tournament::Origin;
+use crate::runs::Console;
+use crate::text::{argument, printable};
+use crate::tournament::BotSource;
 
 /// Write a working bot to start from, with a unit test
 #[derive(Args)]
@@ -34,7 +33,7 @@ enum Lang {
 }
 
 impl New {
-    pub fn execute(self, console: &Console) -> Result<Status> {
+    pub fn execute(self, terminal: &Terminal) -> Result<()> {
         let language = match self.lang {
             Lang::Rust => Language::Rust,
             Lang::C => Language::C,
@@ -43,17 +42,16 @@ impl New {
         let code = printable(&scaffold(&self.dir, language)?.to_string_lossy());
         // A built-in agent's name always means the built-in.
         let folder = self.dir.to_string_lossy();
-        let is_shadowed = !flags::entry(&folder).is_ok_and(|entry| matches!(entry.origin, Origin::Path(_)));
+        let is_shadowed = !BotSource::from_argument(&folder).is_ok_and(|source| source.agent().is_none());
         let bot = argument(&if is_shadowed && self.dir.is_relative() {
             format!("./{folder}")
         } else {
             folder.into()
         });
-        console.out(&format!(
+        terminal.print(&format!(
             "Wrote a bot that plays all three games. Its code is in {code}\n\n\
              Try it, and see its mistakes:\n    umatobi check {bot}\n\
              Watch one game:\n    umatobi match stones {bot} greedy\n"
-        ))?;
-        Ok(Status::Done)
+        ))
     }
 }

@@ -1,25 +1,16 @@
 //! `umatobi noise`
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use umatobi_agents::Mode;
 
-use super::context::Machine;
-use super::flags::{self, LimitFlags, SeedFlag, between, within};
-use super::{Console, Status};
-use crate::analysis::exact::differs_by_round;
-use crate::digest::Digest;
+use super::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
+use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::games::Spec;
-use crate::report::noise::{COLUMNS, SVG_START, chart, csv, summary};
-use crate::runs::Progress;
-use crate::runs::noise::{Request, sweep};
-use crate::text::{counted, quoted};
-use crate::tournament::{Origin, ROUNDS};
-use crate::{files, for_game};
+use crate::runs::noise::Question;
+use crate::tournament::{BotSource, ROUNDS};
 
 const MOST_EPSILONS: usize = 101;
 
@@ -61,45 +52,24 @@ pub struct Noise {
     seed: SeedFlag,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Noise {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
-        let (against, epsilons) = (flags::entry(&self.against)?, self.epsilons()?);
-        let is_quick = matches!(against.origin, Origin::Builtin(_)) && !differs_by_round(&self.game);
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let against = &BotSource::from_argument(&self.against)?;
+        let epsilons = &self.epsilons()?;
+        let is_quick = against.agent().is_some() && !self.game.has_row_per_round();
         let rounds = self.rounds.unwrap_or(if is_quick { 2000 } else { 200 });
-        let event = flags::event(&self.game, self.seed.resolve(true, console)?, self.limits.limits());
-        let request =
-            Request { event: &event, epsilons: &epsilons, mode: self.mode, against: &against, rounds };
-        let out = self.out.clone().unwrap_or_else(|| default_out(&request));
-        let (table_file, chart_file) = (out.join("noise.csv"), out.join("noise.svg"));
-        check_destination(&table_file, COLUMNS)?;
-        check_destination(&chart_file, SVG_START)?;
-
-        let context = self.machine.open(console)?;
-        let sweep = for_game!(self.game, G => sweep::<G>(&request, context.session()))?;
-        let forfeits: u64 =
-            sweep.points.iter().flat_map(|point| point.by_seat).map(|played| played.forfeits).sum();
-        if forfeits > 0 {
-            console.warn(&format!(
-                "{} ended in a forfeit; `umatobi check` shows why a bot forfeits",
-                counted(forfeits, "game")
-            ));
-        }
-        let table = csv(&sweep);
-        console.out(&if self.csv { table.clone() } else { summary(&self.game, &sweep) })?;
-        files::make_folder(&out)?;
-        files::replace(&table_file, table.as_bytes())?;
-        files::replace(&chart_file, chart(&self.game, &sweep).as_bytes())?;
-        console.note(&format!("\nWrote noise.csv and the chart noise.svg in {}", out.display()));
-        Ok(Status::Done)
+        let setup = &self.seed.setup(&self.game, self.limits.limits(), true, terminal)?;
+        let question = Question { setup, epsilons, mode: self.mode, against, rounds };
+        question.answer(self.out, self.csv, &self.machine.open(terminal)?)
     }
 
-    /// Each once, in the order given.
+    /// Lists each epsilon once, in the order given.
     fn epsilons(&self) -> Result<Vec<f64>> {
         if self.epsilon.len() > MOST_EPSILONS {
             return Err(Error::input(format!(
@@ -109,30 +79,4 @@ impl Noise {
         let is_new = |&(place, epsilon): &(usize, &f64)| !self.epsilon[..place].contains(epsilon);
         Ok(self.epsilon.iter().enumerate().filter(is_new).map(|(_, &epsilon)| epsilon).collect())
     }
-}
-
-/// Another question gets another folder.
-fn default_out(Request { event, epsilons, mode, against, rounds }: &Request) -> PathBuf {
-    let question = format!("{} {epsilons:?} {mode} {:?} {rounds}", event.spec, against.origin);
-    let hash = Digest::new("umatobi noise").field(event.seed.as_str()).field(question).hex();
-    Path::new("results").join(format!("noise-{}-{}", event.spec.game(), &hash[..10]))
-}
-
-/// Only a file that starts as ours do may be replaced.
-fn check_destination(file: &Path, start: &str) -> Result<()> {
-    let is_ours = || {
-        let mut found = vec![0; start.len()];
-        File::open(file).and_then(|mut file| file.read_exact(&mut found)).is_ok() && found == start.as_bytes()
-    };
-    let (obstacle, cause) = match file.ancestors().find(|path| path.exists()) {
-        Some(path) if path == file && !(file.is_file() && is_ours()) => {
-            (path, "was not written by `umatobi noise`")
-        }
-        Some(path) if path != file && !path.is_dir() => (path, "is not a folder"),
-        _ => return Ok(()),
-    };
-    Err(Error::input(format!(
-        "{} {cause}; move it, or choose another --out",
-        quoted(&obstacle.to_string_lossy())
-    )))
 }

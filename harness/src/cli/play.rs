@@ -1,23 +1,14 @@
 //! `umatobi play`
 
 use clap::{Args, ValueEnum};
-use umatobi_sdk::{GAMES, Seat};
+use umatobi_sdk::Seat;
 
-use super::context::Machine;
-use super::flags::{self, LimitFlags, RoundFlag, SeedFlag};
-use super::person::Person;
-use super::{Console, Status};
-use crate::analysis::marks::Examiner;
-use crate::arena::{Arena, Contender, GameSetup, Silence};
+use super::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag};
+use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::for_game;
-use crate::games::{Classic, Hosted, Spec};
-use crate::report::game::{YOU, letter, review, seed_flag};
-use crate::report::solution;
-use crate::runs::{exhibition, prepare_one};
-use crate::system::Host;
-use crate::text::{excerpt, keyword, unknown};
-use crate::tournament::GameNumber;
+use crate::games::Spec;
+use crate::runs::play::{find_classic, play};
+use crate::tournament::BotSource;
 
 /// Play against a bot yourself, with hints, undo and a review
 #[derive(Args)]
@@ -46,7 +37,7 @@ pub struct Play {
     round: RoundFlag,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 
     #[command(flatten)]
     limits: LimitFlags,
@@ -59,74 +50,22 @@ enum SeatName {
 }
 
 impl Play {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
-        let classic = self.classic()?;
-        let spec: Spec = classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::input)?;
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let classic = find_classic(&self.game)?;
+        let spec: Spec = classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
         let against = self.against.as_deref().or(classic.map(|classic| classic.against));
-        let entry = flags::entry(against.unwrap_or("dp-optimal"))?;
-        let event = flags::event(&spec, self.seed.resolve(false, console)?, self.limits.limits());
-        let (context, name) = (self.machine.open(console)?, entry.default_name());
-        let bot =
-            Contender::new(&name, prepare_one(&name, &entry, None, event.limits, false, context.session())?);
-        exhibition::require_ready(&event, &bot, &context.host)?;
-        if let Some(classic) = classic {
-            console.out(&format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story))?;
-        }
-        for_game!(spec, G => self.play::<G>(&event, &bot, &context.host, console))?;
-        Ok(Status::Done)
-    }
-
-    fn classic(&self) -> Result<Option<&'static Classic>> {
-        let names = || GAMES.iter().copied().chain(Classic::all().map(|classic| classic.name));
-        let (typed, settings) = self.game.split_once(':').unwrap_or((&self.game, ""));
-        let name = keyword(typed, names()).ok_or_else(|| Error::input(unknown("game", typed, names())))?;
-        match Classic::all().find(|classic| classic.name == name) {
-            Some(classic) if !settings.is_empty() => {
-                Err(Error::input(format!("{name} takes no settings; add them to `{}` instead", classic.spec)))
-            }
-            classic => Ok(classic),
-        }
-    }
-
-    fn play<G: Hosted>(
-        &self,
-        event: &GameSetup,
-        bot: &Contender,
-        host: &Host,
-        console: &Console,
-    ) -> Result<()> {
-        let (seat, examiner) = (Seat::BOTH[self.seat as usize], Examiner::<G>::new(event));
-        let round = examiner.round(self.round.round);
-        let opponent = excerpt(&bot.name, 32);
-        console.out(&format!(
-            "{}{}\nYou are {}, and {opponent} is {}. To repeat this game, add {}\nType a move, or hint, undo, help or quit.\n",
-            solution::deal(&event.spec, &round),
-            G::HOW_TO_PLAY,
-            letter(seat),
-            letter(seat.other()),
-            seed_flag(&event.seed)
-        ))?;
-
-        let mut arena = Arena::new(host, &Silence, 1, Some(1));
-        let mut person = Person::new(&round, seat, console)?;
-        let records = loop {
-            let played = person.moves().to_vec();
-            let records = arena
-                .spar::<G>(event, round.number, bot, seat.other(), &played, &mut |moves| person.ask(moves))?;
-            // Otherwise the person took a move back, and the bot starts afresh from there.
-            if records.count() > 0 || person.has_left() {
-                break records;
-            }
-        };
-        let record = records.iter().next();
-        match record {
-            Some(record) => person.watch(record.moves)?,
-            None => console.out("You left the game.\n")?,
-        }
-        if record.is_none() && person.moves().is_empty() {
-            return Ok(());
-        }
-        let names = GameNumber::new(1, seat == Seat::Second).seated([YOU.to_owned(), opponent]);
-        console.out(&format!("\n{}", review(&round, &names, person.moves(), record)))
+        let against = BotSource::from_argument(against.unwrap_or("dp-optimal"))?;
+        let story =
+            classic.map(|classic| format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story));
+        let setup = self.seed.setup(&spec, self.limits.limits(), false, terminal)?;
+        let seat = Seat::BOTH[self.seat as usize];
+        play(
+            &setup,
+            self.round.round,
+            seat,
+            &against,
+            &story.unwrap_or_default(),
+            &self.machine.open(terminal)?,
+        )
     }
 }

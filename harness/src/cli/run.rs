@@ -4,15 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::context::Machine;
-use super::flags::within;
-use super::report::publish;
-use super::{Console, Status};
+use super::flags::{MachineFlags, within};
+use super::terminal::Terminal;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::games::Seed;
 use crate::runs::run::{Request, run};
-use crate::runs::{Progress, Session};
 use crate::tournament::{ROUNDS, Shard, Tournament};
 
 /// Play a tournament, or what its results folder still lacks of it
@@ -56,35 +53,19 @@ pub struct Run {
     batch: Option<u32>,
 
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 impl Run {
-    pub fn execute(self, console: &'static Console) -> Result<Status> {
-        console.on_interruption("Finished games are kept: run the same command again to continue.");
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        terminal.on_interruption("Finished games are kept: run the same command again to continue.");
         let mut tournament = Tournament::read(&self.file)?;
         let out = self.out.clone().unwrap_or_else(|| self.default_out(tournament.seed.as_ref()));
         tournament.seed = self.seed.or(tournament.seed);
         tournament.rounds = self.rounds.unwrap_or(tournament.rounds);
-
-        let context = self.machine.open(console)?;
-        let session = Session { batch: self.batch.map(|batch| batch as usize), ..context.session() };
-        let claim = run(
-            &Request { tournament: &tournament, out: &out, update: self.update, shard: self.shard },
-            session,
-        )?;
-        let Some(shard) = self.shard else {
-            return publish(&out, session.jobs, console);
-        };
-        claim.mark_partial(Some(&format!(
-            "This is shard {shard}. `umatobi merge` joins it with the others."
-        )))?;
-        console.note(&format!(
-            "Shard {shard} is complete in {}. Join all {} with `umatobi merge`.",
-            out.display(),
-            shard.count
-        ));
-        Ok(Status::Done)
+        let mut session = self.machine.open(terminal)?;
+        session.batch = self.batch.map_or(session.batch, |batch| batch as usize);
+        run(&Request { tournament: &tournament, out: &out, update: self.update, shard: self.shard }, &session)
     }
 
     /// The seed may be a secret, so only its hash shows in the name.

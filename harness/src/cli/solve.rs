@@ -2,15 +2,12 @@
 
 use clap::Args;
 
-use super::flags::{self, RoundFlag, SeedFlag};
-use super::{Console, Status};
-use crate::analysis::marks::Examiner;
-use crate::arena::GameSetup;
-use crate::error::{Error, Result};
-use crate::for_game;
-use crate::games::{Hosted, Spec};
-use crate::report::solution;
-use crate::text::quoted;
+use super::flags::{RoundFlag, SeedFlag};
+use super::terminal::Terminal;
+use crate::error::Result;
+use crate::games::Spec;
+use crate::runs::Console;
+use crate::runs::solve::solve;
 use crate::tournament::Limits;
 
 /// Show what each move is worth, and how perfect play goes on
@@ -42,35 +39,14 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn execute(self, console: &Console) -> Result<Status> {
-        let event =
-            flags::event(&self.game, self.seed.resolve(self.game.varies(), console)?, Limits::default());
-        console.out(&for_game!(self.game, G => self.solve::<G>(&event))?)?;
-        Ok(Status::Done)
-    }
-
-    fn solve<G: Hosted>(&self, event: &GameSetup) -> Result<String> {
-        let examiner = Examiner::<G>::new(event);
-        let round = examiner.round(self.round.round);
-        let mut position = round.deal.position.clone();
-        let words = self.after.iter().flat_map(|moves| moves.split(|c: char| c.is_whitespace() || c == ','));
-        for (number, word) in (1..).zip(words.filter(|word| !word.is_empty())) {
-            let choice = flags::legal_move(&position, word)
-                .map_err(|cause| Error::input(format!("move {number} of --after: {cause}")))?;
-            position.play(choice);
-        }
-        if self.table && position.remaining().is_none() {
-            return Err(Error::input(format!(
-                "{} has no table, as no single number describes its positions; drop --table, and pick a position with --after",
-                quoted(G::NAME)
-            )));
-        }
-        let (solver, deal) = (&*round.solver, solution::deal(&self.game, &round));
-        Ok(match (self.table, self.csv) {
-            (true, true) => solution::best_table_csv(solver, &position),
-            (true, false) => deal + &solution::best_table(solver, &position),
-            (false, true) => solution::worths_csv(solver, &position),
-            (false, false) => deal + &solution::worths(solver, &position),
-        })
+    pub fn execute(self, terminal: &Terminal) -> Result<()> {
+        let setup = self.seed.setup(&self.game, Limits::default(), self.game.varies(), terminal)?;
+        terminal.print(&solve(
+            &setup,
+            self.round.round,
+            &self.after.unwrap_or_default(),
+            self.table,
+            self.csv,
+        )?)
     }
 }

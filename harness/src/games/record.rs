@@ -1,8 +1,10 @@
-//! A finished game, and the compact form in which runs of them travel and are stored.
+//! Finished games, in memory and as they are stored.
 
 use std::fmt;
+use std::ops::Range;
 
-use umatobi_sdk::{Outcome, Seat};
+use serde::{Deserialize, Serialize};
+use umatobi_sdk::{Move, Outcome, Seat};
 
 /// Why a game ended. All but `Played` are forfeits by the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,7 +17,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// The order is that of the stored codes.
+    /// An ending is stored as its place in this list.
     pub const ALL: [Ending; 5] =
         [Ending::Played, Ending::Illegal, Ending::Timeout, Ending::Crash, Ending::Memory];
 
@@ -43,75 +45,123 @@ fn outcome_code(outcome: Outcome) -> usize {
     }
 }
 
-/// The `winner` column.
+/// The word for an outcome in the `winner` column.
 pub fn winner_name(outcome: Outcome) -> &'static str {
     ["first", "second", "draw"][outcome_code(outcome)]
 }
 
+/// One finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record<'a> {
     /// The accepted moves after the opening.
-    pub moves: &'a [u8],
+    pub moves: &'a [Move],
     pub outcome: Outcome,
     pub ending: Ending,
-    /// What happened, for a forfeit.
+    /// What the bot did to forfeit. It is empty for any other ending.
     pub detail: &'a str,
 }
 
-/// Consecutive games. Each is a byte for its ending and outcome, its moves with a 16-bit count
-/// and, for a forfeit, its detail with a 16-bit length.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+impl Record<'_> {
+    pub fn is_forfeited_by(&self, seat: Seat) -> bool {
+        self.ending.is_forfeit() && self.outcome == Outcome::Win(seat.other())
+    }
+}
+
+/// Consecutive games. They share their buffers, so that a game costs no allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "(Vec<u8>, u32)", try_from = "(Vec<u8>, u32)")]
 pub struct Records {
-    bytes: Vec<u8>,
-    count: u32,
+    games: Vec<Entry>,
+    moves: Vec<Move>,
+    details: String,
+}
+
+/// One game's result, and the ranges of the shared buffers that belong to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Entry {
+    outcome: Outcome,
+    ending: Ending,
+    moves: Range<usize>,
+    detail: Range<usize>,
 }
 
 impl Records {
-    /// Takes stored bytes on trust: [`iter`](Self::iter) ends early if they make no sense.
-    pub fn from_bytes(bytes: Vec<u8>, count: u32) -> Records {
-        Records { bytes, count }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     pub fn count(&self) -> u32 {
-        self.count
+        self.games.len() as u32
     }
 
-    pub fn push(&mut self, record: Record) {
-        self.bytes.push((record.ending as u8) << 2 | outcome_code(record.outcome) as u8);
-        self.push_field(record.moves);
-        if record.ending.is_forfeit() {
-            self.push_field(record.detail.as_bytes());
-        }
-        self.count += 1;
-    }
-
-    pub fn append(&mut self, more: &Records) {
-        self.bytes.extend(&more.bytes);
-        self.count += more.count;
-    }
-
-    fn push_field(&mut self, field: &[u8]) {
-        let length = u16::try_from(field.len()).expect("games and details are far shorter than 64 KiB");
-        self.bytes.extend_from_slice(&length.to_le_bytes());
-        self.bytes.extend_from_slice(field);
+    #[inline]
+    pub fn get(&self, place: usize) -> Option<Record<'_>> {
+        let Entry { outcome, ending, moves, detail } = self.games.get(place)?.clone();
+        Some(Record { moves: &self.moves[moves], outcome, ending, detail: &self.details[detail] })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {
-        fn field<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
-            let length = u16::from_le_bytes(rest.split_off(..2)?.try_into().ok()?);
-            rest.split_off(..usize::from(length))
+        (0..).map_while(|place| self.get(place))
+    }
+
+    #[inline]
+    pub fn push(&mut self, record: Record) {
+        let moves = self.moves.len()..self.moves.len() + record.moves.len();
+        let detail = self.details.len()..self.details.len() + record.detail.len();
+        self.moves.extend_from_slice(record.moves);
+        self.details.push_str(record.detail);
+        self.games.push(Entry { outcome: record.outcome, ending: record.ending, moves, detail });
+    }
+
+    /// A game is stored as one byte for its ending and outcome, its moves and, for a forfeit, its
+    /// detail. The moves and the detail each follow their length in 16 bits.
+    pub fn encode(&self) -> Vec<u8> {
+        let length = |length: usize| u16::try_from(length).expect("a game is limited").to_le_bytes();
+        let mut bytes = Vec::with_capacity(3 * self.games.len() + self.moves.len());
+        for record in self.iter() {
+            bytes.push((record.ending as u8) << 2 | outcome_code(record.outcome) as u8);
+            bytes.extend(length(record.moves.len()));
+            bytes.extend(record.moves.iter().map(|&choice| choice as u8));
+            if record.ending.is_forfeit() {
+                bytes.extend(length(record.detail.len()));
+                bytes.extend(record.detail.bytes());
+            }
         }
-        let mut rest = self.bytes.as_slice();
-        (0..self.count).map_while(move |_| {
-            let code = usize::from(*rest.split_off_first()?);
-            let (ending, outcome) = (*Ending::ALL.get(code >> 2)?, *OUTCOMES.get(code & 3)?);
-            let moves = field(&mut rest)?;
-            let detail = if ending.is_forfeit() { str::from_utf8(field(&mut rest)?).ok()? } else { "" };
-            Some(Record { moves, outcome, ending, detail })
-        })
+        bytes
+    }
+
+    /// Reads `count` games, or returns `None` if the bytes make no sense.
+    pub fn decode(mut bytes: &[u8], count: u32) -> Option<Records> {
+        fn field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+            let length = u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?);
+            bytes.split_off(..usize::from(length))
+        }
+        let mut records = Records { moves: Vec::with_capacity(bytes.len()), ..Records::default() };
+        let mut moves = Vec::new();
+        for _ in 0..count {
+            let code = usize::from(*bytes.split_off_first()?);
+            let ending = *Ending::ALL.get(code >> 2)?;
+            moves.clear();
+            moves.extend(field(&mut bytes)?.iter().map(|&choice| Move::from(choice)));
+            let detail = if ending.is_forfeit() { str::from_utf8(field(&mut bytes)?).ok()? } else { "" };
+            records.push(Record { moves: &moves, outcome: *OUTCOMES.get(code & 3)?, ending, detail });
+        }
+        Some(records)
+    }
+}
+
+impl<'a> Extend<Record<'a>> for Records {
+    fn extend<I: IntoIterator<Item = Record<'a>>>(&mut self, records: I) {
+        records.into_iter().for_each(|record| self.push(record));
+    }
+}
+
+impl From<Records> for (Vec<u8>, u32) {
+    fn from(records: Records) -> Self {
+        (records.encode(), records.count())
+    }
+}
+
+impl TryFrom<(Vec<u8>, u32)> for Records {
+    type Error = &'static str;
+
+    fn try_from((bytes, count): (Vec<u8>, u32)) -> Result<Records, Self::Error> {
+        Records::decode(&bytes, count).ok_or("the games are damaged")
     }
 }

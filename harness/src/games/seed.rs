@@ -15,12 +15,12 @@ use crate::error::{Error, Result};
 
 const LONGEST: usize = 1000;
 
-/// Any text. A number is its decimal digits.
+/// A seed is any text. A number stands for its decimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seed(String);
 
 impl Seed {
-    /// 128 bits from the system: too many for a bot to find by trying.
+    /// Draws 128 bits from the system, which is too many for a bot to find by trying.
     pub fn draw() -> Result<Seed> {
         let mut bits = [0; 16];
         getrandom::fill(&mut bits).map_err(|error| Error::machine(format!("cannot draw a seed: {error}")))?;
@@ -40,19 +40,46 @@ impl Seed {
         Digest::new("umatobi deal").field(&self.0).field(label).finish()
     }
 
-    /// `names` is by seat.
+    /// The key of one seat's random stream. `names` holds the two bots' names by seat.
     pub fn bot_key(&self, label: &str, names: [&str; 2], seat: Seat) -> [u8; 32] {
         let game = Digest::new("umatobi bot").field(&self.0).field(label).field(names[0]).field(names[1]);
         game.field(["first", "second"][seat.index()]).finish()
     }
 }
 
-/// The key for `deal=N`.
-pub(super) fn fixed_deal_key(deal: u64) -> [u8; 32] {
-    Digest::new("umatobi fixed deal").field(deal.to_string()).finish()
+/// Where the deals of one label come from.
+#[derive(Clone, Copy)]
+pub struct Dealing {
+    /// The number of random moves before the bots take over.
+    pub opening: u32,
+    /// Whether rounds differ from each other.
+    pub varies: bool,
+    key: [u8; 32],
+    is_fixed: bool,
 }
 
-/// A key's stream for one round. The round as stream number saves a hash per game.
+impl Dealing {
+    /// With `deal=N`, every round has the same deal, whatever the seed and the label.
+    pub(super) fn new(seed: &Seed, label: &str, deal: Option<u64>, opening: u32, varies: bool) -> Dealing {
+        let key = match deal {
+            Some(deal) => Digest::new("umatobi fixed deal").field(deal.to_string()).finish(),
+            None => seed.deal_key(label),
+        };
+        Dealing { opening, varies, key, is_fixed: deal.is_some() }
+    }
+
+    /// The random bits that a round is dealt from.
+    pub fn stream(&self, round: u32) -> ChaCha8Rng {
+        stream(self.key, if self.is_fixed { 0 } else { round })
+    }
+
+    /// The first round that has the same deal as this one.
+    pub fn first_like(&self, round: u32) -> u32 {
+        if self.varies { round } else { 1 }
+    }
+}
+
+/// A key's stream for one round. Using the round as the stream number saves a hash for each game.
 #[inline]
 pub fn stream(key: [u8; 32], round: u32) -> ChaCha8Rng {
     let mut stream = ChaCha8Rng::from_seed(key);

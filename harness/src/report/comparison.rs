@@ -1,20 +1,26 @@
 //! The answer of `compare`, in plain words.
 
-use super::game::argument;
 use super::solution::heading;
 use super::style::{BAD, BOLD, GOOD, WARNING, paint, percent};
-use crate::analysis::contest::Contest;
+use crate::analysis::score::PairScore;
 use crate::analysis::sequential::{SequentialTest, Verdict};
-use crate::analysis::tally::Score;
+use crate::analysis::tally::Tally;
 use crate::games::Spec;
-use crate::text::{counted, excerpt, grouped, printable};
+use crate::text::{argument, counted, excerpt, grouped, printable};
 
 /// `sources` are the two bots as the user named them.
-pub fn answer(spec: &Spec, sources: [&str; 2], test: SequentialTest, contest: &Contest) -> String {
+pub fn answer(
+    spec: &Spec,
+    sources: [&str; 2],
+    test: SequentialTest,
+    pair: &PairScore,
+    tallies: &[Tally; 2],
+) -> String {
     let [new, old] = sources.map(|source| excerpt(source.trim(), 60));
-    let (margin, rounds) = (test.margin_elo, counted(contest.rounds(), "round"));
+    let margin = test.margin_elo;
+    let rounds = counted(pair.score().played() / 2, "round");
     let [one_way, either_way] = [test.error_rate / 2.0, test.error_rate].map(percent);
-    let (verdict, caveat) = match contest.verdict(test).unwrap_or(Verdict::Undecided) {
+    let (verdict, caveat) = match test.verdict(pair.samples).unwrap_or(Verdict::Undecided) {
         Verdict::Stronger => (
             paint(GOOD, format!("{new} is stronger than {old}.")),
             format!("A bot that is not stronger gets this answer at most {one_way} of the time."),
@@ -34,25 +40,21 @@ pub fn answer(spec: &Spec, sources: [&str; 2], test: SequentialTest, contest: &C
             ),
         ),
     };
-    let Score { wins, draws, losses } = contest.score;
-    let [wins, draws, losses] = [wins, draws, losses].map(grouped);
-    let score = contest.score.share().map(percent).unwrap_or_default();
+    let [wins, draws, losses] = pair.score().counts().map(grouped);
+    let score = pair.score().share().map(percent).unwrap_or_default();
     let mut text = format!(
         "{}In {rounds} from both seats, {new} won {wins}, drew {draws} and lost {losses}: a score of {score}.\n",
         heading(spec)
     );
-    for ((name, source), forfeits) in [new, old].iter().zip(sources).zip(&contest.forfeits) {
-        text.extend(forfeits.iter().map(|(count, detail)| {
-            let (games, game) = (counted(*count, "game"), argument(&spec.brief()));
-            format!(
-                "{name} forfeited {games}: {}\n    umatobi check {} --game {game}\n",
-                printable(detail),
-                argument(source)
-            )
-        }));
+    for ((name, source), tally) in [new, old].iter().zip(sources).zip(tallies) {
+        if let Some(first) = tally.forfeits.first() {
+            let games = counted(tally.forfeit_count(), "game");
+            text += &format!("{name} forfeited {games}: {}\n", printable(&first.detail));
+            text += &format!("    umatobi check {} --game {}\n", argument(source), argument(&spec.brief()));
+        }
     }
     text += &format!("\n{verdict}\n{caveat}\n");
-    if contest.repeats() && !spec.varies() {
+    if pair.repeats() {
         text += "\nEvery round was the same two games, so this answer is about that one deal only.\n\
                  For varied deals, add `opening=N` to the game, and drop `deal=N`.\n";
     }

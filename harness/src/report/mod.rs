@@ -1,7 +1,8 @@
 //! Turns results into what people read: CSV files, tables and drawings. Nothing here prints.
 
-pub mod checkup;
+pub mod check;
 pub mod comparison;
+mod csv;
 mod derive;
 pub mod game;
 pub mod noise;
@@ -9,9 +10,11 @@ pub mod page;
 pub mod privacy;
 mod rows;
 pub mod solution;
+pub mod standings;
 pub mod style;
-pub mod summary;
+mod summary;
 mod tables;
 
-pub use derive::{Block, Summary, TABLES, derive};
-pub use rows::{Csv, game_csv};
+pub use csv::Csv;
+pub use derive::{TABLES, derive};
+pub use summary::Summary;

@@ -1,24 +1,25 @@
 //! What the solver knows of a game: the worth of moves, the table of best moves, and exact odds.
 
+use std::rc::Rc;
+
 use umatobi_agents::Builtin;
 use umatobi_sdk::Seat;
-use umatobi_solver::{Odds, Solver};
+use umatobi_solver::Odds;
 
-use super::Csv;
+use super::csv::Csv;
 use super::game::{drawing, letter, result, seed_flag};
 use super::style::{BOLD, decimals, paint, table};
-use crate::analysis::exact::differs_by_round;
-use crate::analysis::marks::Round;
-use crate::arena::GameSetup;
-use crate::games::{Hosted, Spec};
+use crate::error::Result;
+use crate::games::{Position, Round, Spec, solved};
 use crate::text::{counted, excerpt, joined};
+use crate::tournament::GameSetup;
 
 /// The game, as the first line of an answer.
 pub fn heading(spec: &Spec) -> String {
     paint(BOLD, excerpt(&spec.to_string(), 100)) + "\n"
 }
 
-/// Numbers in lines that fit a terminal, set in like a drawing.
+/// Breaks a list into lines that fit a terminal, indented like a drawing.
 pub fn wrapped(numbers: &[impl ToString]) -> String {
     numbers
         .chunks(20)
@@ -27,76 +28,99 @@ pub fn wrapped(numbers: &[impl ToString]) -> String {
 }
 
 /// The heading, and what the round dealt.
-pub fn deal<G: Hosted>(spec: &Spec, round: &Round<G>) -> String {
+pub fn deal(spec: &Spec, round: &Round) -> String {
     let mut text = heading(spec);
     if spec.draws_rows() {
-        text += &format!("The row:\n{}", wrapped(&round.deal.row));
+        text += &format!("The row:\n{}", wrapped(&round.deal.numbers));
     }
-    if spec.opening() > 0 {
+    if spec.opening > 0 {
         text += &format!("The opening:\n{}", wrapped(&round.deal.opening));
     }
     text
 }
 
-pub fn worths<G: Hosted>(solver: &Solver<G>, position: &G) -> String {
-    let (board, outcome) = (drawing(position), result(solver.forecast(position)));
-    if position.is_over() {
-        return format!("\n{board}\nThe game is over: {outcome}.\n");
+/// The worth of each move, and how perfect play goes on.
+pub fn worths(spec: &Spec, position: &Rc<dyn Position>) -> Result<String> {
+    let solution = solved(&**position)?;
+    let status = position.status();
+    let board = drawing(&**position);
+    let outcome = result(solution.forecast());
+    if status.outcome.is_some() {
+        return Ok(format!("\n{board}\nThe game is over: {outcome}.\n"));
     }
     let row = |choice| {
-        let remark = match solver.mark(position, choice).is_mistake() {
+        let remark = match solution.mark(choice).is_mistake() {
             true => "mistake",
-            false if choice == solver.best(position) => "best",
+            false if choice == solution.best() => "best",
             false => "",
         };
-        let worth = solver.worth(position, choice).to_string();
-        vec![format!("{choice}"), position.describe(choice), worth, remark.to_owned()]
+        vec![
+            format!("{choice}"),
+            position.describe(choice),
+            solution.worth(choice).to_string(),
+            remark.to_owned(),
+        ]
     };
-    let moves = table(&["move", "", "worth", ""], &[1, 3], position.legal_moves().map(row));
-    let line = solver.line(position);
-    let last = line.iter().fold(position.clone(), |position, &choice| position.after(choice));
+    let moves = table(&["move", "", "worth", ""], &[1, 3], (1..=status.move_count).map(row));
+
+    let mut line = Vec::new();
+    let mut last = Rc::clone(position);
+    while last.status().outcome.is_none() {
+        let best = solved(&*last)?.best();
+        line.push(best);
+        last = last.after(&[best])?;
+    }
     let scores = last.scores().map(|[a, b]| format!(", {} to {}", a.max(b), a.min(b))).unwrap_or_default();
-    format!(
+    Ok(format!(
         "\n{board}\n{} is to move. Worth is {}.\n\n{moves}\nPerfect play ends in {outcome}{scores}, after {}:\n{}",
-        letter(position.to_move()),
-        G::WORTH,
+        letter(status.to_move),
+        spec.worth_meaning(),
         counted(line.len() as u64, "move"),
         wrapped(&line)
-    )
+    ))
 }
 
-pub fn worths_csv<G: Hosted>(solver: &Solver<G>, position: &G) -> String {
+pub fn worths_csv(position: &dyn Position) -> Result<String> {
+    let solution = solved(position)?;
     let mut csv = Csv::new(["move", "worth", "best"]);
-    for (choice, worth) in position.legal_moves().zip(solver.worths(position)) {
-        csv.row([choice.to_string(), worth.to_string(), (choice == solver.best(position)).to_string()]);
+    for choice in 1..=position.status().move_count {
+        csv.row([
+            choice.to_string(),
+            solution.worth(choice).to_string(),
+            (choice == solution.best()).to_string(),
+        ]);
     }
-    csv.into_text()
+    Ok(csv.into_text())
 }
 
-/// `n`, `p(n)` and `f[n,p(n)]` from 1 up to what the position has left.
-fn best_moves<G: Hosted>(solver: &Solver<G>, position: &G) -> Vec<Vec<String>> {
-    let (mut position, mut rows) = (position.clone(), Vec::new());
-    while let Some(left @ 1..) = position.remaining() {
-        let best = solver.best(&position);
-        rows.push(vec![left.to_string(), best.to_string(), solver.worth(&position, best).to_string()]);
-        position.play(1);
+/// The best move and its worth for each amount that can be left, from 1 up to this position's.
+pub fn best_table(spec: &Spec, mut position: Rc<dyn Position>, as_csv: bool) -> Result<String> {
+    let mut rows = Vec::new();
+    loop {
+        let solution = solved(&*position)?;
+        let Some(left @ 1..) = solution.remaining() else { break };
+        rows.push(vec![
+            left.to_string(),
+            solution.best().to_string(),
+            solution.worth(solution.best()).to_string(),
+        ]);
+        drop(solution);
+        position = position.after(&[1])?;
     }
     rows.reverse();
-    rows
+    if as_csv {
+        let mut csv = Csv::new(["left", "take", "points"]);
+        rows.into_iter().for_each(|row| csv.row(row));
+        return Ok(csv.into_text());
+    }
+    let rows = table(&["n", "p(n)", "f[n,p(n)]"], &[], rows);
+    Ok(format!(
+        "\nWith n left, p(n) is the best move.\nf[n,p(n)] is its worth: {}.\n\n{rows}",
+        spec.worth_meaning()
+    ))
 }
 
-pub fn best_table<G: Hosted>(solver: &Solver<G>, position: &G) -> String {
-    let rows = table(&["n", "p(n)", "f[n,p(n)]"], &[], best_moves(solver, position));
-    format!("\nWith n left, p(n) is the best move.\nf[n,p(n)] is its worth: {}.\n\n{rows}", G::WORTH)
-}
-
-pub fn best_table_csv<G: Hosted>(solver: &Solver<G>, position: &G) -> String {
-    let mut csv = Csv::new(["left", "take", "points"]);
-    best_moves(solver, position).into_iter().for_each(|row| csv.row(row));
-    csv.into_text()
-}
-
-/// Three decimals. Only a certainty is shown as 100% or 0%.
+/// Writes a chance with three decimals. Only a certainty is shown as 100% or 0%.
 pub(super) fn precise(chance: f64) -> String {
     match 100.0 * chance {
         percent if 0.0 < percent && percent < 0.0005 => "<0.001%".to_owned(),
@@ -126,20 +150,20 @@ pub fn odds_csv(odds: Odds) -> String {
     csv.into_text()
 }
 
-/// Which deals the odds are about, where the spec leaves that open.
-pub fn scope<G: Hosted>(event: &GameSetup, round: &Round<G>) -> String {
-    let (spec, mut text) = (&event.spec, String::new());
+/// Says which deals the odds are about, where the spec leaves that open.
+pub fn scope(GameSetup { spec, seed, .. }: &GameSetup, round: &Round) -> String {
+    let mut text = String::new();
     if spec.draws_rows() {
-        let source = match differs_by_round(spec) {
-            true => format!("{} --round {}", seed_flag(&event.seed), round.number),
-            false => format!("deal={}", joined(spec.fixed_deal(), "")),
+        let source = match spec.has_row_per_round() {
+            true => format!("{} --round {}", seed_flag(seed), round.number),
+            false => format!("deal={}", joined(spec.fixed_deal, "")),
         };
         text += &format!(
             "These odds are for one row, the one that {source} deals:\n{}",
-            wrapped(&round.deal.row)
+            wrapped(&round.deal.numbers)
         );
     }
-    match (spec.opening(), spec.fixed_deal()) {
+    match (spec.opening, spec.fixed_deal) {
         (0, _) => {}
         (plies, None) => {
             text += &format!("All openings of {} are averaged exactly.\n", counted(plies.into(), "move"))

@@ -16,7 +16,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// Columns without borders. Those at the places in `text` are set left, and the others right.
+/// Lays out columns without borders. Those at the places in `text` are set left, the others right.
 /// Cells must be printable already, and unpainted.
 pub fn table(header: &[&str], text: &[usize], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
@@ -33,14 +33,14 @@ pub fn table(header: &[&str], text: &[usize], rows: impl IntoIterator<Item = Vec
     table.lines().enumerate().map(line).collect()
 }
 
-/// `0.1234` as `12.3%`. Only exactly all or none is shown as 100% or 0%.
+/// Writes `0.1234` as `12.3%`. Only exactly all or none is shown as 100% or 0%.
 pub fn percent(share: f64) -> String {
     let rounded = (share * 1000.0).round();
     let tenths = if 0.0 < share && share < 1.0 { rounded.clamp(1.0, 999.0) } else { rounded };
     format!("{:.1}%", tenths / 10.0)
 }
 
-/// So many decimals, and never a minus before zero.
+/// Rounds to so many decimals, and never writes a minus before zero.
 pub fn decimals(number: f64, places: usize) -> String {
     let text = format!("{number:.places$}");
     text.strip_prefix('-').filter(|rest| rest.chars().all(|c| "0.".contains(c))).unwrap_or(&text).to_owned()

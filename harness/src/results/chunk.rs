@@ -12,13 +12,17 @@
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::ops::Range;
 
-use super::Key;
 use crate::games::Records;
+
+/// A hash of all that a pairing's games depend on. Games under any other key are never asked for,
+/// which is how resuming, updating and merging all work.
+pub type Key = [u8; 16];
 
 const MAGIC: [u8; 4] = *b"\xFFUM1";
 pub const HEADER: usize = 40;
 const LONGEST_BODY: u32 = 64 << 20;
 
+/// Says which games a chunk holds, and how to check its body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     pub key: Key,
@@ -45,11 +49,11 @@ impl Header {
 }
 
 pub fn encode(key: Key, first: u32, records: &Records) -> Vec<u8> {
-    let body = records.bytes();
+    let body = records.encode();
     let mut chunk = Vec::with_capacity(HEADER + body.len());
     chunk.extend(MAGIC.into_iter().chain(key));
     chunk.extend(
-        [first, records.count(), body.len() as u32, crc32fast::hash(body)]
+        [first, records.count(), body.len() as u32, crc32fast::hash(&body)]
             .map(u32::to_le_bytes)
             .as_flattened(),
     );
@@ -58,11 +62,12 @@ pub fn encode(key: Key, first: u32, records: &Records) -> Vec<u8> {
     chunk
 }
 
-/// Reports each sound chunk with its offset, and returns the stretches that are damaged.
+/// Reports each sound chunk with its offset, and returns the ranges of bytes that are damaged.
 /// A chunk cut off by the end of the file is no damage: that is what an interruption leaves.
 pub fn scan(file: impl Read + Seek, mut found: impl FnMut(u64, Header)) -> io::Result<Vec<Range<u64>>> {
     let mut file = BufReader::with_capacity(1 << 16, file);
-    let (mut offset, mut damaged) = (0, Vec::<Range<u64>>::new());
+    let mut offset = 0;
+    let mut damaged = Vec::<Range<u64>>::new();
     let mut bytes = [0; HEADER];
     loop {
         match file.read_exact(&mut bytes) {
@@ -93,7 +98,7 @@ pub fn scan(file: impl Read + Seek, mut found: impl FnMut(u64, Header)) -> io::R
     }
 }
 
-/// `None` if the file ends first.
+/// Returns `None` if the file ends first.
 fn checksum_of(file: &mut impl BufRead, mut length: usize) -> io::Result<Option<u32>> {
     let mut hasher = crc32fast::Hasher::new();
     while length > 0 {

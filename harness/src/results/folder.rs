@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{BotCopy, Manifest};
+use super::manifest::{BotCopy, Manifest};
 use crate::bots::{BuiltBot, Program, copy_folder, hash_folder};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result, catch_bot_error};
@@ -17,17 +17,18 @@ const MANIFEST: &str = "tournament.json";
 const JOURNAL: &str = "journal";
 const BOTS: &str = "bots";
 pub(super) const LOGS: &str = "logs";
-/// Made first of all, so that it also marks a folder as ours.
+/// The lock is the first file that a run makes, so it also marks a folder as ours.
 const RUN_LOCK: &str = "umatobi.lock";
 const REPORT_LOCK: &str = "report.lock";
 const PARTIAL: &str = "PARTIAL.txt";
 const LARGEST_MANIFEST: u64 = 256 << 20;
 
+/// A results folder, opened for reading.
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// A folder that holds results already.
+    /// Opens a folder that holds results already.
     pub fn open(path: &Path) -> Result<Folder> {
         let folder = Folder(path.to_owned());
         if !folder.has_manifest() {
@@ -90,7 +91,7 @@ impl Folder {
         Ok(files)
     }
 
-    /// Copies a bot out to scratch space. `None` if its copy is gone or has been changed.
+    /// Copies a bot out to scratch space. Returns `None` if its copy is gone or has been changed.
     pub fn restore(&self, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<BuiltBot>> {
         let bot = BuiltBot {
             program: copy.program.clone(),
@@ -144,16 +145,19 @@ impl Folder {
     }
 }
 
+/// A stored copy's folder is named after the hash of its files.
 fn name_of(copy: &Path) -> Result<String> {
     Ok(hash_folder(Digest::new("umatobi copy"), copy)?.hex()[..24].to_owned())
 }
 
 /// A folder that this process alone may add games to. If it never gets a tournament, dropping
-/// the claim leaves no trace.
+/// this removes all that was made for it.
 pub struct LockedFolder {
     folder: Folder,
     /// The folders that were made for it, innermost first.
     made: Vec<PathBuf>,
+    /// The manifest that the folder held when it was locked.
+    pub earlier: Option<Manifest>,
     _lock: File,
 }
 
@@ -167,11 +171,9 @@ impl LockedFolder {
             return refuse("is not a folder".into());
         }
         folder.refuse_links()?;
-        if folder.has_manifest() {
-            if let Err(error) = folder.manifest() {
-                return Err(Error::input(format!("{error}; nothing was changed")));
-            }
-        } else if let Some(name) = foreign_file(path) {
+        if !folder.has_manifest()
+            && let Some(name) = foreign_file(path)
+        {
             return refuse(format!("holds {}, and no results of umatobi's", crate::text::quoted(&name)));
         }
         let made = path
@@ -186,7 +188,9 @@ impl LockedFolder {
                 path.display()
             )));
         }
-        Ok(LockedFolder { folder, made, _lock: lock })
+        let earlier = folder.has_manifest().then(|| folder.manifest()).transpose();
+        let earlier = earlier.map_err(|error| Error::input(format!("{error}; nothing was changed")))?;
+        Ok(LockedFolder { folder, made, earlier, _lock: lock })
     }
 
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
@@ -220,7 +224,8 @@ impl LockedFolder {
     }
 }
 
-/// Something in a folder without a manifest that an interrupted start of ours would not leave.
+/// Finds a file that shows a folder without a manifest to be someone else's, and not one in which
+/// our own first run was interrupted.
 fn foreign_file(path: &Path) -> Option<String> {
     let (started, draft) = (path.join(JOURNAL).join(RUN_LOCK).exists(), format!(".{MANIFEST}.part"));
     let ours = |name: &str| match name {

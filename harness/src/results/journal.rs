@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::chunk::{self, HEADER, Header};
-use super::{Folder, Key, LockedFolder};
+use super::chunk::{self, HEADER, Header, Key};
+use super::folder::{Folder, LockedFolder};
 use crate::error::{Context, Error, Result};
 use crate::files::AtomicFile;
 use crate::games::{Record, Records};
@@ -23,15 +23,17 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 /// An index of the chunks. The games themselves stay on disk.
 pub struct Journal {
     files: Vec<PathBuf>,
-    /// Sorted by key and first game, with none that lies wholly within those before it.
-    chunks: Vec<Located>,
+    /// The chunks are sorted by key and first game, with none that lies wholly within those before it.
+    chunks: Vec<StoredChunk>,
+    /// The damaged ranges of bytes, each with its file's place in `files`.
     damage: Vec<(usize, Range<u64>)>,
     /// The file that was read last, which is nearly always the one that is read next.
     open: Mutex<Option<(u32, Arc<File>)>>,
 }
 
+/// A chunk's header, and where in which file the chunk lies.
 #[derive(Clone, Copy)]
-struct Located {
+struct StoredChunk {
     header: Header,
     file: u32,
     offset: u64,
@@ -41,9 +43,10 @@ impl Journal {
     /// Reads and checks every chunk.
     pub fn load(folder: &Folder) -> Result<Journal> {
         let files = folder.journal_files(EXTENSION)?;
-        let (mut chunks, mut damage) = (Vec::new(), Vec::new());
+        let mut chunks = Vec::new();
+        let mut damage = Vec::new();
         for (place, path) in files.iter().enumerate() {
-            let found = |offset, header| chunks.push(Located { header, file: place as u32, offset });
+            let found = |offset, header| chunks.push(StoredChunk { header, file: place as u32, offset });
             let damaged = File::open(path).and_then(|file| chunk::scan(file, found)).or_cannot_read(path)?;
             damage.extend(damaged.into_iter().map(|bytes| (place, bytes)));
         }
@@ -54,7 +57,7 @@ impl Journal {
         Ok(Journal { files, chunks, damage, open: Mutex::new(None) })
     }
 
-    /// Names each damaged stretch. Its games count as not played.
+    /// Names each damaged range. Its games count as not played.
     pub fn damage(&self) -> impl Iterator<Item = String> {
         let name = |(file, bytes): &(usize, Range<u64>)| {
             format!("{} is damaged from byte {} to {}", self.files[*file].display(), bytes.start, bytes.end)
@@ -63,7 +66,7 @@ impl Journal {
     }
 
     /// Writes the damaged files again with their sound chunks alone.
-    pub fn mend(self, claim: &LockedFolder) -> Result<Journal> {
+    pub fn mend(self, folder: &LockedFolder) -> Result<Journal> {
         let mut damaged: Vec<usize> = self.damage.iter().map(|(file, _)| *file).collect();
         if damaged.is_empty() {
             return Ok(self);
@@ -77,10 +80,14 @@ impl Journal {
             draft.sync()?;
             draft.publish()?;
         }
-        Journal::load(claim)
+        Journal::load(folder)
     }
 
-    fn overlapping(&self, key: Key, games: &Range<u32>) -> &[Located] {
+    pub fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
+    }
+
+    fn overlapping(&self, key: Key, games: &Range<u32>) -> &[StoredChunk] {
         let start = self
             .chunks
             .partition_point(|chunk| (chunk.header.key, chunk.header.games().end) <= (key, games.start));
@@ -121,10 +128,8 @@ impl Journal {
     ) -> Result<()> {
         let mut next = games.start;
         for chunk in self.overlapping(key, &games) {
-            let (records, end) = (self.read(chunk)?, chunk.header.games().end.min(games.end));
-            let mut records = records.iter();
-            for number in chunk.header.first..end {
-                let record = records.next().ok_or_else(|| self.unsound(chunk))?;
+            let end = chunk.header.games().end.min(games.end);
+            for (number, record) in (chunk.header.first..end).zip(self.read(chunk)?.iter()) {
                 if number >= next {
                     visit(GameNumber(number), record)?;
                 }
@@ -144,7 +149,7 @@ impl Journal {
         Ok(records)
     }
 
-    fn read(&self, chunk: &Located) -> Result<Records> {
+    fn read(&self, chunk: &StoredChunk) -> Result<Records> {
         let path = &self.files[chunk.file as usize];
         let file = match &mut *lock(&self.open) {
             Some((place, file)) if *place == chunk.file => Arc::clone(file),
@@ -154,37 +159,35 @@ impl Journal {
         };
         let mut body = vec![0; chunk.header.length as usize];
         file.read_exact_at(&mut body, chunk.offset + HEADER as u64).or_cannot_read(path)?;
-        match crc32fast::hash(&body) == chunk.header.checksum {
-            true => Ok(Records::from_bytes(body, chunk.header.count)),
-            false => Err(self.unsound(chunk)),
-        }
-    }
-
-    fn unsound(&self, chunk: &Located) -> Error {
-        let path = self.files[chunk.file as usize].display();
-        Error::input(format!(
-            "{path} makes no sense at byte {}; if that persists, delete the file and run the tournament again",
-            chunk.offset
-        ))
+        let is_sound = crc32fast::hash(&body) == chunk.header.checksum;
+        Records::decode(&body, chunk.header.count).filter(|_| is_sound).ok_or_else(|| {
+            Error::input(format!(
+                "{} makes no sense at byte {}; if that persists, delete the file and run the tournament again",
+                path.display(),
+                chunk.offset
+            ))
+        })
     }
 }
 
 /// Adds chunks to a new file, from any thread.
 pub struct Writer {
     path: PathBuf,
-    /// Made with the first chunk, and gone after a failure, so that nothing follows a torn chunk.
     state: Mutex<State>,
 }
 
+/// The file is made with the first chunk. After a failure nothing more is written, so that no chunk
+/// follows a torn one.
 enum State {
     Unused,
+    /// The file, and when it was last synced to the disk.
     Open(Arc<File>, Instant),
     Failed(Error),
 }
 
 impl Writer {
-    pub fn new(claim: &LockedFolder) -> Result<Writer> {
-        Ok(Writer { path: claim.next_journal_file(EXTENSION)?, state: Mutex::new(State::Unused) })
+    pub fn new(folder: &LockedFolder) -> Result<Writer> {
+        Ok(Writer { path: folder.next_journal_file(EXTENSION)?, state: Mutex::new(State::Unused) })
     }
 
     pub fn append(&self, key: Key, first: u32, records: &Records) -> Result<()> {

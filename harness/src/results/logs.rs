@@ -7,28 +7,26 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::Folder;
-use super::folder::LOGS;
-use crate::arena::{Observer, Speaker};
+use super::folder::{Folder, LOGS};
+use crate::arena::{BotOutput, OutputKind};
 use crate::digest::file_name;
 use crate::parallel::lock;
-use crate::text::printable_lines;
+use crate::text::{printable_lines, tail};
 
-/// A part of each log that is full at `end` bytes.
-struct Allowance {
+/// The size in bytes at which a log stops taking one kind of entry, and the note that says so.
+struct Cap {
     end: usize,
     note: &'static str,
 }
 
-const PRINTS: Allowance =
-    Allowance { end: 768 << 10, note: "\n[The log is cut here: from now on it takes only forfeits.]\n" };
-const FORFEITS: Allowance =
-    Allowance { end: 1 << 20, note: "\n[The log is cut here, at its limit of 1 MiB.]\n" };
+const PRINTS: Cap =
+    Cap { end: 768 << 10, note: "\n[The log is cut here: from now on it takes only forfeits.]\n" };
+const FORFEITS: Cap = Cap { end: 1 << 20, note: "\n[The log is cut here, at its limit of 1 MiB.]\n" };
 
-/// A log that cannot be written is no reason to stop: a full disk shows in the journal.
+/// The logs of a results folder. A log that cannot be written is no reason to stop: a full disk shows in the journal.
 pub struct Logs {
     folder: PathBuf,
-    /// By bot, once known. The files are not kept open, as there may be thousands.
+    /// The size of each bot's log, once it is known. The files are not kept open, as there may be thousands.
     sizes: Mutex<HashMap<String, usize>>,
 }
 
@@ -37,7 +35,7 @@ impl Logs {
         Logs { folder: folder.path().to_owned(), sizes: Mutex::default() }
     }
 
-    /// A bot's log, from the results folder.
+    /// The path of a bot's log, from the results folder.
     pub fn file(bot: &str) -> String {
         format!("{LOGS}/{}.log", file_name(bot))
     }
@@ -51,6 +49,20 @@ impl Logs {
         self.append(bot, &PRINTS, || entry(heading, text));
     }
 
+    /// Adds what happened in the arena.
+    pub fn observe(&self, output: BotOutput) {
+        match output.kind {
+            OutputKind::Printed => self.append(output.bot, &PRINTS, || entry(&output.heading(), output.text)),
+            OutputKind::Forfeit(note) => self.append(output.bot, &FORFEITS, || {
+                entry(
+                    &format!("FORFEIT in {}", output.heading()),
+                    &format!("{note}\n{}", tail(output.text, 500)),
+                )
+            }),
+            OutputKind::Debugging => {}
+        }
+    }
+
     /// Adds a log from another folder.
     pub fn absorb(&self, other: &Logs, bot: &str) {
         let path = other.path(bot);
@@ -60,15 +72,15 @@ impl Logs {
         }
     }
 
-    fn append(&self, bot: &str, allowance: &Allowance, text: impl FnOnce() -> String) {
+    fn append(&self, bot: &str, cap: &Cap, text: impl FnOnce() -> String) {
         let mut sizes = lock(&self.sizes);
         let known_size = || self.path(bot).metadata().map_or(0, |file| file.len() as usize);
         let size = sizes.entry(bot.to_owned()).or_insert_with(known_size);
-        let Some(room) = allowance.end.checked_sub(*size + allowance.note.len()) else { return };
+        let Some(room) = cap.end.checked_sub(*size + cap.note.len()) else { return };
         let mut text = text();
         if text.len() > room {
             let end = (0..=room).rev().find(|&end| text.is_char_boundary(end)).unwrap_or(0);
-            text.replace_range(end.., allowance.note);
+            text.replace_range(end.., cap.note);
         }
         *size += text.len();
         let _ = std::fs::create_dir_all(self.folder.join(LOGS));
@@ -78,16 +90,6 @@ impl Logs {
     }
 }
 
-fn entry(heading: impl std::fmt::Display, text: &str) -> String {
+fn entry(heading: &str, text: &str) -> String {
     printable_lines(&format!("--- {heading}\n{}\n", text.trim_end_matches('\n')))
-}
-
-impl Observer for Logs {
-    fn printed(&self, speaker: Speaker, text: &str) {
-        self.append(speaker.name(), &PRINTS, || entry(speaker, text));
-    }
-
-    fn forfeited(&self, speaker: Speaker, note: &str) {
-        self.append(speaker.name(), &FORFEITS, || entry(format_args!("FORFEIT in {speaker}"), note));
-    }
 }

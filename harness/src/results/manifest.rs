@@ -5,14 +5,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{GameSetup, Verdict};
 use crate::bots::Program;
 use crate::files::is_inward;
 use crate::games::{Seed, Spec};
 use crate::system::Protection;
 use crate::text::quoted;
-use crate::tournament::{Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Shard, names};
+use crate::tournament::{
+    GameId, GameRef, GameSetup, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Shard, names,
+};
 
+/// The tournament that a results folder holds. It is written before any game, and a resumed run
+/// keeps its seed and admissions, so that it plays the same games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     /// The version of the whole folder's format.
@@ -33,32 +36,60 @@ pub struct Manifest {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sandbox {
-    /// False with `--no-sandbox`.
+    /// This is false with `--no-sandbox`.
     pub wanted: bool,
-    /// The least that was in force in any run.
+    /// The weakest protection that was in force in any run.
     #[serde(flatten)]
     pub in_force: Protection,
 }
 
+/// What a results folder knows about one bot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BotRecord {
-    /// Of its source.
+    /// The hash of its source.
     pub hash: String,
     pub options: String,
-    /// `None` if it could not be built.
+    /// A bot that could not be built has no copy.
     pub copy: Option<BotCopy>,
-    /// By label.
-    pub games: BTreeMap<String, Verdict>,
+    /// Whether it plays under each label.
+    pub games: BTreeMap<String, Admission>,
+}
+
+/// What the build and the trial decided about a bot under one label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub enum Admission {
+    Ok { reproducible: bool },
+    LeftOut { reason: String },
+}
+
+impl Admission {
+    pub fn plays(&self) -> bool {
+        matches!(self, Admission::Ok { .. })
+    }
 }
 
 impl BotRecord {
-    /// As [`BotSource::given_options`](crate::tournament::BotSource::given_options).
-    pub fn given_options(&self) -> &str {
-        if matches!(self.copy, Some(BotCopy { program: Program::Builtin { .. }, .. })) {
-            ""
-        } else {
-            &self.options
+    pub fn plays(&self) -> bool {
+        self.games.values().any(Admission::plays)
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.copy, Some(BotCopy { program: Program::Builtin { .. }, .. }))
+    }
+
+    /// Groups the labels in which something is amiss: by the reason that the bot is left out, and
+    /// under `None` where it is not reproducible.
+    pub fn remarks(&self) -> BTreeMap<Option<&str>, Vec<&str>> {
+        let mut remarks: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for (label, admission) in &self.games {
+            match admission {
+                Admission::Ok { reproducible: true } => {}
+                Admission::Ok { reproducible: false } => remarks.entry(None).or_default().push(label),
+                Admission::LeftOut { reason } => remarks.entry(Some(&**reason)).or_default().push(label),
+            }
         }
+        remarks
     }
 }
 
@@ -74,13 +105,21 @@ pub struct BotCopy {
 impl Manifest {
     pub const FORMAT: u32 = 1;
 
-    pub fn event(&self, label: &str) -> GameSetup {
-        GameSetup {
-            label: label.to_owned(),
-            spec: self.games[label].clone(),
-            seed: self.seed.clone(),
-            limits: self.limits,
-        }
+    pub fn setup(&self, label: &str) -> GameSetup {
+        GameSetup::new(label, &self.games[label], &self.seed, self.limits)
+    }
+
+    /// The bots' names. A bot's place in this list is its number.
+    pub fn names(&self) -> Vec<&str> {
+        self.bots.keys().map(String::as_str).collect()
+    }
+
+    pub fn labels(&self) -> Vec<&str> {
+        self.games.keys().map(String::as_str).collect()
+    }
+
+    pub fn id(&self, game: GameRef) -> GameId {
+        game.id(&self.labels(), &self.names())
     }
 
     /// The file may have been edited, or sent by a stranger, so nothing in it is taken on trust.
@@ -115,14 +154,14 @@ impl Manifest {
         if !in_range {
             return Err("a setting is out of range".into());
         }
-        self.games.keys().try_for_each(|label| names::check("label", label))?;
-        for (name, entrant) in &self.bots {
+        self.games.keys().try_for_each(|label| names::check_label(label))?;
+        for (name, bot) in &self.bots {
             names::check("name", name)?;
-            let runnable = entrant.copy.is_some() || !entrant.games.values().any(Verdict::plays);
-            if !runnable || !entrant.games.keys().eq(self.games.keys()) || !is_hash(&entrant.hash) {
+            let runnable = bot.copy.is_some() || !bot.plays();
+            if !runnable || !bot.games.keys().eq(self.games.keys()) || !is_hash(&bot.hash) {
                 return Err(format!("the entry of {} is incomplete", quoted(name)));
             }
-            if !entrant.copy.as_ref().is_none_or(BotCopy::stays_inside) {
+            if !bot.copy.as_ref().is_none_or(BotCopy::stays_inside) {
                 return Err(format!("the copy of {} is given a path outside the folder", quoted(name)));
             }
         }

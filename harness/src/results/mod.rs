@@ -6,7 +6,7 @@ mod folder;
 mod journal;
 mod logs;
 mod manifest;
-mod pairing;
+mod schedule;
 mod usage;
 
 use std::path::Path;
@@ -14,13 +14,13 @@ use std::path::Path;
 pub use folder::{Folder, LockedFolder};
 pub use journal::{Journal, Writer};
 pub use logs::Logs;
-pub use manifest::{BotCopy, BotRecord, Manifest, Sandbox};
-pub use pairing::{Field, Key, Pairing};
+pub use manifest::{Admission, BotCopy, BotRecord, Manifest, Sandbox};
+pub use schedule::{Pair, Schedule};
 pub use usage::Usages;
 
 use crate::error::Result;
 
-/// A results folder as it stands.
+/// A results folder with its manifest and the index of its journal loaded.
 pub struct Results {
     pub folder: Folder,
     pub manifest: Manifest,
@@ -35,10 +35,7 @@ impl Results {
 
     /// How many of the tournament's games the journal has.
     pub fn played(&self) -> u64 {
-        let of = |field: Field| {
-            let runs = field.pairings().flat_map(|pairing| self.journal.covered(pairing.key, field.games()));
-            runs.map(|run| run.len() as u64).sum::<u64>()
-        };
-        self.manifest.fields().map(of).sum()
+        let schedules = self.manifest.schedules();
+        schedules.map(|schedule| schedule.count(|pair| schedule.played(&self.journal, pair))).sum()
     }
 }

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, Key, LockedFolder};
+use super::chunk::Key;
+use super::folder::{Folder, LockedFolder};
 use crate::arena::Usage;
 use crate::digest::hex;
 use crate::error::{Context, Result};
 
 const FILE: &str = "journal/usage.json";
 
-/// By `Field::bot_key`.
+/// What each bot used under each label, filed under `Schedule::bot_key`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Usages(BTreeMap<String, Usage>);
 
@@ -23,8 +24,8 @@ impl Usages {
         path.and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).unwrap_or_default()
     }
 
-    pub fn save(&self, claim: &LockedFolder) -> Result<()> {
-        let path = claim.path().join(FILE);
+    pub fn save(&self, folder: &LockedFolder) -> Result<()> {
+        let path = folder.path().join(FILE);
         crate::files::replace(&path, &serde_json::to_vec(self).or_cannot_write(&path)?)
     }
 
@@ -32,8 +33,8 @@ impl Usages {
         self.0.get(&hex(&key)).copied().unwrap_or_default()
     }
 
-    pub fn add(&mut self, key: Key, usage: Usage) {
-        self.0.entry(hex(&key)).or_default().add(usage);
+    pub fn entry(&mut self, key: Key) -> &mut Usage {
+        self.0.entry(hex(&key)).or_default()
     }
 
     pub fn absorb(&mut self, other: Usages) {

@@ -1,159 +1,133 @@
-//! Decides who plays what. Whatever a results folder has already decided, stands.
+//! Decides which bot plays under which label. A resumed run keeps the copies and the decisions in
+//! `tournament.json`, so that it plays the same games.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::Session;
-use super::entries::{self, Candidate, Taken};
-use crate::arena::{GameSetup, Usage, Verdict};
-use crate::bots::BuiltBot;
-use crate::error::{Error, Result};
-use crate::results::{BotCopy, BotRecord, LockedFolder, Logs, Manifest};
+use super::prepare::{BuildOptions, build_copies, hold_trials, not_reproducible};
+use super::session::Session;
+use crate::arena::{Player, Usage};
+use crate::bots::{BuiltBot, SourceCopy};
+use crate::error::{BotError, Error, Fault, Result};
+use crate::results::{Admission, BotCopy, LockedFolder, Logs, Manifest};
 use crate::text::{joined, quoted};
-use crate::tournament::Tournament;
+use crate::tournament::{GameSetup, Tournament};
 
-pub(super) struct Admitted {
-    /// Every bot that could be built.
+/// Fills in a new manifest's copies and admissions, step by step.
+pub(super) struct Admitter<'a> {
+    pub manifest: &'a mut Manifest,
+    pub tournament: &'a Tournament,
+    pub folder: &'a LockedFolder,
+    pub logs: &'a Logs,
+    pub session: &'a Session,
+    /// Every bot that has been restored or built so far, by name.
     pub bots: HashMap<String, BuiltBot>,
-    /// What each trial measured, by label and bot number.
-    pub measured: Vec<(String, usize, Usage)>,
 }
 
-/// Fills in each entrant's copy and verdicts. `taken` is in the order of the bots.
-pub(super) fn admit(
-    manifest: &mut Manifest,
-    earlier: Option<&Manifest>,
-    tournament: &Tournament,
-    taken: &[Taken],
-    claim: &LockedFolder,
-    logs: &Logs,
-    session: Session,
-) -> Result<Admitted> {
-    let mut bots =
-        earlier.map_or(Ok(HashMap::new()), |earlier| inherit(manifest, earlier, claim, session))?;
-    let labels: Vec<String> = manifest.games.keys().cloned().collect();
-    let is_settled = |entrant: &BotRecord| {
-        entrant.games.len() == labels.len() && !entrant.games.values().any(Verdict::plays)
-    };
-
-    let unbuilt = manifest
-        .bots
-        .iter_mut()
-        .zip(taken)
-        .filter(|((name, entrant), _)| !bots.contains_key(*name) && !is_settled(entrant));
-    let (unbuilt, taken): (Vec<_>, Vec<&Taken>) = unbuilt.unzip();
-    let mut copies: HashMap<String, BotCopy> = HashMap::new();
-    let mut explanations = HashMap::new();
-    for ((name, entrant), built) in
-        unbuilt.into_iter().zip(entries::build(&taken, tournament.limits, false, session)?)
-    {
-        match built {
-            Ok(bot) => {
-                if !copies.contains_key(&entrant.hash) {
-                    copies.insert(entrant.hash.clone(), claim.store(&bot)?);
-                }
-                entrant.copy = copies.get(&entrant.hash).cloned();
-                bots.insert(name.clone(), BuiltBot { options: entrant.options.clone(), ..bot });
+impl Admitter<'_> {
+    /// Takes over the copies of unchanged bots, and their admissions under unchanged conditions.
+    pub fn inherit(&mut self, earlier: &Manifest) -> Result<()> {
+        let Manifest { bots, games, limits, sandbox, .. } = &mut *self.manifest;
+        if earlier.sandbox.wanted != sandbox.wanted {
+            return Ok(());
+        }
+        let mut restored = HashMap::new();
+        for (name, record) in bots {
+            let Some(old) = earlier.bots.get(name).filter(|old| old.hash == record.hash) else { continue };
+            if earlier.limits == *limits && old.options == record.options {
+                let unchanged = |label: &String| games.get(label) == earlier.games.get(label);
+                record.games.extend(old.games.clone().into_iter().filter(|(label, _)| unchanged(label)));
             }
-            Err(unfit) => {
-                logs.note(name, "left out", &format!("{}\n{}", unfit.reason, unfit.output));
-                entrant.games = labels.iter().map(|label| (label.clone(), Verdict::from(&unfit))).collect();
-                explanations.insert(name.clone(), unfit.to_string());
+            let Some(copy) = &old.copy else { continue };
+            if !restored.contains_key(&old.hash) {
+                restored.insert(&old.hash, self.folder.restore(copy, "", &self.session.host)?);
+            }
+            if let Some(bot) = &restored[&old.hash] {
+                record.copy = Some(copy.clone());
+                self.bots.insert(name.clone(), BuiltBot { options: record.options.clone(), ..bot.clone() });
             }
         }
+        Ok(())
     }
-    let measured = hold_trials(manifest, &bots, tournament, logs, session)?;
-    warn(manifest, &explanations, session);
-    Ok(Admitted { bots, measured })
-}
 
-/// Takes over the copies of unchanged bots, and their verdicts under unchanged conditions.
-fn inherit(
-    manifest: &mut Manifest,
-    earlier: &Manifest,
-    claim: &LockedFolder,
-    session: Session,
-) -> Result<HashMap<String, BuiltBot>> {
-    let same_terms = (earlier.limits, earlier.sandbox.wanted) == (manifest.limits, manifest.sandbox.wanted);
-    let (mut bots, mut restored) = (HashMap::new(), HashMap::new());
-    for (name, entrant) in &mut manifest.bots {
-        let Some(old) = earlier.bots.get(name).filter(|old| old.hash == entrant.hash) else { continue };
-        if same_terms && old.options == entrant.options {
-            let unchanged = |label: &String| manifest.games.get(label) == earlier.games.get(label);
-            entrant.games.extend(old.games.clone().into_iter().filter(|(label, _)| unchanged(label)));
-        }
-        let Some(copy) = old.copy.as_ref().filter(|_| earlier.sandbox.wanted == manifest.sandbox.wanted)
-        else {
-            continue;
-        };
-        if !restored.contains_key(&old.hash) {
-            restored.insert(&old.hash, claim.restore(copy, "", session.host)?);
-        }
-        if let Some(bot) = &restored[&old.hash] {
-            entrant.copy = Some(copy.clone());
-            bots.insert(name.clone(), BuiltBot { options: entrant.options.clone(), ..bot.clone() });
-        }
-    }
-    Ok(bots)
-}
-
-fn hold_trials(
-    manifest: &mut Manifest,
-    bots: &HashMap<String, BuiltBot>,
-    tournament: &Tournament,
-    logs: &Logs,
-    session: Session,
-) -> Result<Vec<(String, usize, Usage)>> {
-    let events: Vec<GameSetup> = manifest.games.keys().map(|label| manifest.event(label)).collect();
-    let (mut numbers, mut candidates) = (Vec::new(), Vec::new());
-    let entrants = manifest.bots.clone();
-    for (number, (name, entrant)) in entrants.iter().enumerate() {
-        for event in events.iter().filter(|event| !entrant.games.contains_key(&event.label)) {
-            numbers.push(number);
-            candidates.push(Candidate { name, hash: &entrant.hash, bot: &bots[name], event });
-        }
-    }
-    let mut measured = Vec::new();
-    for ((number, candidate), trial) in
-        numbers.into_iter().zip(&candidates).zip(entries::try_out(&candidates, logs, session)?)
-    {
-        let (entry, label) = (&tournament.bots[candidate.name], &candidate.event.label);
-        if let Verdict::LeftOut { reason } = &trial.verdict
-            && trial.refused_options
-            && !entry.options.is_empty()
+    /// Builds and stores the bots that may play and have no copy yet. `copies` is in the order of the
+    /// bots. Returns, by name, the errors of those that do not build.
+    pub fn build(&mut self, copies: &[Result<SourceCopy, BotError>]) -> Result<HashMap<String, BotError>> {
+        let Manifest { bots, games, limits, .. } = &mut *self.manifest;
+        let unbuilt = bots.iter_mut().zip(copies).filter(|((name, record), _)| {
+            !self.bots.contains_key(*name) && (record.plays() || record.games.len() < games.len())
+        });
+        let (unbuilt, copies): (Vec<_>, Vec<_>) = unbuilt
+            .map(|((name, record), copy)| ((name, record), (copy, &*self.tournament.bots[name].options)))
+            .unzip();
+        let mut stored: HashMap<String, BotCopy> = HashMap::new();
+        let mut errors = HashMap::new();
+        for ((name, record), built) in
+            unbuilt.into_iter().zip(build_copies(&copies, BuildOptions::new(*limits), self.session)?)
         {
-            return Err(Error::input(format!(
-                "the options of {} are wrong: {reason}\n --> {}",
-                quoted(candidate.name),
-                entry.place
-            )));
-        }
-        manifest
-            .bots
-            .entry(candidate.name.to_owned())
-            .and_modify(|entrant| drop(entrant.games.insert(label.clone(), trial.verdict)));
-        measured.push((label.clone(), number, trial.usage));
-    }
-    Ok(measured)
-}
-
-fn warn(manifest: &Manifest, explanations: &HashMap<String, String>, session: Session) {
-    for (name, entrant) in &manifest.bots {
-        let mut labels_by_remark: BTreeMap<Option<&String>, Vec<&str>> = BTreeMap::new();
-        for (label, verdict) in &entrant.games {
-            match verdict {
-                Verdict::Ok { reproducible: true } => {}
-                Verdict::Ok { reproducible: false } => labels_by_remark.entry(None).or_default().push(label),
-                Verdict::LeftOut { reason } => labels_by_remark.entry(Some(reason)).or_default().push(label),
+            match built {
+                Ok(bot) => {
+                    if !stored.contains_key(&record.hash) {
+                        stored.insert(record.hash.clone(), self.folder.store(&bot)?);
+                    }
+                    record.copy = stored.get(&record.hash).cloned();
+                    self.bots.insert(name.clone(), bot);
+                }
+                Err(error) => {
+                    self.logs.note(name, "left out", &format!("{}\n{}", error.reason, error.output));
+                    let left_out = Admission::LeftOut { reason: error.reason.clone() };
+                    record.games = games.keys().map(|label| (label.clone(), left_out.clone())).collect();
+                    errors.insert(name.clone(), error);
+                }
             }
         }
-        for (reason, labels) in labels_by_remark {
-            let (bot, labels) = (quoted(name), joined(labels, ", "));
-            session.progress.warn(&match reason {
-                Some(reason) => format!("{bot} is left out of {labels}: {}", explanations.get(name).unwrap_or(reason)),
-                None => format!(
-                    "{bot} is not reproducible in {labels}: a clock, its own generator or earlier games steer it. It plays on, but its games may not replay"
-                ),
-            });
+        Ok(errors)
+    }
+
+    /// Holds a trial wherever nothing is decided yet. Returns what each trial measured, with the
+    /// label's place and the bot's number.
+    pub fn try_out(&mut self) -> Result<Vec<(usize, usize, Usage)>> {
+        let setups: Vec<GameSetup> =
+            self.manifest.games.keys().map(|label| self.manifest.setup(label)).collect();
+        let mut places = Vec::new();
+        let mut players = Vec::new();
+        for (bot, (name, record)) in self.manifest.bots.iter().enumerate() {
+            for (label, setup) in
+                setups.iter().enumerate().filter(|(_, setup)| !record.games.contains_key(&setup.label))
+            {
+                places.push((label, bot));
+                players.push(Player::new(name, self.bots[name].clone(), setup));
+            }
+        }
+        let trials = hold_trials(&players, Some(&|output| self.logs.observe(output)), self.session)?;
+        for (player, trial) in players.iter().zip(&trials) {
+            let admission = match &trial.reproducible {
+                Ok(reproducible) => Admission::Ok { reproducible: *reproducible },
+                Err(BotError { fault: Fault::Options, reason, .. }) if !player.bot.options.is_empty() => {
+                    let place = &self.tournament.bots[&player.name].place;
+                    let name = quoted(&player.name);
+                    return Err(Error::input(format!(
+                        "the options of {name} are wrong: {reason}\n --> {place}"
+                    )));
+                }
+                Err(error) => Admission::LeftOut { reason: error.reason.clone() },
+            };
+            let record = self.manifest.bots.get_mut(&player.name).expect("the player came from here");
+            record.games.insert(player.setup.label.clone(), admission);
+        }
+        Ok(places.into_iter().zip(trials).map(|((label, bot), trial)| (label, bot, trial.usage)).collect())
+    }
+
+    /// Warns of every bot that is left out or not reproducible.
+    pub fn warn(&self, build_errors: &HashMap<String, BotError>) {
+        for (name, record) in &self.manifest.bots {
+            for (reason, labels) in record.remarks() {
+                let labels = joined(labels, ", ");
+                let explained = build_errors.get(name).map(BotError::to_string);
+                self.session.console.warn(&match explained.as_deref().or(reason) {
+                    Some(reason) => format!("{} is left out of {labels}: {reason}", quoted(name)),
+                    None => not_reproducible(name, &labels),
+                });
+            }
         }
     }
 }

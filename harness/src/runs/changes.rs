@@ -8,7 +8,7 @@ use crate::text::{excerpt, grouped, joined, quoted};
 /// How many names one line lists.
 const LISTED: usize = 8;
 
-/// Differences that make it another tournament altogether.
+/// Names a difference that makes it another tournament altogether, if there is one.
 pub(super) fn irreconcilable(old: &Manifest, new: &Manifest) -> Option<String> {
     let part = |manifest: &Manifest| {
         manifest.shard.map_or("a whole tournament".to_owned(), |shard| format!("shard {shard}"))
@@ -20,7 +20,7 @@ pub(super) fn irreconcilable(old: &Manifest, new: &Manifest) -> Option<String> {
     }
 }
 
-/// Differences that `--update` can take in. What was decided about the bots is not compared.
+/// Lists the differences that `--update` can take in. What was decided about the bots is not compared.
 pub(super) fn changes(old: &Manifest, new: &Manifest) -> Vec<String> {
     let settings = |manifest: &Manifest| {
         let limits = manifest.limits;

@@ -3,58 +3,61 @@
 use std::path::{Path, PathBuf};
 
 use super::changes::{changes, irreconcilable};
-use crate::arena::Verdict;
+use super::publish::publish;
+use super::session::Session;
 use crate::error::{Error, Result};
-use crate::results::{Folder, Journal, LockedFolder, Logs, Manifest, Results, Usages, Writer};
-use crate::system::Host;
+use crate::results::{Admission, Folder, Journal, LockedFolder, Logs, Manifest, Results, Usages, Writer};
 use crate::text::{counted, joined, quoted};
 use crate::tournament::Shard;
 
 /// The most games in one chunk of the merged journal.
 const CHUNK: u32 = 4096;
 
-/// Can be repeated after an interruption, or after the shards were updated.
-pub fn merge(paths: &[PathBuf], out: &Path, host: &Host) -> Result<LockedFolder> {
+/// A merge can be repeated after an interruption, or after the shards were updated.
+pub fn merge(paths: &[PathBuf], out: &Path, session: &Session) -> Result<()> {
     let open = |path: &PathBuf| Folder::open(path).and_then(|folder| Ok((folder.manifest()?, folder)));
     let shards = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
     check_complete(&shards)?;
     let mut manifest = combine(&shards);
     shards.iter().try_for_each(|(_, folder)| check_finished(&Results::open(folder.path())?))?;
 
-    let claim = LockedFolder::new(out)?;
-    let earlier = claim.has_manifest().then(|| claim.manifest()).transpose()?;
-    if let Some(difference) = earlier.as_ref().and_then(|earlier| first_difference(earlier, &manifest)) {
+    let target = LockedFolder::new(out)?;
+    if let Some(difference) = target.earlier.as_ref().and_then(|earlier| first_difference(earlier, &manifest))
+    {
         return Err(Error::input(format!(
             "{} holds another tournament: {difference}; choose another folder with --out",
             out.display()
         )));
     }
-    for (name, entrant) in &mut manifest.bots {
+    for (name, record) in &mut manifest.bots {
         let copies =
             shards.iter().filter_map(|(shard, folder)| Some((shard.bots[name].copy.as_ref()?, folder)));
-        let mut restored =
-            copies.map(|(copy, folder)| folder.restore(copy, "", host)).filter_map(Result::transpose);
-        entrant.copy = restored.next().map(|bot| claim.store(&bot?)).transpose()?;
-        if entrant.copy.is_none() && entrant.games.values().any(Verdict::plays) {
+        let mut restored = copies
+            .map(|(copy, folder)| folder.restore(copy, "", &session.host))
+            .filter_map(Result::transpose);
+        record.copy = restored.next().map(|bot| target.store(&bot?)).transpose()?;
+        if record.copy.is_none() && record.plays() {
             return Err(Error::input(format!(
                 "no shard has an intact copy of {}; run one of them again",
                 quoted(name)
             )));
         }
     }
-    claim.write_manifest(&manifest)?;
-    claim.mark_partial(Some("This merge is unfinished. Run the same command again to finish it."))?;
+    target.write_manifest(&manifest)?;
+    target.mark_partial(Some("This merge is unfinished. Run the same command again to finish it."))?;
 
-    let (merged, writer) = (Journal::load(&claim)?.mend(&claim)?, Writer::new(&claim)?);
-    let (mut usages, logs) = (Usages::default(), Logs::new(&claim));
+    let merged = Journal::load(&target)?.mend(&target)?;
+    let writer = Writer::new(&target)?;
+    let logs = Logs::new(&target);
+    let mut usages = Usages::default();
     manifest.bots.keys().for_each(|name| drop(std::fs::remove_file(logs.path(name))));
     for (shard, folder) in &shards {
         copy_games(shard, &Journal::load(folder)?, &merged, &writer)?;
         usages.absorb(Usages::load(folder));
         manifest.bots.keys().for_each(|name| logs.absorb(&Logs::new(folder), name));
     }
-    usages.save(&claim)?;
-    Ok(claim)
+    usages.save(&target)?;
+    publish(out, session)
 }
 
 fn first_difference(a: &Manifest, b: &Manifest) -> Option<String> {
@@ -103,12 +106,8 @@ fn check_complete(shards: &[(Manifest, Folder)]) -> Result<()> {
 }
 
 fn check_finished(Results { folder, manifest, journal }: &Results) -> Result<()> {
-    let mut lacking = 0;
-    for field in manifest.fields() {
-        let gaps =
-            field.pairings().flat_map(|pairing| journal.missing(pairing.key, field.own_games(pairing)));
-        lacking += gaps.map(|gap| gap.len() as u64).sum::<u64>();
-    }
+    let lacking: u64 =
+        manifest.schedules().map(|schedule| schedule.count(|pair| schedule.missing(journal, pair))).sum();
     match (lacking, manifest.shard) {
         (1.., Some(shard)) => Err(Error::input(format!(
             "shard {shard} in {} is unfinished: it lacks {}; run it again with the same command",
@@ -119,7 +118,7 @@ fn check_finished(Results { folder, manifest, journal }: &Results) -> Result<()>
     }
 }
 
-/// Shards cannot confer, so the worst that any of them found about a bot holds.
+/// Each shard holds its own trials, so the worst that any of them found about a bot counts.
 fn combine(shards: &[(Manifest, Folder)]) -> Manifest {
     let mut in_order: Vec<&Manifest> = shards.iter().map(|(manifest, _)| manifest).collect();
     in_order.sort_by_key(|manifest| manifest.shard);
@@ -127,11 +126,12 @@ fn combine(shards: &[(Manifest, Folder)]) -> Manifest {
     for shard in in_order {
         combined.anonymous |= shard.anonymous;
         combined.sandbox.in_force = combined.sandbox.in_force.weakest(shard.sandbox.in_force);
-        let verdicts = combined.bots.values_mut().flat_map(|entrant| entrant.games.values_mut());
-        for (verdict, theirs) in verdicts.zip(shard.bots.values().flat_map(|entrant| entrant.games.values()))
+        let admissions = combined.bots.values_mut().flat_map(|record| record.games.values_mut());
+        for (admission, theirs) in
+            admissions.zip(shard.bots.values().flat_map(|record| record.games.values()))
         {
-            if verdict.plays() && *theirs != (Verdict::Ok { reproducible: true }) {
-                *verdict = theirs.clone();
+            if admission.plays() && *theirs != (Admission::Ok { reproducible: true }) {
+                *admission = theirs.clone();
             }
         }
     }
@@ -139,15 +139,12 @@ fn combine(shards: &[(Manifest, Folder)]) -> Manifest {
 }
 
 fn copy_games(shard: &Manifest, journal: &Journal, merged: &Journal, writer: &Writer) -> Result<()> {
-    for field in shard.fields() {
-        for pairing in field.pairings() {
-            for gap in merged.missing(pairing.key, field.own_games(pairing)) {
+    for schedule in shard.schedules() {
+        for pair in schedule.pairs() {
+            for gap in schedule.missing(merged, pair) {
                 for first in gap.clone().step_by(CHUNK as usize) {
-                    writer.append(
-                        pairing.key,
-                        first,
-                        &journal.records(pairing.key, first..gap.end.min(first + CHUNK))?,
-                    )?;
+                    let key = schedule.key(pair);
+                    writer.append(key, first, &journal.records(key, first..gap.end.min(first + CHUNK))?)?;
                 }
             }
         }

@@ -1,41 +1,23 @@
-//! Whole jobs, put together from the bots, the arena and the results: what the commands do.
+//! What the commands do, put together from the bots, the arena, the results and the reports.
 
 mod admission;
 mod changes;
-pub mod checkup;
-pub mod duel;
-mod entries;
-pub mod exhibition;
+pub mod check;
+pub mod compare;
+mod estimate;
 pub mod merge;
 pub mod noise;
+pub mod one_game;
+pub mod panel;
+mod person;
+pub mod play;
+mod players;
+pub mod prepare;
+pub mod publish;
 pub mod replay;
 pub mod run;
-mod work;
+mod scheduler;
+mod session;
+pub mod solve;
 
-pub use entries::{Candidate, Prepared, prepare, prepare_one, try_out};
-
-use crate::system::Host;
-
-/// What a job may use.
-#[derive(Clone, Copy)]
-pub struct Session<'a> {
-    pub host: &'a Host,
-    pub jobs: usize,
-    /// The most games in lockstep.
-    pub batch: Option<usize>,
-    pub progress: &'a dyn Progress,
-}
-
-/// How a job keeps its user informed. Messages may quote bots, and are not yet safe to print.
-pub trait Progress: Sync {
-    fn note(&self, message: &str);
-
-    fn warn(&self, message: &str);
-
-    /// Starts a stage of `total` steps, which ends the stage before it.
-    fn begin(&self, stage: &str, total: u64);
-
-    fn advance(&self, steps: u64);
-
-    fn end(&self);
-}
+pub use session::{Console, Session};

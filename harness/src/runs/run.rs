@@ -1,29 +1,31 @@
 //! Plays the games that the schedule wants and the journal lacks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::HumanDuration;
-
-use super::Session;
-use super::admission::admit;
+use super::admission::Admitter;
 use super::changes::{changes, irreconcilable};
-use super::entries::{self, Taken};
-use super::work::{self, Lineup};
-use crate::arena::Arena;
+use super::estimate::announce;
+use super::players::Players;
+use super::prepare::{copy_all, hash_of};
+use super::publish::publish;
+use super::session::Session;
 use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::parallel::lock;
 use crate::results::{
-    BotRecord, Field, Journal, LockedFolder, Logs, Manifest, Pairing, Sandbox, Usages, Writer,
+    Admission, BotRecord, Journal, LockedFolder, Logs, Manifest, Sandbox, Schedule, Usages, Writer,
 };
-use crate::text::{counted, grouped, quoted};
+use crate::text::quoted;
 use crate::tournament::{Shard, Tournament};
 
 const SAVE_USAGE_EVERY: Duration = Duration::from_secs(10);
+const UNFINISHED: &str = "This tournament is unfinished, and any tables here are partial or out of date.\n\
+                          Run the same command again to finish it, or `umatobi report` to see how it stands.";
 
+/// What `umatobi run` is asked to do.
 pub struct Request<'a> {
     pub tournament: &'a Tournament,
     pub out: &'a Path,
@@ -32,55 +34,71 @@ pub struct Request<'a> {
     pub shard: Option<Shard>,
 }
 
-/// Returns the folder, still claimed, with every one of its games in the journal.
-pub fn run(request: &Request, session: Session) -> Result<LockedFolder> {
+pub fn run(request: &Request, session: &Session) -> Result<()> {
     let Request { tournament, out, shard, .. } = *request;
     if shard.is_some() && tournament.seed.is_none() {
         return Err(Error::input(
             "shards cannot agree on a drawn seed; put `seed = …` in the tournament file, or give --seed",
         ));
     }
-    let claim = LockedFolder::new(out)?;
-    let earlier = claim.has_manifest().then(|| claim.manifest()).transpose()?;
-    let taken =
-        entries::take(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
-    let mut manifest = draft(request, earlier.as_ref(), &taken, session)?;
-    if let Some(earlier) = &earlier {
-        reconcile(earlier, &manifest, request, session)?;
-    }
+    let folder = LockedFolder::new(out)?;
+    let earlier = folder.earlier.as_ref();
+    let logs = Logs::new(&folder);
+    let copies =
+        copy_all(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
+    let mut manifest = draft(request, earlier, copies.iter().map(hash_of), session)?;
 
-    let logs = Logs::new(&claim);
-    let admitted = admit(&mut manifest, earlier.as_ref(), tournament, &taken, &claim, &logs, session)?;
-    require_games(&manifest, tournament, session)?;
-    if earlier.as_ref() != Some(&manifest) {
-        if earlier.is_some() {
-            claim.mark_partial(Some(UNFINISHED))?;
-        }
-        claim.write_manifest(&manifest)?;
+    let mut admitter = Admitter {
+        manifest: &mut manifest,
+        tournament,
+        folder: &folder,
+        logs: &logs,
+        session,
+        bots: HashMap::new(),
+    };
+    if let Some(earlier) = earlier {
+        reconcile(earlier, admitter.manifest, request, session)?;
+        admitter.inherit(earlier)?;
+    }
+    let build_errors = admitter.build(&copies)?;
+    let measured = admitter.try_out()?;
+    admitter.warn(&build_errors);
+    let bots = admitter.bots;
+
+    let schedules: Vec<_> = manifest.schedules().collect();
+    require_games(&manifest, &schedules, tournament, session)?;
+    if earlier != Some(&manifest) {
+        folder.mark_partial(earlier.map(|_| UNFINISHED))?;
+        folder.write_manifest(&manifest)?;
     }
     if earlier.is_none() && tournament.seed.is_none() {
-        session.progress.note(&format!("Drew the seed {}.", manifest.seed));
+        session.console.note(&format!("Drew the seed {}.", manifest.seed));
     }
+    let mut usages = Usages::load(&folder);
+    for (label, bot, usage) in measured {
+        usages.entry(schedules[label].bot_key(bot)).add(usage);
+    }
+    usages.save(&folder)?;
+    play_missing(&Players::new(&schedules, &bots, &usages), &usages, &folder, &logs, session)?;
 
-    let mut usages = Usages::load(&claim);
-    for field in manifest.fields() {
-        let measured = admitted.measured.iter().filter(|(label, ..)| *label == field.event.label);
-        measured.for_each(|&(_, bot, usage)| usages.add(field.bot_key(bot), usage));
-    }
-    usages.save(&claim)?;
-    play_missing(&Lineup::all(&manifest, &admitted.bots, &usages), &usages, &claim, &logs, session)?;
-    Ok(claim)
+    let Some(shard) = shard else { return publish(out, session) };
+    folder
+        .mark_partial(Some(&format!("This is shard {shard}. `umatobi merge` joins it with the others.")))?;
+    let note = format!(
+        "Shard {shard} is complete in {}. Join all {} with `umatobi merge`.",
+        out.display(),
+        shard.count
+    );
+    session.console.note(&note);
+    Ok(())
 }
 
-const UNFINISHED: &str = "This tournament is unfinished, and any tables here are partial or out of date.\n\
-                          Run the same command again to finish it, or `umatobi report` to see how it stands.";
-
-/// The manifest, with nothing yet decided about the bots.
+/// Makes the manifest, with nothing decided about the bots yet. `hashes` are those of their sources.
 fn draft(
     request: &Request,
     earlier: Option<&Manifest>,
-    taken: &[Taken],
-    session: Session,
+    hashes: impl Iterator<Item = String>,
+    session: &Session,
 ) -> Result<Manifest> {
     let tournament = request.tournament;
     let seed = tournament.seed.as_ref().or(earlier.map(|earlier| &earlier.seed));
@@ -88,15 +106,10 @@ fn draft(
     if let Some(earlier) = earlier.filter(|earlier| earlier.sandbox.wanted == sandbox.wanted) {
         sandbox.in_force = sandbox.in_force.weakest(earlier.sandbox.in_force);
     }
-    let bots = tournament.bots.iter().zip(taken).map(|((name, entry), taken)| {
+    let bots = tournament.bots.iter().zip(hashes).map(|((name, source), hash)| {
         (
             name.clone(),
-            BotRecord {
-                hash: entries::hash_of(taken),
-                options: entry.options.clone(),
-                copy: None,
-                games: BTreeMap::new(),
-            },
+            BotRecord { hash, options: source.options.clone(), copy: None, games: BTreeMap::new() },
         )
     });
     Ok(Manifest {
@@ -114,7 +127,8 @@ fn draft(
     })
 }
 
-fn reconcile(earlier: &Manifest, manifest: &Manifest, request: &Request, session: Session) -> Result<()> {
+/// Refuses a folder that holds another tournament, or another version of this one without `--update`.
+fn reconcile(earlier: &Manifest, manifest: &Manifest, request: &Request, session: &Session) -> Result<()> {
     let out = request.out.display();
     if let Some(difference) = irreconcilable(earlier, manifest) {
         return Err(Error::input(format!(
@@ -124,7 +138,7 @@ fn reconcile(earlier: &Manifest, manifest: &Manifest, request: &Request, session
     let changes: String = changes(earlier, manifest).iter().map(|change| format!("\n  {change}")).collect();
     match (changes.is_empty(), request.update) {
         (true, _) => {}
-        (false, true) => session.progress.note(&format!("Updating {out}:{changes}")),
+        (false, true) => session.console.note(&format!("Updating {out}:{changes}")),
         (false, false) => {
             return Err(Error::input(format!(
                 "{out} holds another version of this tournament:{changes}\nAdd --update to play only what this affects, or choose another folder with --out"
@@ -134,93 +148,71 @@ fn reconcile(earlier: &Manifest, manifest: &Manifest, request: &Request, session
     Ok(())
 }
 
-fn require_games(manifest: &Manifest, tournament: &Tournament, session: Session) -> Result<()> {
-    let empty: Vec<Field> = manifest.fields().filter(|field| field.pairing_count() == 0).collect();
+fn require_games(
+    manifest: &Manifest,
+    schedules: &[Schedule],
+    tournament: &Tournament,
+    session: &Session,
+) -> Result<()> {
+    let empty: Vec<_> = schedules.iter().filter(|schedule| schedule.pair_count() == 0).collect();
     if empty.len() == manifest.games.len() {
-        let left_out = manifest
-            .bots
-            .iter()
-            .filter(|(_, entrant)| !entrant.games.values().all(|verdict| verdict.plays()));
+        let left_out =
+            manifest.bots.iter().filter(|(_, record)| !record.games.values().all(Admission::plays));
         let places: String =
             left_out.take(5).map(|(name, _)| format!("\n --> {}", tournament.bots[name].place)).collect();
         return Err(Error::input(format!(
             "fewer than two bots are left to meet; mend those that are left out, or add others{places}"
         )));
     }
-    for field in empty {
-        session.progress.warn(&format!(
+    for schedule in empty {
+        session.console.warn(&format!(
             "nobody plays {}: fewer than two bots are left to meet",
-            quoted(&field.event.label)
+            quoted(&schedule.setup.label)
         ));
     }
     Ok(())
 }
 
 fn play_missing(
-    lineups: &[Lineup],
+    players: &Players,
     usages: &Usages,
-    claim: &LockedFolder,
+    folder: &LockedFolder,
     logs: &Logs,
-    session: Session,
+    session: &Session,
 ) -> Result<()> {
-    let journal = Journal::load(claim)?;
-    journal
-        .damage()
-        .for_each(|damage| session.progress.warn(&format!("{damage}; its games are played again")));
-    let journal = journal.mend(claim)?;
-    let missing = |field: &Field, pairing: Pairing| journal.missing(pairing.key, field.own_games(pairing));
-    let Some(games) = announce(lineups, &missing, session) else { return Ok(()) };
+    let journal = Journal::load(folder)?;
+    for damage in journal.damage() {
+        session.console.warn(&format!("{damage}; its games are played again"));
+    }
+    let journal = journal.mend(folder)?;
+    let games @ 1.. = announce(players, &journal, session) else { return Ok(()) };
 
     let save_usage = || {
         let mut usages = usages.clone();
-        lineups.iter().for_each(|lineup| lineup.report_usage(&mut usages));
-        usages.save(claim)
+        players
+            .all()
+            .for_each(|(schedule, bot, player)| *usages.entry(schedule.bot_key(bot)) = player.usage());
+        usages.save(folder)
     };
-    claim.mark_partial(Some(UNFINISHED))?;
-    let (writer, saved) = (Writer::new(claim)?, Mutex::new(Instant::now()));
-    session.progress.begin("Playing", games);
-    let played = work::play(lineups, &missing, logs, session, |_, pairing, first, records| {
-        writer.append(pairing.key, first, &records)?;
-        let mut saved = lock(&saved);
-        if saved.elapsed() < SAVE_USAGE_EVERY {
-            return Ok(());
-        }
-        *saved = Instant::now();
-        save_usage()
-    });
-    session.progress.end();
-    played.and_then(|()| save_usage())
-}
-
-/// Says what is about to be played, and returns how many games that is, if any.
-fn announce(lineups: &[Lineup], missing: work::Wanted, session: Session) -> Option<u64> {
-    let jobs = Arena::affordable(session.jobs);
-    let estimate = work::estimate(lineups, missing, jobs);
-    let own =
-        |field: &Field| field.pairings().map(|pairing| field.own_games(pairing).len() as u64).sum::<u64>();
-    let all: u64 = lineups.iter().map(|lineup| own(&lineup.field)).sum();
-    if estimate.games == 0 {
-        session.progress.note(&format!("Nothing to play: the journal has all {}.", counted(all, "game")));
-        return None;
-    }
-    if jobs < session.jobs {
-        session.progress.warn(&format!(
-            "the limit on open files allows only {}; raise `ulimit -n` for more",
-            counted(jobs as u64, "job")
-        ));
-    }
-    let part = if estimate.games < all {
-        format!("the missing {} of ", grouped(estimate.games))
-    } else {
-        String::new()
-    };
-    let outlook = match (estimate.time.as_secs(), estimate.slowest) {
-        (0, _) => String::new(),
-        (1..10, _) | (_, None) => format!(", which should take about {}", HumanDuration(estimate.time)),
-        (_, Some(slowest)) => {
-            format!(", which should take about {}. Most of that is {slowest}", HumanDuration(estimate.time))
-        }
-    };
-    session.progress.note(&format!("Playing {part}{}{outlook}.", counted(all, "game")));
-    Some(estimate.games)
+    folder.mark_partial(Some(UNFINISHED))?;
+    let writer = Writer::new(folder)?;
+    let saved_at = Mutex::new(Instant::now());
+    let missing = |schedule: &Schedule, pair| schedule.missing(&journal, pair);
+    session.stage("Playing", games, || {
+        players.play(
+            &missing,
+            Some(&|output| logs.observe(output)),
+            session,
+            |schedule, pair, first, records| {
+                writer.append(schedule.key(pair), first, &records)?;
+                let mut saved_at = lock(&saved_at);
+                if saved_at.elapsed() < SAVE_USAGE_EVERY {
+                    return Ok(());
+                }
+                *saved_at = Instant::now();
+                save_usage()
+            },
+        )
+    })?;
+    save_usage()
 }

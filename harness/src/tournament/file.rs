@@ -63,17 +63,19 @@ impl Limits {
 }
 
 pub fn read_games(section: &Value) -> Result<BTreeMap<String, Spec>> {
-    read_section(section, "label", MOST_GAMES, |spec| spec.text()?.parse().map_err(|error| spec.error(error)))
+    read_section(section, names::check_label, MOST_GAMES, |spec| {
+        spec.text()?.parse().map_err(|error| spec.error(error))
+    })
 }
 
 fn read_bots(section: &Value) -> Result<BTreeMap<String, BotSource>> {
-    read_section(section, "name", MOST_BOTS, read_bot)
+    read_section(section, |name| names::check("name", name), MOST_BOTS, read_bot)
 }
 
 /// Reads a section whose keys are bots' names or games' labels. `what` says which, for messages.
 fn read_section<T>(
     section: &Value,
-    what: &str,
+    check: fn(&str) -> Result<(), String>,
     most: usize,
     read: impl Fn(&Value) -> Result<T>,
 ) -> Result<BTreeMap<String, T>> {
@@ -84,7 +86,7 @@ fn read_section<T>(
     }
     let mut seen = HashMap::new();
     let entry = |entry: &Value| {
-        names::check(what, entry.key).map_err(|error| entry.key_error(error))?;
+        check(entry.key).map_err(|error| entry.key_error(error))?;
         if let Some(twin) = seen.insert(folded(entry.key), entry.key.to_owned()) {
             let both = format!("{} and {}", quoted(entry.key), quoted(&twin));
             return Err(entry.key_error(format!("{both} must differ by more than letter case; rename one")));

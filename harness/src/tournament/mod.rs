@@ -1,10 +1,12 @@
-//! What is to be played: the tournament file, its checks, and the schedule.
+//! What is to be played: the tournament file, its bots and limits, and how games are numbered.
 
 mod document;
 mod file;
+mod game_id;
 mod limits;
 pub mod names;
-mod schedule;
+mod setup;
+mod shard;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +14,10 @@ use std::path::PathBuf;
 
 pub use document::{Document, Value};
 pub use file::read_games;
+pub use game_id::{GameId, GameNumber, GameRef};
 pub use limits::*;
-pub use schedule::{GameId, GameNumber, Shard};
+pub use setup::GameSetup;
+pub use shard::Shard;
 pub use source::{BotSource, Origin};
 
 use crate::games::{Seed, Spec};
@@ -21,9 +25,9 @@ use crate::games::{Seed, Spec};
 /// A tournament as it was asked for. Games and bots are kept in the order of the result files.
 #[derive(Clone, Debug)]
 pub struct Tournament {
-    /// The tournament file, which no bot's copy may include.
+    /// The path of the tournament file. It holds the seed, so no bot's copy may include it.
     pub file: Option<PathBuf>,
-    /// `None` asks for one to be drawn.
+    /// Without a seed, the run draws one.
     pub seed: Option<Seed>,
     pub rounds: u32,
     /// Unless it is empty, only pairs with one of these bots play.

@@ -1,15 +1,23 @@
 //! The rules for bots' names and games' labels.
 
-use std::collections::BTreeMap;
-
 use crate::text::{folded, quoted, unknown};
 
-/// The block of the standings that sums all labels.
+/// The label of the standings that sum all other labels.
 pub const OVERALL: &str = "overall";
 
 pub const LONGEST: usize = 255;
 
-/// `what` is "name" or "label".
+pub fn check_label(label: &str) -> Result<(), String> {
+    if folded(label) == OVERALL {
+        return Err(format!(
+            "the label {} is reserved for the sum of all games; choose another",
+            quoted(label)
+        ));
+    }
+    check("label", label)
+}
+
+/// Checks a name, label or title. The message calls it `what`.
 pub fn check(what: &str, name: &str) -> Result<(), String> {
     let fault = if name.trim().is_empty() {
         "is empty".to_owned()
@@ -21,15 +29,13 @@ pub fn check(what: &str, name: &str) -> Result<(), String> {
         "holds a control character".to_owned()
     } else if name.trim_start().starts_with(['=', '+', '-', '@']) {
         "starts with =, +, - or @, so a spreadsheet would run it".to_owned()
-    } else if what == "label" && folded(name) == OVERALL {
-        "is reserved for the sum of all games".to_owned()
     } else {
         return Ok(());
     };
     Err(format!("the {what} {} {fault}; choose another", quoted(name)))
 }
 
-/// The nearest valid name to any text, such as a file's stem.
+/// Makes a valid name of any text, such as a file's stem.
 pub fn from_text(text: &str) -> String {
     let kept = text.chars().map(|c| if c == '/' || c.is_control() { ' ' } else { c });
     let kept: String =
@@ -37,22 +43,15 @@ pub fn from_text(text: &str) -> String {
     if kept.is_empty() { "bot".to_owned() } else { kept.trim_end().to_owned() }
 }
 
-/// The place of a name among others, whatever its letter case.
-pub fn find<'a>(
-    what: &str,
-    typed: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, String> {
-    let wanted = folded(typed.trim());
-    names.clone().position(|name| folded(name) == wanted).ok_or_else(|| unknown(what, typed, names))
+/// Names two bots that meet outside a tournament. The second gets `-2` if their names clash.
+pub fn distinct([first, second]: [&str; 2]) -> [String; 2] {
+    let suffix = if folded(first) == folded(second) { "-2" } else { "" };
+    [first.to_owned(), format!("{second}{suffix}")]
 }
 
-/// The entry under a name, whatever its letter case.
-pub fn pick<'a, T>(
-    what: &str,
-    typed: &str,
-    entries: &'a BTreeMap<String, T>,
-) -> Result<(&'a String, &'a T), String> {
-    let place = find(what, typed, entries.keys().map(String::as_str))?;
-    Ok(entries.iter().nth(place).expect("it was found at this place"))
+/// Finds the place of a name among others, whatever its letter case.
+pub fn find(what: &str, typed: &str, names: &[&str]) -> Result<usize, String> {
+    let wanted = folded(typed.trim());
+    let place = names.iter().position(|name| folded(name) == wanted);
+    place.ok_or_else(|| unknown(what, typed, names.iter().copied()))
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use umatobi_agents::{Builtin, Noise};
 
 use super::names;
+use crate::error::Error;
 use crate::files::readable_names;
 use crate::text::{keyword, quoted, unknown};
 
+/// What a bot is made from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Builtin(Builtin),
@@ -16,19 +18,19 @@ pub enum Origin {
     /// A program that speaks the protocol.
     Command {
         words: Vec<String>,
-        /// The program's own folder.
+        /// The folder that is copied with the program.
         dir: Option<PathBuf>,
         /// Without `dir`, the folder in which words may name files.
         base: PathBuf,
     },
 }
 
-/// A bot as someone entered it.
+/// A bot as a tournament file or a command names it, before anything is copied or built.
 #[derive(Clone, Debug)]
 pub struct BotSource {
     pub origin: Origin,
     pub options: String,
-    /// The file and line that it stands on, or nothing.
+    /// The file and line that name the bot, for error messages. It is empty on the command line.
     pub place: String,
 }
 
@@ -47,11 +49,7 @@ impl BotSource {
             return with_options(agent, &format!("{inline},{options}")).map(BotSource::builtin);
         }
         match locate(text, base) {
-            Ok(path) => Ok(BotSource {
-                origin: Origin::Path(path),
-                options: options.trim().into(),
-                place: String::new(),
-            }),
+            Ok(path) => Ok(BotSource::path(path, options)),
             Err(_) if !name.contains(['/', '\\', '.']) => {
                 Err(unknown("built-in agent, file or folder", name, agents()))
             }
@@ -59,19 +57,18 @@ impl BotSource {
         }
     }
 
-    /// The options that a new version of this bot would want. A built-in's suit no other bot.
-    pub fn given_options(&self) -> &str {
-        if matches!(self.origin, Origin::Builtin(_)) { "" } else { &self.options }
+    pub fn path(path: PathBuf, options: &str) -> BotSource {
+        BotSource { origin: Origin::Path(path), options: options.trim().into(), place: String::new() }
     }
 
-    /// Takes over the options of the bot that it stands in for. A built-in has its own.
-    #[must_use]
-    pub fn inheriting(self, options: &str) -> BotSource {
-        if matches!(self.origin, Origin::Builtin(_)) {
-            self
-        } else {
-            BotSource { options: options.to_owned(), ..self }
-        }
+    /// Reads a bot that was named on the command line.
+    pub fn from_argument(text: &str) -> crate::error::Result<BotSource> {
+        BotSource::parse(text, "", Path::new("")).map_err(Error::Input)
+    }
+
+    /// The built-in agent that this is, if it is one.
+    pub fn agent(&self) -> Option<Builtin> {
+        if let Origin::Builtin(agent) = self.origin { Some(agent) } else { None }
     }
 
     /// The bot's name outside a tournament file: its built-in name or its file's stem.
@@ -98,7 +95,7 @@ fn with_options(agent: Builtin, options: &str) -> Result<Builtin, String> {
     }
 }
 
-/// The real path of something that a user named, or else the nearest name that exists.
+/// Returns the real path of something that a user named. The error suggests the nearest name.
 pub(super) fn locate(text: &str, base: &Path) -> Result<PathBuf, String> {
     if text.is_empty() {
         return Err("the path is empty; name a file or a folder".into());

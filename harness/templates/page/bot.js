@@ -10,7 +10,7 @@ function botView(name) {
     standingsOf(bot),
     section("Remarks", cards(remarks)),
     section("Forfeits", cards((data.forfeits[bot] ?? []).map(forfeitCard))),
-    section("Worst mistakes", cards(data.lessons[bot].map(lessonCard))),
+    section("Worst mistakes", cards(data.mistakes[bot].map(mistakeCard))),
     seatsAndTimes(bot),
     section("By opponent", opponentsOf(bot)),
     section("Its games on this page", gameList(games.filter((game) => game.bots.includes(bot)).sort(byRound))),
@@ -38,7 +38,7 @@ function forfeitCard({ ending, count, id, detail }) {
   return html("li", {}, html("b", {}, `${counted(count, "game")} (${ending}) `), link, html("p", {}, detail));
 }
 
-function lessonCard([place, move]) {
+function mistakeCard([place, move]) {
   const game = games[place];
   const number = game.label.opening + move + 1;
   const ply = plyOf(game, number);

@@ -1,6 +1,5 @@
 // One drawing for each game. It is given `at`, a function from a number to the position after so
 // many plies; the `number` to draw; the `ply` that led there, if any; and the game's `rules`.
-// The harness looks here for the name of a game, and sends text to be shown for one without a drawing.
 
 const drawings = {};
 

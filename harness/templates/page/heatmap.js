@@ -5,7 +5,7 @@ const duelPlaces = [];
 
 /** A bot's wins, draws and losses against another under one label: in all, as first and as second. */
 function duel(label, bot, opponent) {
-  const numbers = data.duels[label];
+  const numbers = data.pairs[label];
   const key = (low, high) => low * data.bots.length + high;
   duelPlaces[label] ??= new Map(range(0, numbers.length / 8).map((n) => [key(numbers[8 * n], numbers[8 * n + 1]), 8 * n]));
   const place = duelPlaces[label].get(key(Math.min(bot, opponent), Math.max(bot, opponent)));

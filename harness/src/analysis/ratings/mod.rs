@@ -11,17 +11,8 @@ mod tests;
 use covariance::Covariance;
 use graph::OpponentGraph;
 
-use super::{ELO_PER_LOGIT, Samples, Z_95};
-
-/// The deals of two bots under one label. A pair may meet several times, in either order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meeting {
-    pub bots: [usize; 2],
-    /// The results of `bots[0]`.
-    pub samples: Samples,
-    /// Whether every round repeated the same two games. The intervals then count one round.
-    pub identical: bool,
-}
+use super::score::PairScore;
+use super::{ELO_PER_LOGIT, Z_95};
 
 /// The imaginary games that are added to the real ones, to keep every rating finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,18 +56,23 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    /// Rates bots `0..bots`. The order of the meetings makes no difference, to the last bit.
-    pub fn new(bots: usize, meetings: &[Meeting], prior: Prior) -> Ratings {
-        let mut pairs = pairs::pool(meetings.iter().copied());
+    /// Rates bots `0..bots`. A pair may have several scores, in either order of its bots. The order of
+    /// the scores makes no difference, to the last bit.
+    pub fn new<'a>(
+        bots: usize,
+        scores: impl IntoIterator<Item = &'a PairScore> + Clone,
+        prior: Prior,
+    ) -> Ratings {
+        let mut pairs = pairs::pool(scores.clone().into_iter().map(|score| (score.bots, score.samples)));
         let graph = OpponentGraph::new(bots, &pairs);
         graph.add_prior(&mut pairs, prior);
         let strengths = fit::strengths(&pairs, &graph);
 
         let mut interval_strengths = strengths.clone();
-        if meetings.iter().any(|meeting| meeting.identical) {
-            pairs = pairs::pool(meetings.iter().map(|meeting| match meeting.identical {
-                true => Meeting { samples: meeting.samples.map(|deals| deals.min(1)), ..*meeting },
-                false => *meeting,
+        if scores.clone().into_iter().any(|score| score.repeats()) {
+            pairs = pairs::pool(scores.clone().into_iter().map(|score| match score.repeats() {
+                true => (score.bots, score.samples.map(|deals| deals.min(1))),
+                false => (score.bots, score.samples),
             }));
             graph.add_prior(&mut pairs, prior);
             interval_strengths = fit::strengths(&pairs, &graph);

@@ -1,7 +1,6 @@
 //! Adds up all the games of each two bots, whatever their label.
 
-use super::Meeting;
-use crate::analysis::expected_score;
+use crate::analysis::{Samples, expected_score};
 
 /// A longer lead is as good as certain, and would only bring on slow subnormal numbers.
 const LONGEST_LEAD: f64 = 50.0;
@@ -15,16 +14,16 @@ pub struct Pair {
     pub prior_draws: f64,
 }
 
-/// Merges the meetings into one `Pair` for each two bots that played, in the order of their numbers.
-pub fn pool(meetings: impl Iterator<Item = Meeting>) -> Vec<Pair> {
-    let oriented = |Meeting { mut bots, mut samples, .. }| {
+/// Merges the results into one `Pair` for each two bots that played, in the order of their numbers.
+pub fn pool(results: impl Iterator<Item = ([usize; 2], Samples)>) -> Vec<Pair> {
+    let oriented = |(mut bots, mut samples): ([usize; 2], Samples)| {
         if bots[0] > bots[1] {
             bots.reverse();
             samples.reverse();
         }
         Pair { bots, samples: samples.map(f64::from), prior_draws: 0.0 }
     };
-    let mut pairs: Vec<Pair> = meetings.map(oriented).collect();
+    let mut pairs: Vec<Pair> = results.map(oriented).collect();
     pairs.retain(|pair| pair.bots[0] != pair.bots[1] && pair.samples != [0.0; 5]);
     pairs.sort_unstable_by_key(|pair| pair.bots);
     pairs.dedup_by(|repeat, kept| {

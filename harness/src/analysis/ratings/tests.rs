@@ -1,14 +1,14 @@
 use umatobi_sdk::{Random, testing};
 
 use super::*;
-use crate::analysis::expected_score;
+use crate::analysis::{Samples, expected_score};
 
-fn meeting(bots: [usize; 2], samples: Samples) -> Meeting {
-    Meeting { bots, samples, identical: false }
+fn pair(bots: [usize; 2], samples: Samples) -> PairScore {
+    PairScore::new(bots, samples, true)
 }
 
-fn rate(bots: usize, meetings: &[Meeting]) -> Vec<Rating> {
-    let ratings = Ratings::new(bots, meetings, Prior::Weak);
+fn rate(bots: usize, scores: &[PairScore]) -> Vec<Rating> {
+    let ratings = Ratings::new(bots, scores, Prior::Weak);
     let all: Vec<_> = (0..bots).map(|bot| ratings.of(bot).unwrap()).collect();
     assert!(all.iter().all(|r| r.low < r.high && (r.low..=r.high).contains(&r.elo)), "{all:?}");
     assert!(all.iter().all(|r| (r.high - r.low).is_finite()), "{all:?}");
@@ -16,8 +16,8 @@ fn rate(bots: usize, meetings: &[Meeting]) -> Vec<Rating> {
     all
 }
 
-fn flags(bots: usize, meetings: &[Meeting]) -> Vec<Option<Flag>> {
-    rate(bots, meetings).iter().map(|rating| rating.flag).collect()
+fn flags(bots: usize, scores: &[PairScore]) -> Vec<Option<Flag>> {
+    rate(bots, scores).iter().map(|rating| rating.flag).collect()
 }
 
 fn round_robin(bots: usize) -> Vec<[usize; 2]> {
@@ -43,7 +43,7 @@ enum Luck {
     Opposite,
 }
 
-fn simulate(truth: &[f64], pairs: &[[usize; 2]], rounds: u32, luck: Luck, seed: u64) -> Vec<Meeting> {
+fn simulate(truth: &[f64], pairs: &[[usize; 2]], rounds: u32, luck: Luck, seed: u64) -> Vec<PairScore> {
     let mut bits = testing::bits(seed);
     let mut random = Random::new(&mut bits);
     let play = |&bots: &[usize; 2]| {
@@ -58,7 +58,7 @@ fn simulate(truth: &[f64], pairs: &[[usize; 2]], rounds: u32, luck: Luck, seed: 
             };
             samples[2 * (usize::from(first < score) + usize::from(second < score))] += 1;
         }
-        meeting(bots, samples)
+        pair(bots, samples)
     };
     pairs.iter().map(play).collect()
 }
@@ -120,32 +120,32 @@ fn the_prior_keeps_the_scale() {
 }
 
 #[test]
-fn the_order_of_meetings_changes_no_bit() {
+fn the_order_of_scores_changes_no_bit() {
     let label = |seed| simulate(&ladder(9, 300.0), &round_robin(9), 7, Luck::Independent, seed);
-    let mut meetings = [label(1), label(2), label(3)].concat();
-    let before = rate(9, &meetings);
-    meetings.reverse();
-    for meeting in meetings.iter_mut().step_by(2) {
-        meeting.bots.reverse();
-        meeting.samples.reverse();
+    let mut scores = [label(1), label(2), label(3)].concat();
+    let before = rate(9, &scores);
+    scores.reverse();
+    for pair in scores.iter_mut().step_by(2) {
+        pair.bots.reverse();
+        pair.samples.reverse();
     }
-    assert_eq!(rate(9, &meetings), before);
+    assert_eq!(rate(9, &scores), before);
 }
 
 #[test]
 fn deals_that_are_all_split_leave_room_for_a_rare_decisive_one() {
     // A decisive deal with a chance of 3% goes unseen in 100 rounds one time in 20, and is worth
     // 10 Elo between the two.
-    let rating = rate(2, &[meeting([0, 1], [0, 0, 100, 0, 0])])[0];
+    let rating = rate(2, &[pair([0, 1], [0, 0, 100, 0, 0])])[0];
     assert!(rating.elo == 0.0 && (4.0..6.0).contains(&rating.high), "{rating:?}");
 }
 
 #[test]
 fn identical_rounds_count_once_in_the_intervals() {
-    let repeated = [Meeting { identical: true, ..meeting([0, 1], [0, 0, 0, 500, 0]) }];
-    let (many, one) = (rate(2, &repeated)[0], rate(2, &[meeting([0, 1], [0, 0, 0, 1, 0])])[0]);
+    let repeated = [PairScore::new([0, 1], [0, 0, 0, 500, 0], false)];
+    let (many, one) = (rate(2, &repeated)[0], rate(2, &[pair([0, 1], [0, 0, 0, 1, 0])])[0]);
     assert_eq!((many.low, many.high), (one.low, one.high));
-    assert_eq!(many.elo, rate(2, &[meeting([0, 1], repeated[0].samples)])[0].elo);
+    assert_eq!(many.elo, rate(2, &[pair([0, 1], repeated[0].samples)])[0].elo);
     assert!(!Ratings::new(2, &repeated, Prior::Weak).can_tell_apart(0, 1));
 }
 
@@ -154,33 +154,32 @@ const MIXED: Samples = [10, 0, 20, 0, 20];
 
 #[test]
 fn winning_or_losing_every_game_is_flagged() {
-    let meetings = [meeting([0, 1], SWEEP), meeting([1, 2], MIXED), meeting([2, 3], SWEEP)];
-    assert_eq!(flags(4, &meetings), [Some(Flag::WonAll), None, None, Some(Flag::LostAll)]);
+    let scores = [pair([0, 1], SWEEP), pair([1, 2], MIXED), pair([2, 3], SWEEP)];
+    assert_eq!(flags(4, &scores), [Some(Flag::WonAll), None, None, Some(Flag::LostAll)]);
     for prior in [Prior::Weak, Prior::Off] {
-        let ratings = Ratings::new(4, &meetings, prior);
+        let ratings = Ratings::new(4, &scores, prior);
         assert!(ratings.can_tell_apart(0, 1) && ratings.of(0).unwrap().elo < 2000.0);
     }
 }
 
 #[test]
 fn a_group_that_wins_every_game_against_the_rest_is_flagged() {
-    let meetings =
-        [meeting([0, 1], MIXED), meeting([1, 2], SWEEP), meeting([2, 3], MIXED), meeting([3, 4], MIXED)];
-    assert_eq!(flags(5, &meetings), [Some(Flag::OneSided), Some(Flag::OneSided), None, None, None]);
+    let scores = [pair([0, 1], MIXED), pair([1, 2], SWEEP), pair([2, 3], MIXED), pair([3, 4], MIXED)];
+    assert_eq!(flags(5, &scores), [Some(Flag::OneSided), Some(Flag::OneSided), None, None, None]);
 }
 
 #[test]
 fn groups_that_never_meet_are_flagged_and_not_compared() {
-    let meetings = [meeting([0, 1], [1, 0, 0, 0, 99]), meeting([2, 3], MIXED)];
-    assert_eq!(flags(4, &meetings), [Some(Flag::Apart); 4]);
-    assert!(!Ratings::new(4, &meetings, Prior::Weak).can_tell_apart(0, 3));
+    let scores = [pair([0, 1], [1, 0, 0, 0, 99]), pair([2, 3], MIXED)];
+    assert_eq!(flags(4, &scores), [Some(Flag::Apart); 4]);
+    assert!(!Ratings::new(4, &scores, Prior::Weak).can_tell_apart(0, 3));
 }
 
 #[test]
 fn a_bot_without_games_has_no_rating_and_changes_none() {
-    let meetings = [meeting([0, 1], MIXED), meeting([1, 2], [0; 5])];
-    let ratings = Ratings::new(3, &meetings, Prior::Weak);
-    assert_eq!((ratings.of(0), ratings.of(2)), (Some(rate(2, &meetings[..1])[0]), None));
+    let scores = [pair([0, 1], MIXED), pair([1, 2], [0; 5])];
+    let ratings = Ratings::new(3, &scores, Prior::Weak);
+    assert_eq!((ratings.of(0), ratings.of(2)), (Some(rate(2, &scores[..1])[0]), None));
     assert_eq!(Ratings::new(1, &[], Prior::Weak).of(0), None);
 }
 
@@ -189,8 +188,8 @@ fn a_strict_order_is_kept_at_any_length() {
     let chain = (1..60).map(|bot| [bot, bot - 1]).collect();
     for pairs in [round_robin(60), chain] {
         for rounds in [1, 1_000_000_000] {
-            let meetings: Vec<_> = pairs.iter().map(|&bots| meeting(bots, [0, 0, 0, 0, rounds])).collect();
-            assert!(rate(60, &meetings).is_sorted_by(|lower, higher| lower.elo < higher.elo));
+            let scores: Vec<_> = pairs.iter().map(|&bots| pair(bots, [0, 0, 0, 0, rounds])).collect();
+            assert!(rate(60, &scores).is_sorted_by(|lower, higher| lower.elo < higher.elo));
         }
     }
 }
@@ -204,16 +203,16 @@ fn any_results_are_fitted_with_the_points_that_were_scored() {
         let mut draw = |_| {
             let mut samples = [0; 5];
             samples[*random.pick(&[0, 0, 1, 2, 3, 4, 4])] = *random.pick(&[1, 5, 1000, 1_000_000_000]);
-            meeting([(); 2].map(|()| random.below(bots as u32) as usize), samples)
+            pair([(); 2].map(|()| random.below(bots as u32) as usize), samples)
         };
-        let meetings: Vec<_> = (0..2 * bots).map(&mut draw).collect();
-        let ratings = Ratings::new(bots, &meetings, Prior::Weak);
+        let scores: Vec<_> = (0..2 * bots).map(&mut draw).collect();
+        let ratings = Ratings::new(bots, &scores, Prior::Weak);
         assert!(
             (0..bots).filter_map(|bot| ratings.of(bot)).all(|r| r.low < r.elo && r.elo < r.high),
-            "{meetings:?}"
+            "{scores:?}"
         );
 
-        let mut pairs = pairs::pool(meetings.iter().copied());
+        let mut pairs = pairs::pool(scores.iter().map(|score| (score.bots, score.samples)));
         ratings.graph.add_prior(&mut pairs, Prior::Weak);
         let (mut surplus, mut slack) = (vec![0.0; bots], vec![1e-3; bots]);
         for pair in &pairs {
@@ -223,6 +222,6 @@ fn any_results_are_fitted_with_the_points_that_were_scored() {
                 slack[pair.bots[side]] += 1e-9 * pair.information(expected);
             }
         }
-        assert!((0..bots).all(|bot| surplus[bot].abs() < slack[bot]), "{surplus:?} from {meetings:?}");
+        assert!((0..bots).all(|bot| surplus[bot].abs() < slack[bot]), "{surplus:?} from {scores:?}");
     }
 }

@@ -1,31 +1,20 @@
 //! A plugin's worker: this same program, confined, calling the plugin as the referee asks.
 
-mod distress;
+mod crash_report;
 mod plugin;
+mod stdio;
 
-use std::ffi::c_void;
 use std::io::{self, BufReader, Read, Write};
 use std::ptr;
 
-use rand_chacha::ChaCha8Rng;
-
-use self::plugin::Plugin;
+use self::plugin::{Game, Plugin};
 use super::wire;
 use crate::games::stream;
 use crate::system::child::Channel;
 
-/// One of the games that are running.
-struct Game {
-    /// The plugin's own.
-    state: *mut c_void,
-    row: Vec<i32>,
-    history: Vec<u32>,
-    stream: ChaCha8Rng,
-}
-
 /// Answers the referee until it closes the channel.
 pub fn serve(channel: Channel) -> io::Result<()> {
-    let mut output = distress::share(channel.output);
+    let mut output = crash_report::share(channel.output);
     let mut input = BufReader::with_capacity(1 << 16, channel.input);
     let (mut body, mut reply) = (Vec::new(), Vec::new());
 
@@ -33,15 +22,15 @@ pub fn serve(channel: Channel) -> io::Result<()> {
         return Ok(());
     }
     let setup: wire::Setup = serde_json::from_slice(&body)?;
-    distress::catch_signals(setup.traced);
-    plugin::buffer_by_line();
+    crash_report::catch_signals(setup.traced);
+    stdio::buffer_by_line();
     let plugin = Plugin::load(&setup);
     wire::write(&mut reply, wire::ANSWER, |body| body.push(plugin.lockstep().into()));
 
     let mut games = Games::default();
     loop {
         if !reply.is_empty() {
-            plugin::flush();
+            stdio::flush();
             output.write_all(&reply)?;
             reply.clear();
         }
@@ -64,7 +53,7 @@ fn read(input: &mut impl Read, body: &mut Vec<u8>) -> io::Result<Option<u8>> {
     Ok(Some(kind))
 }
 
-/// Places are reused from batch to batch, which saves allocating.
+/// The games that are running. Their buffers are reused from batch to batch, which saves allocating.
 #[derive(Default)]
 struct Games {
     places: Vec<Game>,
@@ -72,49 +61,37 @@ struct Games {
 }
 
 impl Games {
-    fn begin(&mut self, plugin: &Plugin, body: &[u8]) -> Option<()> {
-        fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
-            rest.split_off(..N)?.try_into().ok()
-        }
-        fn list<'a>(rest: &mut &'a [u8], width: usize) -> Option<&'a [u8]> {
-            let count = u16::from_le_bytes(take(rest)?);
-            rest.split_off(..width * usize::from(count))
+    fn begin(&mut self, plugin: &Plugin, mut body: &[u8]) -> Option<()> {
+        fn take<const N: usize>(body: &mut &[u8]) -> Option<[u8; N]> {
+            body.split_off(..N)?.try_into().ok()
         }
         self.places[..self.running].iter_mut().for_each(|game| plugin.finish(game));
         self.running = 0;
-        let mut rest = body;
-        let keys: [[u8; 32]; 2] = [take(&mut rest)?, take(&mut rest)?];
-        while let Some([seat]) = take(&mut rest) {
-            let stream = stream(keys[usize::from(seat)], u32::from_le_bytes(take(&mut rest)?));
+        let keys: [[u8; 32]; 2] = [take(&mut body)?, take(&mut body)?];
+        while let Some([seat]) = take(&mut body) {
+            let stream = stream(keys[usize::from(seat)], u32::from_le_bytes(take(&mut body)?));
             match self.places.get_mut(self.running) {
                 Some(game) => game.stream = stream,
-                None => self.places.push(Game {
-                    state: ptr::null_mut(),
-                    row: Vec::new(),
-                    history: Vec::new(),
-                    stream,
-                }),
+                None => {
+                    self.places.push(Game { state: ptr::null_mut(), deal: vec![], history: vec![], stream })
+                }
             }
+            let count = usize::from(u16::from_le_bytes(take(&mut body)?));
+            let numbers = body.split_off(..4 * count)?.as_chunks().0;
             let game = &mut self.places[self.running];
-            game.row.clear();
-            game.row.extend(
-                list(&mut rest, 2)?.as_chunks().0.iter().map(|&ball| i32::from(i16::from_le_bytes(ball))),
-            );
+            game.deal.clear();
+            game.deal.extend(numbers.iter().map(|&number| i32::from_le_bytes(number)));
             game.history.clear();
-            game.history.extend(list(&mut rest, 1)?.iter().map(|&choice| u32::from(choice)));
             self.running += 1;
         }
         Some(())
     }
 
     fn answer(&mut self, plugin: &Plugin, body: &[u8], moves: &mut Vec<u8>) {
-        for &[low, high, own, theirs] in body.as_chunks().0 {
-            let game = &mut self.places[usize::from(u16::from_le_bytes([low, high]))];
-            for choice in [own, theirs] {
-                if choice != 0 {
-                    game.history.push(choice.into());
-                }
-            }
+        let mut words = body.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word));
+        while let (Some(place), Some(count)) = (words.next(), words.next()) {
+            let game = &mut self.places[usize::from(place)];
+            words.by_ref().take(count.into()).for_each(|choice| game.history.push(choice.into()));
             moves.extend_from_slice(&plugin.choose(game, self.running == 1).to_le_bytes());
         }
     }

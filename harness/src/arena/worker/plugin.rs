@@ -1,4 +1,4 @@
-//! The harness's side of the plugin table. Whatever goes wrong here ends the worker, with word
+//! The harness's side of the plugin table. Whatever goes wrong here ends the worker, with a report
 //! to the referee.
 
 use std::error::Error;
@@ -12,9 +12,19 @@ use rand_chacha::rand_core::Rng;
 use umatobi_agents::Builtin;
 use umatobi_sdk::abi;
 
-use super::{Game, distress};
+use super::crash_report;
 use crate::arena::wire;
 
+/// One of the games that the worker is playing.
+pub struct Game {
+    /// The plugin's own state for this game, or null before its first turn.
+    pub state: *mut c_void,
+    pub deal: Vec<i32>,
+    pub history: Vec<u32>,
+    pub stream: ChaCha8Rng,
+}
+
+/// A bot that is loaded and set up.
 pub struct Plugin {
     choose: unsafe extern "C" fn(*mut c_void, *mut *mut c_void, *const abi::Turn, *mut i64) -> i32,
     finish: Option<unsafe extern "C" fn(*mut c_void, *mut c_void)>,
@@ -30,9 +40,9 @@ impl Plugin {
                 .ok_or_else(|| "cannot be loaded: there is no such built-in agent".into()),
             wire::Agent::Library(path) => open(path),
         };
-        let table = table.unwrap_or_else(|reason| distress::give_up(abi::FAILED, &reason));
+        let table = table.unwrap_or_else(|reason| crash_report::give_up(abi::FAILED, &reason));
         let (Some(set_up), Some(choose)) = (table.setup, table.choose) else {
-            distress::give_up(abi::FAILED, "is not a plugin: its table has no `setup` or no `choose`");
+            crash_report::give_up(abi::FAILED, "is not a plugin: its table has no `setup` or no `choose`");
         };
         // The table promises that these last as long as the process.
         let text = |text: &str| format!("{text}\0").leak().as_ptr();
@@ -43,7 +53,7 @@ impl Plugin {
             options: text(&setup.options),
             rules: setup.rules.clone().leak().as_ptr(),
             rules_length: setup.rules.len() as u32,
-            report: distress::report,
+            report: crash_report::report,
         }));
         let mut bot = ptr::null_mut();
         // SAFETY: the arguments are as `abi` describes. A plugin that breaks its side of the
@@ -57,7 +67,7 @@ impl Plugin {
     }
 
     #[inline]
-    pub(super) fn choose(&self, game: &mut Game, alone: bool) -> i64 {
+    pub fn choose(&self, game: &mut Game, alone: bool) -> i64 {
         unsafe extern "C" fn random(stream: *mut c_void) -> u32 {
             // SAFETY: this is the stream that the turn lends, which nothing else uses meanwhile.
             unsafe { &mut *stream.cast::<ChaCha8Rng>() }.next_u32()
@@ -65,9 +75,9 @@ impl Plugin {
         let turn = abi::Turn {
             size: size_of::<abi::Turn>() as u32,
             flags: if alone { abi::ALONE } else { 0 },
-            deal: game.row.as_ptr(),
+            deal: game.deal.as_ptr(),
             history: game.history.as_ptr(),
-            deal_length: game.row.len() as u32,
+            deal_length: game.deal.len() as u32,
             history_length: game.history.len() as u32,
             random,
             stream: ptr::from_mut(&mut game.stream).cast(),
@@ -78,7 +88,7 @@ impl Plugin {
         choice
     }
 
-    pub(super) fn finish(&self, game: &mut Game) {
+    pub fn finish(&self, game: &mut Game) {
         let state = std::mem::replace(&mut game.state, ptr::null_mut());
         if let Some(finish) = self.finish.filter(|_| !state.is_null()) {
             // SAFETY: the state came from this plugin's `choose`, and is not used again.
@@ -90,7 +100,7 @@ impl Plugin {
 #[inline]
 fn check(status: i32) {
     if status != abi::OK {
-        distress::give_up(status, "it gave no reason");
+        crash_report::give_up(status, "it gave no reason");
     }
 }
 
@@ -118,20 +128,4 @@ fn open(path: &Path) -> Result<abi::Plugin, String> {
     }
     // SAFETY: a table of this version and size has these fields.
     Ok(unsafe { table.read_unaligned() })
-}
-
-/// Sends what a C bot has printed, so that it arrives before the move that it belongs to.
-pub fn flush() {
-    // SAFETY: a null stream stands for all of them.
-    unsafe { libc::fflush(ptr::null_mut()) };
-}
-
-/// Makes C's `printf` send each line at once, so that those before a crash or a hang survive.
-pub fn buffer_by_line() {
-    unsafe extern "C" {
-        #[cfg_attr(any(target_vendor = "apple", target_os = "freebsd"), link_name = "__stdoutp")]
-        static stdout: *mut libc::FILE;
-    }
-    // SAFETY: this is the C library's own stream, and nothing has been written to it yet.
-    unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
 }

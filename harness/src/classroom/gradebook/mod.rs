@@ -9,12 +9,12 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use self::sheet::Sheet;
-use super::grade::Grade;
 use super::grading::hundredths;
+use super::sheets::Grade;
 use super::{Class, Rubric};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::runs::Progress;
+use crate::runs::Console;
 use crate::text::{counted, folded, joined, quoted};
 
 /// The filled-in copy, in the class folder.
@@ -82,12 +82,12 @@ impl Gradebook {
     }
 
     /// Writes the copy. Someone who handed nothing in keeps whatever their cell holds.
-    pub fn fill(
+    pub(super) fn fill(
         self,
         class: &Class,
         rubric: &Rubric,
         grades: &[Grade],
-        progress: &dyn Progress,
+        console: &dyn Console,
     ) -> Result<()> {
         let Gradebook { mut sheet, rows, column, full_marks } = self;
         let scale = full_marks.map_or(1.0, |full| full / rubric.points);
@@ -116,10 +116,10 @@ impl Gradebook {
         let filled = counted((grades.len() - missing.len() - excused.len()) as u64, "grade");
         let heading = quoted(&sheet.headings()[column]);
         let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
-        progress.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
+        console.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
         if full_marks.is_none() {
             let points = rubric.points;
-            progress.warn(&format!(
+            console.warn(&format!(
                 "the gradebook states no full marks, so these grades are out of the rubric's {points}"
             ));
         }
@@ -129,12 +129,12 @@ impl Gradebook {
             ("the gradebook has no row for", missing),
         ] {
             if !students.is_empty() {
-                progress.warn(&format!("{remark} {}", joined(students, ", ")));
+                console.warn(&format!("{remark} {}", joined(students, ", ")));
             }
         }
         let formulas = sheet.escape_formulas() as u64;
         if formulas > 0 {
-            progress
+            console
                 .warn(&format!("put a ' before {} that a spreadsheet would run", counted(formulas, "cell")));
         }
         files::replace(&class.file(FILE), &sheet.into_bytes())

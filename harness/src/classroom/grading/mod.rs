@@ -1,10 +1,10 @@
 //! Plays bots against the panel, and marks their games. Nothing here knows whose a bot is, so a
 //! grade cannot depend on a name or on a classmate.
 
-mod exam;
 mod marks;
-mod transcript;
+mod play;
+mod stored;
 
-pub use exam::{Exam, Ticket};
-pub use marks::{Game, Marker, Marks, hundredths};
-pub use transcript::Transcript;
+pub use marks::{Marks, hundredths, require_winnable};
+pub use play::Grader;
+pub use stored::Evaluations;

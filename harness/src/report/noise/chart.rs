@@ -11,7 +11,7 @@ use crate::text::{counted, excerpt};
 /// How the chart's file begins.
 pub const SVG_START: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" id="umatobi-noise""#;
 
-/// Of one panel's plotting area.
+/// The size of one panel's plotting area.
 const WIDTH: f64 = 330.0;
 const HEIGHT: f64 = 260.0;
 
@@ -21,7 +21,7 @@ struct Chart {
     against: String,
     subtitle: String,
     has_curve: bool,
-    /// Each with its place and its label.
+    /// Each tick has its place on the axis and its label.
     x_ticks: Vec<(String, String)>,
     y_ticks: Vec<(String, String)>,
     panels: [Panel; 2],
@@ -34,6 +34,7 @@ struct Panel {
     marks: Vec<Mark>,
 }
 
+/// One measured point, with its interval.
 struct Mark {
     x: String,
     y: String,
@@ -51,8 +52,7 @@ pub fn chart(spec: &Spec, sweep: &Sweep) -> String {
 
     let panel = |seat: Seat| {
         let mark = |point: &Point| {
-            let played = point.by_seat[seat.index()];
-            let (share, (low, high)) = (played.share(played.losses), played.interval());
+            let [share, low, high] = point.loss_rate(seat);
             let tooltip = format!("epsilon {}: lost {}", point.epsilon, percent(share));
             Mark { x: x(point.epsilon), y: y(share), low: y(low), high: y(high), tooltip }
         };
@@ -61,7 +61,7 @@ pub fn chart(spec: &Spec, sweep: &Sweep) -> String {
         let marks = sweep.points.iter().map(mark).collect();
         Panel { seat, curve: curve.collect(), started_lost: y(sweep.started_lost(seat)), marks }
     };
-    let games = counted(sweep.points[0].by_seat[0].games, "game");
+    let games = counted(sweep.games(), "game");
     let epsilons = (0..=steps as u32).map(|tick| f64::from(tick) * step);
     let chart = Chart {
         against: legible(&sweep.against),
@@ -74,7 +74,7 @@ pub fn chart(spec: &Spec, sweep: &Sweep) -> String {
     chart.render().expect("writing to memory cannot fail") + "\n"
 }
 
-/// Short enough for a title, and without the two characters that XML forbids beyond the controls.
+/// Shortens text for a title, and replaces the two printable characters that XML forbids.
 fn legible(text: &str) -> String {
     excerpt(text, 44).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

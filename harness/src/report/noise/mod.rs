@@ -6,10 +6,9 @@ pub use chart::{SVG_START, chart};
 use umatobi_agents::Builtin;
 use umatobi_sdk::Seat;
 
-use super::Csv;
+use super::csv::Csv;
 use super::solution::{heading, precise};
 use super::style::{BOLD, decimals, paint, percent, table};
-use crate::analysis::exact::differs_by_round;
 use crate::analysis::noise::{Point, Sweep};
 use crate::games::Spec;
 use crate::text::{counted, excerpt, grouped, printable};
@@ -19,8 +18,8 @@ pub const COLUMNS: &str = "epsilon,seat,against,games,losses,low,high,exact_loss
 pub fn csv(sweep: &Sweep) -> String {
     let mut csv = Csv::new(COLUMNS.split(','));
     for point in &sweep.points {
-        for (seat, played) in Seat::BOTH.into_iter().zip(point.by_seat) {
-            let (low, high) = played.interval();
+        for seat in Seat::BOTH {
+            let [_, low, high] = point.loss_rate(seat);
             let exact = sweep.exact(point).map(|exact| [exact.loss[seat.index()], exact.draw[seat.index()]]);
             let [loss, draw] =
                 exact.map(|exact| exact.map(|chance| decimals(chance, 12))).unwrap_or_default();
@@ -28,13 +27,13 @@ pub fn csv(sweep: &Sweep) -> String {
                 point.epsilon.to_string(),
                 seat.to_string(),
                 printable(&sweep.against),
-                played.games.to_string(),
-                played.losses.to_string(),
+                sweep.games().to_string(),
+                point.losses(seat).to_string(),
                 decimals(low, 12),
                 decimals(high, 12),
                 loss,
                 draw,
-                played.thrown_away.to_string(),
+                point.thrown_away(seat).to_string(),
             ]);
         }
     }
@@ -42,7 +41,7 @@ pub fn csv(sweep: &Sweep) -> String {
 }
 
 pub fn summary(spec: &Spec, sweep: &Sweep) -> String {
-    let (against, games) = (excerpt(&sweep.against, 60), counted(sweep.points[0].by_seat[0].games, "game"));
+    let (against, games) = (excerpt(&sweep.against, 60), counted(sweep.games(), "game"));
     let mut text = format!(
         "{}How often noisy-optimal (mode={}) loses to {against}, in {games} for each epsilon and seat.\n",
         heading(spec),
@@ -55,7 +54,7 @@ pub fn summary(spec: &Spec, sweep: &Sweep) -> String {
     text += "\nA loss is thrown away if the game did not start lost: perfect play would have saved it.\n";
     if sweep.curve.is_empty() {
         text += &format!("There is no exact figure, as {against} is not a built-in agent.\n");
-    } else if differs_by_round(spec) {
+    } else if spec.has_row_per_round() {
         text += "The exact figure is the mean over the rows that were played.\n";
     }
     if !spec.varies() && sweep.points.iter().any(|point| point.epsilon == 0.0) {
@@ -65,13 +64,13 @@ pub fn summary(spec: &Spec, sweep: &Sweep) -> String {
 }
 
 fn prospects(spec: &Spec, sweep: &Sweep, seat: Seat) -> String {
-    let (share, perfect) = (sweep.started_lost(seat), Builtin::DpOptimal.name());
+    let share = sweep.started_lost(seat);
     if spec.varies() {
         format!("it starts lost in {} of these deals.", percent(share))
     } else if share == 0.0 {
         "it never starts lost, so every loss is thrown away.".to_owned()
-    } else if sweep.against == perfect {
-        format!("it always loses to {perfect}, whatever epsilon is: the game is lost from the start.")
+    } else if sweep.agent == Some(Builtin::DpOptimal) {
+        "it always loses to dp-optimal, whatever epsilon is: the game is lost from the start.".to_owned()
     } else {
         "it starts lost, and escapes only if its opponent errs.".to_owned()
     }
@@ -79,15 +78,14 @@ fn prospects(spec: &Spec, sweep: &Sweep, seat: Seat) -> String {
 
 fn seat_table(sweep: &Sweep, seat: Seat) -> String {
     let row = |point: &Point| {
-        let played = point.by_seat[seat.index()];
-        let (low, high) = played.interval();
+        let [share, low, high] = point.loss_rate(seat);
         vec![
             point.epsilon.to_string(),
             sweep.exact(point).map(|exact| precise(exact.loss[seat.index()])).unwrap_or_default(),
-            percent(played.share(played.losses)),
+            percent(share),
             format!("{} to {}", percent(low), percent(high)),
-            grouped(played.losses - played.thrown_away),
-            grouped(played.thrown_away),
+            grouped(point.losses(seat) - point.thrown_away(seat)),
+            grouped(point.thrown_away(seat)),
         ]
     };
     let header = ["epsilon", "exact", "played", "95% interval", "lost from the start", "thrown away"];

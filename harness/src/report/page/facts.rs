@@ -1,17 +1,15 @@
 //! What the results page says about the run: how to reproduce it, and what it lacks.
 
-use std::collections::BTreeMap;
-
 use super::figures::Figures;
-use crate::arena::Verdict;
 use crate::report::Summary;
 use crate::report::privacy::published;
 use crate::results::Manifest;
 use crate::text::{counted, excerpt, grouped, joined, printable, shell_word};
 
-/// `bots.csv` has any further ones.
+/// The page shows at most this many remarks. `bots.csv` has them all.
 const MOST_REMARKS: usize = 1000;
 
+/// The text round the results page's tables.
 pub(super) struct Facts {
     pub headline: String,
     pub partial: Option<String>,
@@ -75,7 +73,7 @@ impl Facts {
 }
 
 fn sample(summary: &Summary, figures: &Figures) -> String {
-    let (held, played) = (figures.sample.footage.game_count() as u64, counted(summary.played, "game"));
+    let (held, played) = (figures.sample.games.count() as u64, counted(summary.played, "game"));
     let games = match held == summary.played {
         true => format!("This page holds all {played}."),
         false => format!(
@@ -90,23 +88,14 @@ fn sample(summary: &Summary, figures: &Figures) -> String {
 }
 
 fn remarks(manifest: &Manifest) -> impl Iterator<Item = Remark> {
-    manifest.bots.iter().enumerate().flat_map(|(bot, (name, entrant))| {
-        let mut labels_by_text: BTreeMap<String, Vec<&String>> = BTreeMap::new();
-        for (label, verdict) in &entrant.games {
-            let text = match verdict {
-                Verdict::Ok { reproducible: true } => continue,
-                Verdict::Ok { reproducible: false } => "Not reproducible: its games may not replay.".into(),
-                Verdict::LeftOut { reason } => {
-                    format!("Left out: {}", excerpt(published(reason, manifest.anonymous), 600))
-                }
-            };
-            labels_by_text.entry(text).or_default().push(label);
-        }
-        labels_by_text.into_iter().map(move |(text, labels)| Remark {
+    manifest.bots.iter().enumerate().flat_map(move |(bot, (name, record))| {
+        record.remarks().into_iter().map(move |(reason, labels)| Remark {
             bot,
             name: printable(name),
             labels: excerpt(&joined(labels, ", "), 200),
-            text,
+            text: reason.map_or("Not reproducible: its games may not replay.".into(), |reason| {
+                format!("Left out: {}", excerpt(published(reason, manifest.anonymous), 600))
+            }),
         })
     })
 }

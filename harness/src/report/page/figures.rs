@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::sample::{self, Sample};
 use super::standings::shown;
-use crate::analysis::tally::{Duel, Score};
+use crate::analysis::score::{PairScore, Score};
 use crate::error::Result;
 use crate::report::Summary;
 use crate::report::privacy::published;
@@ -14,24 +14,26 @@ use crate::results::{Results, Usages};
 use crate::text::printable;
 
 /// Past this many, only the pairs among the best bots are on the page.
-const MOST_DUELS: usize = 120_000;
+const MOST_PAIRS: usize = 120_000;
 
+/// The results page's data, which its scripts read as JSON.
 #[derive(Serialize)]
 pub(super) struct Figures {
     #[serde(flatten)]
     pub sample: Sample,
     /// Eight numbers for each pair under each label: the two bots, and then the first one's wins,
     /// draws and losses in all, and when it moved first.
-    duels: Vec<Vec<u64>>,
+    pairs: Vec<Vec<u64>>,
     /// How many of the best bots have their pairs on the page, unless all do.
     pub paired: Option<usize>,
-    /// By label and bot.
-    records: Vec<BTreeMap<usize, Record>>,
+    /// Each bot's figures, by label and then by bot.
+    records: Vec<BTreeMap<usize, BotFigures>>,
     forfeits: BTreeMap<usize, Vec<Forfeits>>,
 }
 
 #[derive(Serialize)]
-struct Record {
+struct BotFigures {
+    /// Its wins, draws and losses in each seat.
     seats: [[u64; 3]; 2],
     /// The mean and the worst milliseconds for a move, and the peak in megabytes.
     used: [Option<f32>; 3],
@@ -45,70 +47,62 @@ struct Forfeits {
     detail: String,
 }
 
-fn counts(score: Score) -> [u64; 3] {
-    [score.wins, score.draws, score.losses]
-}
-
 impl Figures {
     pub fn gather(results: &Results, summary: &Summary) -> Result<Figures> {
-        let (paired, listed) = best_duels(summary, results.manifest.bots.len());
-        let mut duels = vec![Vec::new(); summary.tallies.len()];
-        for &(label, duel) in &listed {
-            duels[label].extend(
-                duel.bots
-                    .map(|bot| bot as u64)
-                    .into_iter()
-                    .chain(counts(duel.score))
-                    .chain(counts(duel.as_first)),
-            );
+        let (paired, listed) = best_pairs(summary, results.manifest.bots.len());
+        let mut pairs = vec![Vec::new(); summary.counts.len()];
+        for &(label, pair) in &listed {
+            let bots = pair.bots.map(|bot| bot as u64);
+            pairs[label].extend([&bots[..], &pair.score().counts(), &pair.by_seat[0].counts()].concat());
         }
 
         let usages = Usages::load(&results.folder);
-        let records = results.manifest.fields().zip(&summary.blocks).map(|(field, block)| {
+        let records = results.manifest.schedules().zip(&summary.blocks).map(|(schedule, block)| {
             let records = shown(block, summary).iter().map(|row| {
-                let usage = usages.get(field.bot_key(row.bot));
+                let usage = usages.get(schedule.bot_key(row.bot));
                 let used =
                     [usage.mean_ms(), usage.worst_ms(), usage.peak_mb()].map(|used| Some(used? as f32));
-                (row.bot, Record { seats: row.totals.by_seat.map(counts), used })
+                (row.bot, BotFigures { seats: row.tally.by_seat.map(Score::counts), used })
             });
             records.collect()
         });
 
         let forfeits = summary.overall().standings.iter().map(|row| {
-            let kinds = row.totals.forfeits.iter().map(|forfeits| Forfeits {
+            let kinds = row.tally.forfeits.iter().map(|forfeits| Forfeits {
                 ending: forfeits.ending.name(),
                 count: forfeits.count,
-                id: printable(&forfeits.example.0.to_string()),
-                detail: printable(published(&forfeits.example.1, results.manifest.anonymous)),
+                id: printable(&results.manifest.id(forfeits.first).to_string()),
+                detail: printable(published(&forfeits.detail, results.manifest.anonymous)),
             });
             (row.bot, kinds.collect())
         });
         let sample = sample::choose(results, summary, &listed)?;
-        Ok(Figures { sample, duels, paired, records: records.collect(), forfeits: forfeits.collect() })
+        Ok(Figures { sample, pairs, paired, records: records.collect(), forfeits: forfeits.collect() })
     }
 }
 
-/// The duels that fit, with their labels' places, those between the best bots first.
-fn best_duels(summary: &Summary, bots: usize) -> (Option<usize>, Vec<(usize, &Duel)>) {
+/// Lists the pairs that fit on the page, each with its label's place, and those between the best
+/// bots first. If some do not fit, it also says among how many bots all do.
+fn best_pairs(summary: &Summary, bots: usize) -> (Option<usize>, Vec<(usize, &PairScore)>) {
     let mut places = vec![0; bots];
     summary.overall().standings.iter().enumerate().for_each(|(place, row)| places[row.bot] = place);
-    let weaker = |duel: &Duel| places[duel.bots[0]].max(places[duel.bots[1]]);
+    let weaker = |pair: &PairScore| places[pair.bots[0]].max(places[pair.bots[1]]);
     let all = || {
         summary
-            .tallies
+            .counts
             .iter()
             .enumerate()
-            .flat_map(|(label, tally)| tally.duels.iter().map(move |duel| (label, duel)))
+            .flat_map(|(label, counts)| counts.pairs.iter().map(move |pair| (label, pair)))
     };
 
     let mut added_by = vec![0; bots];
-    all().for_each(|(_, duel)| added_by[weaker(duel)] += 1);
+    all().for_each(|(_, pair)| added_by[weaker(pair)] += 1);
     let mut total = 0;
     let paired = added_by.iter().position(|added| {
         total += added;
-        total > MOST_DUELS
+        total > MOST_PAIRS
     });
-    let mut duels: Vec<_> = all().filter(|(_, duel)| weaker(duel) < paired.unwrap_or(bots)).collect();
-    duels.sort_by_key(|(_, duel)| weaker(duel));
-    (paired, duels)
+    let mut pairs: Vec<_> = all().filter(|(_, pair)| weaker(pair) < paired.unwrap_or(bots)).collect();
+    pairs.sort_by_key(|(_, pair)| weaker(pair));
+    (paired, pairs)
 }

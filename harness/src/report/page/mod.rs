@@ -3,28 +3,26 @@
 
 mod facts;
 mod figures;
-mod footage;
-mod positions;
 mod sample;
 mod standings;
+mod viewer;
 
 use askama::Template;
 use serde::Serialize;
 
-pub use footage::{Camera, Footage};
+pub use viewer::ViewerData;
 
 use self::facts::Facts;
 use self::figures::Figures;
 use self::standings::Table;
-use super::Summary;
-use crate::arena::GameSetup;
+use super::summary::Summary;
 use crate::error::{Context, Error, Result};
 use crate::games::Record;
 use crate::results::Results;
 use crate::text::printable;
-use crate::tournament::GameId;
+use crate::tournament::{GameId, GameSetup};
 
-/// The results page, in a results folder.
+/// The name of the results page in a results folder.
 pub const FILE: &str = "report.html";
 
 macro_rules! asset {
@@ -33,9 +31,8 @@ macro_rules! asset {
     };
 }
 
-const DRAWINGS: &str = asset!("drawings.js");
 const STYLE: &str = asset!("page.css", "tables.css", "viewer.css");
-const VIEWER: &str = asset!("dom.js", "footage.js", "viewer.js");
+const VIEWER: &str = asset!("dom.js", "unpack.js", "viewer.js", "drawings.js");
 
 /// What `base.html` puts round every page.
 pub struct Shell {
@@ -46,15 +43,15 @@ pub struct Shell {
 }
 
 impl Shell {
-    /// For a page that shows games wherever it has an element with `data-game`.
-    pub fn showing(title: String, footage: &Footage) -> Result<Shell> {
-        Shell::new(title, footage, asset!("inline.js"))
+    /// Makes the shell of a page that shows games wherever it has an element with `data-game`.
+    pub fn showing(title: String, games: &ViewerData) -> Result<Shell> {
+        Shell::new(title, games, asset!("inline.js"))
     }
 
     fn new(title: String, data: &impl Serialize, script: &str) -> Result<Shell> {
         // Without a `<`, no text can end the element that holds it.
         let data = serde_json::to_string(data).or_cannot("describe a page")?.replace('<', "\\u003c");
-        Ok(Shell { title, style: STYLE, data, script: [VIEWER, DRAWINGS, script].concat() })
+        Ok(Shell { title, style: STYLE, data, script: [VIEWER, script].concat() })
     }
 }
 
@@ -82,13 +79,13 @@ pub fn results(results: &Results, summary: &Summary) -> Result<String> {
 #[template(path = "page/game.html", config = "harness/askama.toml")]
 struct GamePage<'a> {
     shell: Shell,
-    event: &'a GameSetup,
+    setup: &'a GameSetup,
     command: String,
 }
 
 /// A page for one game. `command` is how to replay it.
-pub fn game(event: &GameSetup, id: &GameId, record: Record, command: String) -> Result<String> {
-    let mut footage = Footage::new(id.names.iter().map(String::as_str));
-    footage.camera(event).film(&mut footage, id.round, [0, 1], record);
-    render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &footage)?, event, command })
+pub fn game(setup: &GameSetup, id: &GameId, record: Record, command: String) -> Result<String> {
+    let mut games = ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup));
+    games.add(0, id.round, [0, 1], record)?;
+    render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &games)?, setup, command })
 }

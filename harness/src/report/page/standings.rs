@@ -1,10 +1,10 @@
 //! The standings as the page's tables, which show without any script.
 
+use crate::analysis::count::Counts;
 use crate::analysis::standings::Standing;
-use crate::analysis::tally::Tally;
+use crate::report::standings::flag_meanings;
 use crate::report::style::{decimals, percent};
-use crate::report::summary::flag_meanings;
-use crate::report::{Block, Summary};
+use crate::report::summary::{Block, Summary};
 use crate::results::Manifest;
 use crate::text::{excerpt, grouped, printable};
 use crate::tournament::names::OVERALL;
@@ -12,6 +12,7 @@ use crate::tournament::names::OVERALL;
 /// The labels' tables share this many rows. The overall table is always whole.
 const MOST_ROWS: usize = 5000;
 
+/// The standings under one label, as text that the template only has to place.
 pub(super) struct Table {
     pub label: String,
     pub spec: String,
@@ -23,7 +24,7 @@ pub(super) struct Row {
     pub bot: usize,
     pub rank: usize,
     pub name: String,
-    /// Played, won, drawn, lost and forfeited.
+    /// The games that it played, won, drew, lost and forfeited.
     pub counts: [String; 5],
     pub points: String,
     pub score: String,
@@ -42,19 +43,19 @@ pub(super) struct Interval {
 
 /// The rows of a block that are on the page.
 pub(super) fn shown<'a>(block: &'a Block, summary: &Summary) -> &'a [Standing] {
-    let most = if block.label == OVERALL { usize::MAX } else { MOST_ROWS / summary.tallies.len() };
+    let most = if block.label == OVERALL { usize::MAX } else { MOST_ROWS / summary.counts.len() };
     &block.standings[..block.standings.len().min(most)]
 }
 
 /// The overall table comes first. With one label it would only repeat that label's.
 pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
-    let names: Vec<&String> = manifest.bots.keys().collect();
-    let overall = (summary.tallies.len() != 1).then(|| (summary.overall(), None));
-    let labelled = summary.blocks.iter().zip(summary.tallies.iter().map(Some));
-    let table = |(block, tally): (&Block, Option<&Tally>)| {
+    let names = manifest.names();
+    let overall = (summary.counts.len() != 1).then(|| (summary.overall(), None));
+    let labelled = summary.blocks.iter().zip(summary.counts.iter().map(Some));
+    let table = |(block, counts): (&Block, Option<&Counts>)| {
         let rows = shown(block, summary);
         let mut notes = notes(rows, block.standings.len());
-        if tally.is_some_and(|tally| tally.duels.iter().any(|duel| duel.repeats())) {
+        if counts.is_some_and(|counts| counts.pairs.iter().any(|pair| pair.repeats())) {
             notes.push("Some pairs played the same two games in every round. Such rounds count once in the intervals.".into());
         }
         let ratings = rows.iter().filter_map(|row| row.rating);
@@ -74,8 +75,8 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
 }
 
 fn row(standing: &Standing, name: &str, (lowest, highest): (f64, f64)) -> Row {
-    let Standing { bot, rank, totals, rating, close_to_next } = standing;
-    let score = totals.score();
+    let Standing { bot, rank, tally, rating, close_to_next } = standing;
+    let score = tally.score();
     let interval = rating.map(|rating| {
         let elos = [rating.elo, rating.low, rating.high];
         let places = elos.map(|elo| decimals(100.0 * (elo - lowest) / (highest - lowest), 1));
@@ -86,10 +87,10 @@ fn row(standing: &Standing, name: &str, (lowest, highest): (f64, f64)) -> Row {
         bot: *bot,
         rank: *rank,
         name: printable(name),
-        counts: [score.played(), score.wins, score.draws, score.losses, totals.forfeit_count()].map(grouped),
+        counts: [score.played(), score.wins, score.draws, score.losses, tally.forfeit_count()].map(grouped),
         points: grouped(score.half_points() / 2) + if score.half_points() % 2 == 1 { ".5" } else { "" },
         score: score.share().map(percent).unwrap_or_default(),
-        accuracy: totals.accuracy.share().map(percent).unwrap_or_default(),
+        accuracy: tally.accuracy.share().map(percent).unwrap_or_default(),
         interval,
         signs: signs.iter().filter_map(|&(applies, sign)| applies.then_some(sign)).collect(),
     }

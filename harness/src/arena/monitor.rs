@@ -1,0 +1,278 @@
+//! Sends a process one request and waits for its reply, holding it to its limits meanwhile.
+//!
+//! Time is the process's processor time as the kernel counts it, so a busy machine costs nobody
+//! anything. A bot that neither works nor answers is caught by sampling whether it sleeps.
+
+use std::io::{ErrorKind, Write};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+
+use super::reasons;
+use crate::error::{BotError, Context, Fault, Result};
+use crate::files::folder_size;
+use crate::system::{Exit, Process, Role};
+use crate::text::grouped;
+
+/// How often a bot that is thinking is looked at.
+const TICK: Duration = Duration::from_millis(10);
+/// Filling memory and starting threads take processor time, so they are measured after this much.
+const MEASURE_EVERY: Duration = Duration::from_millis(2);
+/// Added to one and a half allowances, this is how long a bot may sleep.
+const SLEEP_GRACE: Duration = Duration::from_millis(100);
+/// How long a dying bot may take to print its trace.
+const TRACE_TIME: Duration = Duration::from_secs(3);
+const MOST_THREADS: u64 = 256;
+/// How much of one answer's output is kept: this much of its start, and of its end.
+const KEPT_OUTPUT: usize = 128 << 10;
+
+/// The limits on one answer.
+#[derive(Clone, Copy)]
+pub struct ReplyLimits<'a> {
+    /// The processor time for the answer. Under a debugger it is `None`, which lifts every limit.
+    pub allowance: Option<Duration>,
+    pub memory: u64,
+    /// Whether a failure would be a forfeit. If so, the opponent is stopped and memory measured in any case.
+    pub is_final: bool,
+    pub opponent: Option<&'a Process>,
+}
+
+/// A process, with what it has used and what it has printed.
+pub struct Monitor {
+    pub process: Process,
+    /// The bytes that were read from the process and have not been used yet.
+    pub received: Vec<u8>,
+    printed: Vec<u8>,
+    omitted: u64,
+    /// The processor time of the latest answer, counted from the answer before it.
+    pub spent: Duration,
+    pub peak_memory: u64,
+    /// Whether it slept through most of the latest question.
+    pub slept: bool,
+    /// The process's clock at its latest answer, and when its memory was last measured.
+    clock: Duration,
+    measured_at: Duration,
+    output_open: bool,
+    log_open: bool,
+}
+
+impl Monitor {
+    pub fn new(process: Process) -> Self {
+        Monitor {
+            process,
+            received: Vec::new(),
+            printed: Vec::new(),
+            omitted: 0,
+            spent: Duration::ZERO,
+            peak_memory: 0,
+            slept: false,
+            clock: Duration::ZERO,
+            measured_at: Duration::ZERO,
+            output_open: true,
+            log_open: true,
+        }
+    }
+
+    /// Sends a request and waits until `received` is `complete`. If the process ends instead, this
+    /// returns how. Passing a limit is an `Error::Bot`.
+    pub fn exchange(
+        &mut self,
+        request: &[u8],
+        limits: ReplyLimits,
+        complete: impl Fn(&[u8]) -> bool,
+    ) -> Result<Option<Exit>> {
+        let started = Instant::now();
+        let mut opponent = Opponent { process: limits.opponent, paused: false };
+        if limits.is_final {
+            opponent.pause();
+        }
+        let mut unsent = request;
+        let mut last_tick = started;
+        let mut asleep = Duration::ZERO;
+        loop {
+            self.send(&mut unsent);
+            let answered = complete(&self.received);
+            if answered && unsent.is_empty() {
+                return self.account(started, limits).map(|()| None);
+            }
+            self.wait(!unsent.is_empty(), !answered)?;
+
+            let now = Instant::now();
+            let due = now - last_tick >= TICK;
+            if !due && self.output_open || unsent.is_empty() && complete(&self.received) {
+                continue;
+            }
+            if let Some(exit) = self.process.exit() {
+                // It may have answered just before it ended.
+                self.wait(false, !complete(&self.received))?;
+                unsent = &[];
+                if !complete(&self.received) {
+                    self.spent = self.spent_since(started);
+                    return Ok(Some(exit));
+                }
+            } else if let Some(allowance) = limits.allowance.filter(|_| due) {
+                opponent.pause();
+                // A long gap means that the harness itself was held up.
+                asleep += (now - last_tick).min(2 * TICK).mul_f64(self.process.idleness());
+                last_tick = now;
+                self.spent = self.spent_since(started);
+                self.slept = asleep > self.spent;
+                self.measure(limits, self.clock + self.spent, false)?;
+                if self.spent > allowance || self.spent + asleep > allowance.mul_f64(1.5) + SLEEP_GRACE {
+                    return Err(timeout(allowance).into());
+                }
+            }
+        }
+    }
+
+    fn spent_since(&self, started: Instant) -> Duration {
+        self.process.processor_time().map_or_else(|| started.elapsed(), |now| now.saturating_sub(self.clock))
+    }
+
+    fn account(&mut self, started: Instant, limits: ReplyLimits) -> Result<()> {
+        self.spent = self.spent_since(started);
+        self.clock += self.spent;
+        self.slept = false;
+        let Some(allowance) = limits.allowance else { return Ok(()) };
+        self.measure(limits, self.clock, limits.is_final)?;
+        if self.spent > allowance { Err(timeout(allowance).into()) } else { Ok(()) }
+    }
+
+    fn measure(&mut self, limits: ReplyLimits, clock: Duration, in_any_case: bool) -> Result<()> {
+        if !in_any_case && clock.saturating_sub(self.measured_at) < MEASURE_EVERY {
+            return Ok(());
+        }
+        self.measured_at = clock;
+        let (footprint, room) = (self.process.footprint(), Role::Bot.scratch_bytes());
+        self.peak_memory = self.peak_memory.max(footprint.memory);
+        let excess = if footprint.threads > MOST_THREADS {
+            BotError::new(Fault::Crash, format!("started more than {MOST_THREADS} threads"))
+        } else if footprint.memory > limits.memory {
+            BotError::new(
+                Fault::Memory,
+                format!("used more than {} MB of memory", grouped(limits.memory >> 20)),
+            )
+        } else if folder_size(self.process.scratch(), room) >= room {
+            reasons::scratch_full()
+        } else {
+            return Ok(());
+        };
+        Err(excess.into())
+    }
+
+    fn send(&mut self, unsent: &mut &[u8]) {
+        if !unsent.is_empty() {
+            match self.process.input.write(unsent) {
+                Ok(written) => *unsent = &unsent[written..],
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                // It has closed its input. What it does next decides the verdict.
+                Err(_) => *unsent = &[],
+            }
+        }
+    }
+
+    /// Waits at most a tick for the pipes, and takes what they hold.
+    fn wait(&mut self, to_write: bool, to_read: bool) -> Result<()> {
+        let Process { input, output, log, .. } = &self.process;
+        // The log comes after the reply, so that what was printed before a reply is never missed.
+        let mut pipes = [
+            PollFd::new(output, PollFlags::IN),
+            PollFd::new(log, PollFlags::IN),
+            PollFd::new(input, PollFlags::OUT),
+        ];
+        let wanted = [to_read && self.output_open, self.log_open, to_write];
+        // Only the wanted pipes are polled, since a closed one would end every wait at once.
+        let mut places = [None; 3];
+        let mut count = 0;
+        for pipe in (0..3).filter(|&pipe| wanted[pipe]) {
+            pipes.swap(count, pipe);
+            places[pipe] = Some(count);
+            count += 1;
+        }
+        // A process that closed its output is usually just about to end.
+        let patience = if self.output_open { TICK } else { TICK / 50 };
+        match poll(&mut pipes[..count], Timespec::try_from(patience).ok().as_ref()) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error).or_cannot("wait for a bot"),
+        }
+        let [answered, printed, _] =
+            places.map(|place| place.is_some_and(|place: usize| !pipes[place].revents().is_empty()));
+        if answered {
+            self.output_open = read_some(&self.process.output, &mut self.received);
+        }
+        if printed {
+            self.read_log();
+        }
+        Ok(())
+    }
+
+    fn read_log(&mut self) {
+        self.log_open = read_some(&self.process.log, &mut self.printed);
+        self.omit_beyond(4 * KEPT_OUTPUT);
+    }
+
+    /// Drops the middle of what was printed, if that is longer than `most`.
+    fn omit_beyond(&mut self, most: usize) {
+        if self.printed.len() > most {
+            self.omitted += self.printed.drain(KEPT_OUTPUT..self.printed.len() - KEPT_OUTPUT).len() as u64;
+        }
+    }
+
+    /// Takes what a failed process still prints, waiting for it to end if `patient`.
+    pub fn read_remaining_log(&mut self, patient: bool) {
+        let started = Instant::now();
+        self.read_log();
+        while patient && self.log_open && started.elapsed() < TRACE_TIME {
+            let _ = self.wait(false, false);
+        }
+    }
+
+    /// Returns what the process has printed since this was last called.
+    pub fn take_printed(&mut self) -> String {
+        if self.printed.is_empty() {
+            return String::new();
+        }
+        self.omit_beyond(2 * KEPT_OUTPUT);
+        if self.omitted > 0 {
+            let note =
+                format!("\n[{} bytes are left out here]\n", grouped(std::mem::take(&mut self.omitted)));
+            self.printed.splice(KEPT_OUTPUT..KEPT_OUTPUT, note.bytes());
+        }
+        String::from_utf8_lossy(&std::mem::take(&mut self.printed)).into_owned()
+    }
+}
+
+fn timeout(allowance: Duration) -> BotError {
+    BotError::new(
+        Fault::Timeout,
+        format!("did not answer within {} ms", grouped(allowance.as_millis() as u64)),
+    )
+}
+
+/// Appends at most one pipeful, and says whether the pipe is still open.
+fn read_some(pipe: &std::io::PipeReader, bytes: &mut Vec<u8>) -> bool {
+    bytes.reserve(64 << 10);
+    !matches!(rustix::io::read(pipe, rustix::buffer::spare_capacity(bytes)), Ok(0))
+}
+
+/// The opponent, which is stopped while a bot thinks for long, so that it cannot compete for
+/// the machine or grow unwatched.
+struct Opponent<'a> {
+    process: Option<&'a Process>,
+    paused: bool,
+}
+
+impl Opponent<'_> {
+    fn pause(&mut self) {
+        if !std::mem::replace(&mut self.paused, true) {
+            self.process.inspect(|process| process.pause());
+        }
+    }
+}
+
+impl Drop for Opponent<'_> {
+    fn drop(&mut self) {
+        self.process.filter(|_| self.paused).inspect(|process| process.resume());
+    }
+}

@@ -1,0 +1,95 @@
+//! The harness's words for what a bot did wrong. Each reason completes a sentence that starts with
+//! "it". They end up in `games.csv`, so they hold no measured time, path or process id.
+//!
+//! Runtimes such as the JVM tell why they died only in what they print, so this is the one place
+//! that looks for their phrases.
+
+use umatobi_sdk::Move;
+
+use crate::bots::tidy_trace;
+use crate::error::{BotError, Fault};
+use crate::games::Ending;
+use crate::system::{Exit, signal_name};
+use crate::text::excerpt;
+
+const OUT_OF_MEMORY: &[&str] =
+    &["memory allocation of ", "OutOfMemoryError", "heap out of memory", "MemoryError"];
+const PROGRAM_ERROR: &[&str] = &["Error", "Exception", "cannot start", "not permitted", "annot fork"];
+const DENIED: &[&str] =
+    &["Operation not permitted", "Permission denied", "PermissionDenied", "EPERM", "EACCES", "annot fork"];
+
+fn mentions(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+pub fn unsupported() -> BotError {
+    BotError::new(Fault::Unsupported, "does not play this game")
+}
+
+pub fn refused(message: &str) -> BotError {
+    BotError::new(Fault::Options, format!("refused its options: {message}"))
+}
+
+pub fn scratch_full() -> BotError {
+    BotError::new(Fault::Memory, "wrote more than 64 MiB of scratch files")
+}
+
+/// A failure as our own code inside the bot's process reported it. The bot could have sent any
+/// text in its place, so a message that does not start as ours do gets a verb of ours.
+pub fn reported(fault: Fault, message: &str) -> BotError {
+    let ours =
+        ["panicked", "raised ", "called exit", "returned ", "has ", "is not a plugin", "cannot be loaded"];
+    let prefix = if ours.iter().any(|words| message.starts_with(words)) { "" } else { "failed: " };
+    BotError::new(fault, format!("{prefix}{message}"))
+}
+
+/// The process ended instead of answering. `printed` is what it printed since it was asked.
+pub fn exited(exit: Exit, printed: &str, is_program: bool) -> BotError {
+    let how = match exit {
+        Exit::Signal(signal @ (libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP)) => {
+            let reason = format!("was ended by {} each time that it was asked", signal_name(signal));
+            return BotError::new(Fault::Killed(signal), reason);
+        }
+        Exit::Signal(libc::SIGXFSZ) => return scratch_full(),
+        _ if mentions(printed, OUT_OF_MEMORY) => {
+            return BotError::new(Fault::Memory, "asked for more memory than there is");
+        }
+        Exit::Signal(libc::SIGSEGV) => "crashed with SIGSEGV: a bad pointer, or a stack overflow".to_owned(),
+        Exit::Signal(libc::SIGFPE) => "crashed with SIGFPE: a division by zero".to_owned(),
+        Exit::Signal(libc::SIGABRT) => "aborted with SIGABRT".to_owned(),
+        Exit::Signal(libc::SIGSYS) => "killed itself with SIGKILL, or made a foreign system call".to_owned(),
+        Exit::Signal(signal) => format!("crashed with {}", signal_name(signal)),
+        Exit::Status(status) => format!("exited with status {status} instead of answering"),
+    };
+    // Only a line that names an error is quoted. Other lines may hold a process id or a time.
+    let phrases = if is_program { PROGRAM_ERROR } else { &["Assertion"] };
+    let quote = printed.lines().rfind(|line| !line.starts_with([' ', '\t']) && mentions(line, phrases));
+    let quote = quote.map(|line| format!(": {}", line.trim_start_matches("umatobi: ")));
+    BotError::new(Fault::Crash, how + &quote.unwrap_or_default())
+}
+
+/// The ending and the line of detail for a game that is forfeited through this error.
+pub fn forfeit(error: &BotError, move_count: Option<Move>, sandboxed: bool) -> (Ending, String) {
+    let ending = match error.fault {
+        Fault::Illegal => Ending::Illegal,
+        Fault::Timeout => Ending::Timeout,
+        Fault::Memory => Ending::Memory,
+        _ => Ending::Crash,
+    };
+    let hint = match (ending, move_count) {
+        (Ending::Illegal, Some(1)) => "; the only legal move is 1".to_owned(),
+        (Ending::Illegal, Some(count)) => format!("; the legal moves are 1 to {count}"),
+        (Ending::Crash, _) if sandboxed && mentions(&error.reason, DENIED) => {
+            "; the sandbox allows threads, but no new process or socket, no outside file, and writing only in $TMPDIR".to_owned()
+        }
+        _ => String::new(),
+    };
+    (ending, excerpt(&error.reason, 300) + &hint)
+}
+
+/// Rewords a failure in set-up as the reason that the bot cannot play.
+pub fn cannot_set_up(error: BotError, sandboxed: bool) -> BotError {
+    let (_, detail) = forfeit(&error, None, sandboxed);
+    let limit = if error.fault == Fault::Timeout { " (setup_ms)" } else { "" };
+    BotError { fault: error.fault, reason: format!("it {detail}{limit}"), output: tidy_trace(&error.output) }
+}

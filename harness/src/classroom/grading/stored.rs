@@ -1,0 +1,37 @@
+//! A bot's games for its grade. They are kept in the class folder, so that a bot plays only once.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{BotError, Context, Result};
+use crate::files;
+use crate::runs::panel::Evaluation;
+
+/// One bot's evaluation under every label of the rubric.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Evaluations {
+    /// Why the bot could not play at all, and what the compiler printed then.
+    pub failure: Option<String>,
+    pub output: String,
+    /// For each label, the bot's games or the reason that it was left out. It is empty after a failure.
+    pub labels: Vec<Result<Evaluation, String>>,
+}
+
+impl Evaluations {
+    pub fn failed(error: BotError) -> Evaluations {
+        Evaluations { failure: Some(error.reason), output: error.output, labels: Vec::new() }
+    }
+
+    /// Returns `None` if the file is missing or damaged. It holds a checksum, and then JSON.
+    pub(super) fn load(path: &Path) -> Option<Evaluations> {
+        let bytes = std::fs::read(path).ok()?;
+        let (checksum, json) = bytes.split_first_chunk()?;
+        serde_json::from_slice(json).ok().filter(|_| *checksum == crc32fast::hash(json).to_le_bytes())
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<()> {
+        let json = serde_json::to_vec(self).or_cannot_write(path)?;
+        files::replace(path, &[&crc32fast::hash(&json).to_le_bytes(), &json[..]].concat())
+    }
+}

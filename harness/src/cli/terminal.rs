@@ -1,0 +1,126 @@
+//! The terminal: results on standard output, and all else on standard error.
+
+use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+use crate::error::{Context, Error, Result};
+use crate::parallel::lock;
+use crate::report::style::{BAD, WARNING, paint};
+use crate::runs::{Console, Session};
+use crate::system::{Host, is_ignored};
+use crate::text::{excerpt, printable_lines};
+
+const INTERRUPTED: i32 = 130;
+const LONGEST_LINE: u64 = 1000;
+
+#[derive(Default)]
+pub struct Terminal {
+    bar: Mutex<Option<ProgressBar>>,
+    /// After an interruption, this host's processes are ended, and the user is given this advice.
+    host: Mutex<Weak<Host>>,
+    advice: Mutex<&'static str>,
+}
+
+impl Terminal {
+    /// This also takes over Ctrl-C. Nothing needs unwinding then, as every file is safe from a kill
+    /// at any moment.
+    pub fn open() -> &'static Terminal {
+        let terminal: &Terminal = Box::leak(Box::default());
+        // With SIGXFSZ caught, a file that grows too large is an error like a full disk.
+        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ]
+            .into_iter()
+            .filter(|&signal| signal != SIGHUP || !is_ignored(SIGHUP));
+        if let Ok(mut signals) = Signals::new(wanted) {
+            let _ = std::thread::Builder::new().spawn(move || {
+                signals.forever().find(|&signal| signal != SIGXFSZ);
+                terminal.end();
+                terminal.note(format!("\nInterrupted. {}", lock(&terminal.advice)).trim_end());
+                match lock(&terminal.host).upgrade() {
+                    Some(host) => host.abandon(INTERRUPTED),
+                    None => signal_hook::low_level::exit(INTERRUPTED),
+                }
+            });
+        }
+        terminal
+    }
+
+    pub fn on_interruption(&self, advice: &'static str) {
+        *lock(&self.advice) = advice;
+    }
+
+    pub fn session(&'static self, sandbox: bool, jobs: usize) -> Result<Session> {
+        let host = Arc::new(Host::new(sandbox)?);
+        *lock(&self.host) = Arc::downgrade(&host);
+        Ok(Session { host, jobs, batch: usize::MAX, console: self })
+    }
+
+    pub fn error(&self, error: &Error) {
+        self.end();
+        self.say(&(paint(BAD, "error:") + " "), &error.to_string());
+    }
+
+    fn say(&self, prefix: &str, message: &str) {
+        let say = || drop(writeln!(anstream::stderr(), "{prefix}{}", printable_lines(message)));
+        lock(&self.bar).as_ref().map_or_else(say, |bar| bar.suspend(say));
+    }
+}
+
+impl Console for Terminal {
+    /// A reader that has left, as `head` does, is no error.
+    fn print(&self, text: &str) -> Result<()> {
+        let mut out = anstream::stdout().lock();
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            written => written.or_cannot("write to standard output"),
+        }
+    }
+
+    fn note(&self, message: &str) {
+        self.say("", message);
+    }
+
+    fn warn(&self, message: &str) {
+        self.say(&(paint(WARNING, "warning:") + " "), message);
+    }
+
+    fn begin(&self, stage: &str, total: u64) {
+        self.end();
+        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {human_pos}/{human_len}, {eta} left");
+        let bar =
+            ProgressBar::new(total).with_style(style.expect("the template is valid").progress_chars("=> "));
+        if !bar.is_hidden() {
+            bar.set_message(stage.to_owned());
+            bar.enable_steady_tick(Duration::from_millis(200));
+            *lock(&self.bar) = Some(bar);
+        }
+    }
+
+    fn advance(&self, steps: u64) {
+        lock(&self.bar).as_ref().inspect(|bar| bar.inc(steps));
+    }
+
+    fn end(&self) {
+        lock(&self.bar).take().inspect(ProgressBar::finish_and_clear);
+    }
+
+    fn read_line(&self) -> Result<Option<String>> {
+        let mut input = std::io::stdin().lock();
+        let mut line = Vec::new();
+        let length =
+            input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).or_cannot("read a move")?;
+        if length as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+            input.skip_until(b'\n').or_cannot("read a move")?;
+        }
+        let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
+        // A terminal has echoed the line already, but never the end of the input.
+        if length == 0 || !input.is_terminal() {
+            self.print(&(excerpt(&typed, 80) + "\n"))?;
+        }
+        Ok((length > 0).then_some(typed))
+    }
+}

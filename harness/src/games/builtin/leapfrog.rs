@@ -1,0 +1,67 @@
+//! Leapfrog's settings and drawing.
+
+use umatobi_sdk::{Game, Leapfrog, Move, Seat};
+
+use super::rules::{BuiltinGame, rules};
+use super::settings::{Info, Key};
+use crate::games::write_numbers;
+
+/// The most cells that one drawing shows.
+const WINDOW: i32 = 24;
+
+pub const INFO: Info = Info {
+    name: Leapfrog::NAME,
+    keys: &[Key { name: "pieces", default: 3, most: 4 }, Key { name: "length", default: 10, most: 100 }],
+    row: None,
+    varied: "leapfrog:opening=7",
+    how_to_play: "Move k sends your k-th piece from the front to the nearest empty cell ahead. \
+                  The first piece in the goal cell wins.",
+    worth: Info::WIN_OR_LOSS,
+    classics: &[],
+    plies: |settings| settings.get("length") + 1..=2 * settings.get("pieces") * (settings.get("length") + 1),
+    rules: rules::<Leapfrog>,
+};
+
+impl BuiltinGame for Leapfrog {
+    fn write_json(&self, json: &mut Vec<u8>) {
+        json.extend(b"{\"cells\":[[");
+        write_numbers(json, self.cells(Seat::First), b',');
+        json.extend(b"],[");
+        write_numbers(json, self.cells(Seat::Second), b',');
+        json.extend(b"]]}");
+    }
+
+    /// Each piece is numbered by the move that picks it.
+    fn draw(&self) -> String {
+        let cells = Seat::BOTH.map(|seat| self.cells(seat));
+        let start = -2 * self.rules().pieces as i32;
+        let last = self.goal().min((self.leader() + 6).max(start + WINDOW - 1));
+        let width = if last >= 100 { 4 } else { 3 };
+        let (mut pieces, mut ruler) = (String::new(), String::new());
+        for cell in start.max(last - WINDOW + 1)..=last {
+            let piece = ["A", "B"].iter().zip(&cells).find_map(|(letter, cells)| {
+                cells.iter().position(|&at| at == cell).map(|index| format!("{letter}{}", index + 1))
+            });
+            let empty = if cell == self.goal() { "*" } else { "." };
+            pieces += &format!("{:>width$}", piece.as_deref().unwrap_or(empty));
+            ruler += &format!("{cell:>width$}");
+        }
+        if last < self.goal() {
+            ruler += &format!(" … {}", self.goal());
+        }
+        format!("{pieces}\n{ruler}")
+    }
+
+    fn describe(&self, choice: Move) -> String {
+        let from = self.cells(self.to_move())[choice as usize - 1];
+        let to = from + self.distance(choice) as i32;
+        let total =
+            |position: &Leapfrog| Seat::BOTH.iter().flat_map(|&seat| position.cells(seat)).sum::<i32>();
+        let caught_up = total(&self.after(choice)) - total(self) > to - from;
+        format!(
+            "{} from {from} to {to}{}",
+            if to - from == 1 { "steps" } else { "jumps" },
+            if caught_up { ", and those behind catch up" } else { "" }
+        )
+    }
+}

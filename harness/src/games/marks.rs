@@ -1,0 +1,55 @@
+//! How the moves of a finished game compare with perfect play.
+
+use umatobi_sdk::{Outcome, Seat};
+use umatobi_solver::Mark;
+
+/// The moves where the choice mattered, and the mistakes among them. A forfeit is one of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Accuracy {
+    pub decisions: u64,
+    pub mistakes: u64,
+}
+
+impl Accuracy {
+    pub fn add(&mut self, other: Accuracy) {
+        self.decisions += other.decisions;
+        self.mistakes += other.mistakes;
+    }
+
+    /// The share of the decisions without a mistake, if there were any decisions.
+    pub fn share(self) -> Option<f64> {
+        (self.decisions > 0).then(|| (self.decisions - self.mistakes) as f64 / self.decisions as f64)
+    }
+}
+
+/// The marks of one game. In a game that is not solved, they are all empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GameMarks {
+    /// How the deal ends if both play perfectly.
+    pub forecast: Option<Outcome>,
+    /// The points at the end by seat, in a game that has points.
+    pub scores: Option<[i32; 2]>,
+    /// The accuracy of each seat.
+    pub accuracy: [Accuracy; 2],
+    /// Each seat's costliest move, as its cost above 16 bits for its place. One number can be
+    /// compared without a branch, which counts at millions of games a second.
+    costliest: [u64; 2],
+}
+
+impl GameMarks {
+    /// Adds the mark of the move at this place in the game's record.
+    #[inline]
+    pub fn add(&mut self, seat: Seat, place: usize, mark: Mark) {
+        let (decisions, mistakes) = (mark.decision.into(), mark.is_mistake().into());
+        self.accuracy[seat.index()].add(Accuracy { decisions, mistakes });
+        let costliest = &mut self.costliest[seat.index()];
+        *costliest = u64::max(*costliest, (mark.cost as u64) << 16 | place as u64);
+    }
+
+    /// The cost and the place of the last of a seat's costliest moves.
+    #[inline]
+    pub fn costliest(&self, seat: Seat) -> (u64, usize) {
+        let packed = self.costliest[seat.index()];
+        (packed >> 16, usize::from(packed as u16))
+    }
+}

@@ -1,0 +1,178 @@
+//! The games that a page's viewer steps through. Every position, word and mark is worked out here,
+//! so that the page needs no rules. Texts and plies that recur are stored once, and named by their
+//! place in a list.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use umatobi_sdk::Move;
+
+use crate::error::Result;
+use crate::games::{Ply, Position, Record, winner_name};
+use crate::report::game::criticism;
+use crate::text::{printable, shell_word};
+use crate::tournament::GameSetup;
+
+/// Shorter lists are not worth abbreviating.
+const LONG_LIST: usize = 12;
+
+/// All that the viewer is given. `unpack.js` reads it.
+#[derive(Default, Serialize)]
+pub struct ViewerData {
+    bots: Vec<Name>,
+    labels: Vec<Label>,
+    texts: Vec<String>,
+    plies: Vec<ViewerPly>,
+    games: Vec<ViewerGame>,
+    #[serde(skip)]
+    setups: Vec<GameSetup>,
+    #[serde(skip)]
+    text_places: HashMap<String, usize>,
+    /// The place of each ply, by its label, the hash of its position, and its move.
+    #[serde(skip)]
+    ply_places: HashMap<(usize, u64, Move), usize>,
+    /// Roughly what the games add to a page. Positions that are slow to work out count for more.
+    #[serde(skip)]
+    pub(super) bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Name {
+    name: String,
+    /// The same name as a word of a shell command.
+    word: String,
+}
+
+impl Name {
+    fn new(name: &str) -> Name {
+        Name { name: printable(name), word: printable(&shell_word(name)) }
+    }
+}
+
+#[derive(Serialize)]
+struct Label {
+    #[serde(flatten)]
+    name: Name,
+    game: String,
+    rules: serde_json::Value,
+    opening: u32,
+    help: String,
+}
+
+/// The move; its seat; the texts of what it does and of the position after it; the first seat's
+/// lead there; whether it was a decision; and the text of its criticism, if it was a mistake.
+type ViewerPly = (Move, usize, usize, usize, Option<i32>, u8, Option<usize>);
+
+/// The label; the round; the bots by seat; the text of the start, and the first seat's lead there;
+/// the plies; the winner; and the text of a forfeit.
+type ViewerGame = (usize, u32, [usize; 2], usize, Option<i32>, Vec<usize>, &'static str, Option<usize>);
+
+impl ViewerData {
+    pub fn new<'a>(bots: impl IntoIterator<Item = &'a str>, setups: &[GameSetup]) -> ViewerData {
+        let label = |GameSetup { label, spec, .. }: &GameSetup| Label {
+            name: Name::new(label),
+            game: spec.game().to_owned(),
+            rules: spec.rules_json().parse().unwrap_or_default(),
+            opening: spec.opening,
+            help: spec.how_to_play().to_owned(),
+        };
+        ViewerData {
+            bots: bots.into_iter().map(Name::new).collect(),
+            labels: setups.iter().map(label).collect(),
+            setups: setups.to_vec(),
+            ..ViewerData::default()
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.games.len()
+    }
+
+    /// Adds a game between these bots, given by seat. Returns its place among the games.
+    pub fn add(&mut self, label: usize, round: u32, bots: [usize; 2], record: Record) -> Result<usize> {
+        let round = self.setups[label].rules.round(round)?;
+        let start = json(&*round.start);
+        let plies: Vec<usize> =
+            round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
+        self.bytes += 42 + plies.len() * (6 + round.deal.numbers.len() / 64);
+        let start = self.text(start);
+        let forfeit = record
+            .ending
+            .is_forfeit()
+            .then(|| self.text(format!("({}): {}", record.ending, printable(record.detail))));
+        self.games.push((
+            label,
+            round.number,
+            bots,
+            start,
+            lead(&*round.start),
+            plies,
+            winner_name(record.outcome),
+            forfeit,
+        ));
+        Ok(self.games.len() - 1)
+    }
+
+    fn ply(&mut self, label: usize, ply: &Ply, start: &str) -> usize {
+        let Ply { choice, before, after, .. } = ply;
+        let place = *self.ply_places.entry((label, before.hash(), *choice)).or_insert(self.plies.len());
+        if place == self.plies.len() {
+            let ply = (
+                *choice,
+                before.status().to_move.index(),
+                self.text(before.describe(*choice)),
+                self.text(abbreviated(&json(&**after), start)),
+                lead(&**after),
+                before.solution().is_some_and(|solution| solution.mark(*choice).decision).into(),
+                criticism(&**before, *choice).map(|why| self.text(why)),
+            );
+            self.plies.push(ply);
+            self.bytes += 28;
+        }
+        place
+    }
+
+    fn text(&mut self, text: String) -> usize {
+        *self.text_places.entry(text).or_insert_with_key(|text| {
+            self.bytes += text.len() + 8;
+            self.texts.push(text.clone());
+            self.texts.len() - 1
+        })
+    }
+}
+
+fn lead(position: &dyn Position) -> Option<i32> {
+    position.solution().map(|solution| solution.lead())
+}
+
+fn json(position: &dyn Position) -> String {
+    let mut json = Vec::new();
+    position.write_json(&mut json);
+    String::from_utf8(json).expect("JSON is text")
+}
+
+/// If a position's first list is the end of the start's, this writes it as `{"last":LENGTH}`.
+/// Without that, a game with a long row would grow with the square of its length.
+fn abbreviated(position: &str, start: &str) -> String {
+    fn first_list(json: &str) -> Option<[&str; 3]> {
+        let (before, rest) = json.split_once('[')?;
+        let (list, after) = rest.split_once(']')?;
+        (!list.starts_with('[')).then_some([before, list, after])
+    }
+    match (first_list(position), first_list(start)) {
+        (Some([before, list, after]), Some([_, whole, _]))
+            if list.len() > LONG_LIST && whole.strip_suffix(list).is_some_and(|gone| gone.ends_with(',')) =>
+        {
+            format!("{before}{{\"last\":{}}}{after}", 1 + list.bytes().filter(|&byte| byte == b',').count())
+        }
+        _ => position.to_owned(),
+    }
+}
+
+#[test]
+fn only_a_true_end_of_the_list_is_abbreviated() {
+    let start = r#"{"a":[5,-10,10,10,10,10],"b":[0]}"#;
+    assert_eq!(abbreviated(r#"{"a":[-10,10,10,10,10],"b":[5]}"#, start), r#"{"a":{"last":5},"b":[5]}"#);
+    let unsigned = r#"{"a":[10,10,10,10,10],"b":[5]}"#;
+    assert_eq!(abbreviated(unsigned, start), unsigned);
+}

@@ -1,0 +1,172 @@
+//! Tries one bot as a tournament would, and then against each built-in agent.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use umatobi_agents::Builtin;
+
+use super::panel::{Evaluation, Panel, evaluate};
+use super::prepare::{BuildOptions, build, hold_trials};
+use super::session::Session;
+use crate::analysis::tally::Tally;
+use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, Trial, When};
+use crate::bots::{Program, tidy_trace};
+use crate::error::{BotError, Fault, Result, catch_bot_error};
+use crate::games::{Ending, Seed, Spec};
+use crate::parallel::lock;
+use crate::report::check::{Findings, cannot_play, conclusion, failed, passed, title, warned};
+use crate::tournament::{BotSource, GameNumber, GameSetup, Limits};
+
+const ROUNDS: u32 = 20;
+/// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
+const TIME_PER_GAME: Duration = Duration::from_secs(10);
+/// How many mistakes are shown, shared among the games.
+const MISTAKES: usize = 3;
+
+pub struct Check<'a> {
+    /// The bot, as the user typed it.
+    pub bot: &'a str,
+    /// With no games, the bot is tried in every built-in game that it plays.
+    pub games: &'a [Spec],
+    pub rounds: Option<u32>,
+    pub seed: &'a Seed,
+    pub limits: Limits,
+    /// The flags that `match` needs to play under the same limits, each after a space.
+    pub flags: &'a str,
+}
+
+impl Check<'_> {
+    /// Prints each finding as it is made, and returns whether the bot is ready for a tournament.
+    pub fn run(&self, session: &Session) -> Result<bool> {
+        let source = BotSource::from_argument(self.bot)?;
+        let name = source.default_name();
+        let built = catch_bot_error(build(&source, BuildOptions::new(self.limits), session))?;
+        session.console.print(&title(&name))?;
+        let is_ready = match built {
+            Ok(bot) => {
+                let is_compiled = matches!(bot.program, Program::Plugin { .. });
+                session.console.print(&passed(if is_compiled { "builds" } else { "needs no build" }))?;
+                let specs = if self.games.is_empty() { &Spec::varied() } else { self.games };
+                let setups: Vec<_> =
+                    specs.iter().map(|spec| GameSetup::unlabelled(spec, self.seed, self.limits)).collect();
+                self.try_games(
+                    setups.iter().map(|setup| Player::new(&name, bot.clone(), setup)).collect(),
+                    &name,
+                    session,
+                )?
+            }
+            Err(error) => session.console.print(&cannot_play(&error)).map(|()| false)?,
+        };
+        session.console.print(&format!("\n{}", conclusion(&name, is_ready)))?;
+        Ok(is_ready)
+    }
+
+    /// Returns whether the bot played some game, and failed in none.
+    fn try_games(&self, players: Vec<Player>, name: &str, session: &Session) -> Result<bool> {
+        let trials = hold_trials(&players, None, session)?;
+        let is_unsupported =
+            |trial: &Trial| trial.reproducible.as_ref().is_err_and(|error| error.fault == Fault::Unsupported);
+        // A bot need not play every game, unless it was asked to.
+        let may_skip = self.games.is_empty() && !trials.iter().all(is_unsupported);
+
+        let mut failures = Vec::new();
+        let mut with_mistakes = Vec::new();
+        for (mut player, trial) in players.into_iter().zip(trials) {
+            session.console.print(&format!("\n{}", title(&player.setup.spec.brief())))?;
+            if may_skip && is_unsupported(&trial) {
+                session.console.print(&warned("it does not play this game"))?;
+                continue;
+            }
+            player.traced = true;
+            let (text, failure) = match trial.reproducible {
+                Ok(reproducible) => {
+                    let findings =
+                        self.play_panel(player.after_trial(reproducible, trial.usage), name, session)?;
+                    let found = (
+                        findings.steps()?,
+                        findings.total.forfeits.first().map(|forfeit| forfeit.detail.clone()),
+                    );
+                    with_mistakes.extend((findings.total.accuracy.mistakes > 0).then_some(findings));
+                    found
+                }
+                Err(error) => {
+                    let error = with_trace(error, &player, session)?;
+                    (cannot_play(&error), Some(error.reason))
+                }
+            };
+            let is_repeat = failure.as_ref().is_some_and(|failure| failures.contains(failure));
+            session.console.print(&if is_repeat { failed("for the same reason") } else { text })?;
+            failures.extend(failure);
+        }
+
+        // A failure matters more than mistakes, and should not scroll out of sight.
+        if failures.is_empty() && !with_mistakes.is_empty() {
+            session.console.print(&format!("\n{}", title("Mistakes to learn from").trim_end()))?;
+            for findings in &with_mistakes {
+                session.console.print(&findings.mistakes((MISTAKES / with_mistakes.len()).max(1))?)?;
+            }
+        }
+        Ok(failures.is_empty())
+    }
+
+    fn play_panel<'a>(
+        &'a self,
+        player: Player<'a>,
+        name: &'a str,
+        session: &Session,
+    ) -> Result<Findings<'a>> {
+        let agents = &Builtin::ALL;
+        let setup = player.setup;
+        let per_round = player.time_per_game().unwrap_or_default() * 2 * agents.len() as u32;
+        let rounds =
+            self.rounds.unwrap_or((TIME_PER_GAME.div_duration_f64(per_round) as u32).clamp(1, ROUNDS));
+
+        let traces = Mutex::new(HashMap::new());
+        let keep_trace = |output: BotOutput| {
+            if let (OutputKind::Forfeit(_), When::Move { opponent, round, seat, .. }) =
+                (output.kind, output.when)
+            {
+                let number = GameNumber::with_seat(round, seat);
+                lock(&traces).insert((opponent.to_owned(), number), tidy_trace(output.text));
+            }
+        };
+        // In lockstep, a slow move would hide among the quick ones of its batch.
+        let session = &Session { batch: 1, ..session.clone() };
+        let panel = Panel::new(agents, setup, session)?;
+        let mut evaluation = Evaluation::default();
+        evaluate(&[(&player, &panel)], rounds, true, Some(&keep_trace), session, |_, finished| {
+            evaluation = finished;
+            Ok(())
+        })?;
+
+        let tallies = evaluation.tallies(0, setup);
+        let total = Tally::sum(&tallies);
+        let forfeit = total.forfeits.first().filter(|forfeit| forfeit.ending != Ending::Timeout);
+        let game = forfeit
+            .map(|forfeit| (agents[forfeit.first.pair[1] - 1].name().to_owned(), forfeit.first.number));
+        let trace = game.and_then(|game| lock(&traces).remove(&game)).unwrap_or_default();
+        let Evaluation { reproducible, games, .. } = evaluation;
+        let Check { bot: source, flags, .. } = *self;
+        Ok(Findings {
+            source,
+            name,
+            setup,
+            flags,
+            reproducible,
+            usage: player.usage(),
+            agents,
+            games,
+            tallies,
+            total,
+            trace,
+        })
+    }
+}
+
+/// The trial prints no stack traces, as they are slow. Setting the bot up once more gets one.
+fn with_trace(error: BotError, player: &Player, session: &Session) -> Result<BotError> {
+    let mut pool = Pool::new(&session.host, None, 1);
+    let again = catch_bot_error(Referee::new(&mut pool, [player; 2])?.set_up(0))?;
+    Ok(again.err().unwrap_or(error))
+}

@@ -1,0 +1,72 @@
+//! Says how many games a run is about to play, and how long that should take.
+
+use std::time::Duration;
+
+use indicatif::HumanDuration;
+
+use super::players::Players;
+use super::session::Session;
+use crate::arena::Pool;
+use crate::parallel::cores;
+use crate::results::Journal;
+use crate::text::{counted, grouped, joined, quoted};
+
+/// Roughly what a pairing costs however few its games: waking two workers, and one batch's round trips.
+const PAIRING_SECONDS: f64 = 2e-4;
+
+/// Returns the number of games that the journal lacks.
+pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) -> u64 {
+    let bots = &players.schedules[0].bots;
+    let mut all = 0;
+    let mut missing = 0;
+    let mut pairings = 0;
+    // For each label and bot, the number of its games that are missing.
+    let mut games = vec![vec![0; bots.len()]; players.schedules.len()];
+    for schedule in players.schedules {
+        for pair in schedule.pairs() {
+            let count: u64 = schedule.missing(journal, pair).iter().map(|run| run.len() as u64).sum();
+            all += schedule.own_games(pair).len() as u64;
+            missing += count;
+            pairings += u32::from(count > 0);
+            pair.iter().for_each(|&bot| games[schedule.label][bot] += count);
+        }
+    }
+    if missing == 0 {
+        session.console.note(&format!("Nothing to play: the journal has all {}.", counted(all, "game")));
+        return 0;
+    }
+    let jobs = Pool::affordable(session.jobs);
+    if jobs < session.jobs {
+        let jobs = counted(jobs as u64, "job");
+        session
+            .console
+            .warn(&format!("the limit on open files allows only {jobs}; raise `ulimit -n` for more"));
+    }
+
+    let mut seconds: Vec<(&str, f64)> = bots.iter().map(|&(name, _)| (name, 0.0)).collect();
+    for (schedule, bot, player) in players.all() {
+        seconds[bot].1 +=
+            games[schedule.label][bot] as f64 * player.time_per_game().unwrap_or_default().as_secs_f64();
+    }
+    let total = seconds.iter().map(|(_, own)| own).sum::<f64>() + f64::from(pairings) * PAIRING_SECONDS;
+    let time = Duration::try_from_secs_f64(total / jobs.min(cores()) as f64).unwrap_or(Duration::MAX);
+    let slowest = slowest(seconds, total);
+    let outlook = match time.as_secs() {
+        0 => String::new(),
+        10.. if !slowest.is_empty() => {
+            format!(", which should take about {}. Most of that is {slowest}", HumanDuration(time))
+        }
+        _ => format!(", which should take about {}", HumanDuration(time)),
+    };
+    let part = if missing < all { format!("the missing {} of ", grouped(missing)) } else { String::new() };
+    session.console.note(&format!("Playing {part}{}{outlook}.", counted(all, "game")));
+    missing
+}
+
+/// Names the bots that take most of the time, if a few do.
+fn slowest(mut seconds: Vec<(&str, f64)>, total: f64) -> String {
+    seconds.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let dominant = (3.0 / seconds.len() as f64).clamp(0.05, 0.6);
+    let slowest = seconds.iter().take(5).filter(|(_, own)| own / total >= dominant);
+    joined(slowest.map(|(name, own)| format!("{} ({:.0}%)", quoted(name), 100.0 * own / total)), ", ")
+}

@@ -1,0 +1,80 @@
+//! Plays bots against a panel of built-in agents. `check` and `class grade` both judge a bot so.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+use umatobi_agents::Builtin;
+
+use super::prepare::enter;
+use super::scheduler::play_in_order;
+use super::session::Session;
+use crate::analysis::tally::Tally;
+use crate::arena::{Observer, Player};
+use crate::error::Result;
+use crate::games::Records;
+use crate::tournament::{BotSource, GameNumber, GameRef, GameSetup};
+
+/// The opponents in one game.
+pub struct Panel<'a>(Vec<Player<'a>>);
+
+/// A bot's games against one panel.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Evaluation {
+    pub reproducible: bool,
+    /// The games against each of the panel.
+    pub games: Vec<Records>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(agents: &[Builtin], setup: &'a GameSetup, session: &Session) -> Result<Self> {
+        let enter = |&agent: &Builtin| enter(agent.name(), &BotSource::builtin(agent), setup, session);
+        agents.iter().map(enter).collect::<Result<_>>().map(Panel)
+    }
+}
+
+/// Plays each bot against its panel, from both seats, and returns its evaluation to `finished`
+/// with its place in `bots`. With `until_forfeit`, the first forfeit of a bot ends everything.
+pub fn evaluate<'a>(
+    bots: &[(&'a Player<'a>, &'a Panel<'a>)],
+    rounds: u32,
+    until_forfeit: bool,
+    observer: Observer<'a>,
+    session: &'a Session,
+    mut finished: impl FnMut(usize, Evaluation) -> Result<()> + Send,
+) -> Result<()> {
+    let pairs: Vec<_> =
+        bots.iter().flat_map(|&(bot, panel)| panel.0.iter().map(move |agent| [bot, agent])).collect();
+    let mut place = 0;
+    let mut games: Vec<Records> = Vec::new();
+    play_in_order(&pairs, [rounds, rounds], observer, session, |_, number, record| {
+        games.extend((number.0 == 0).then(Records::default));
+        games.last_mut().expect("every pair starts with game 0").push(record);
+        let (bot, panel) = bots[place];
+        let must_stop = until_forfeit && record.is_forfeited_by(number.seat(0));
+        if must_stop || games.len() == panel.0.len() && number.0 + 1 == 2 * rounds {
+            finished(
+                place,
+                Evaluation { reproducible: bot.reproducible, games: std::mem::take(&mut games) },
+            )?;
+            place += 1;
+        }
+        Ok(if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+}
+
+impl Evaluation {
+    /// Marks the games, and returns the bot's tally against each of the panel. In the tallies' games,
+    /// the bot is number 0 and the panel follows.
+    pub fn tallies(&self, label: usize, setup: &GameSetup) -> Vec<Tally> {
+        let mut marker = setup.rules.marker();
+        let tally = |(opponent, records): (usize, &Records)| {
+            let mut tally = Tally::default();
+            for (number, record) in (0..).map(GameNumber).zip(records.iter()) {
+                let marks = marker(number.round(), record).expect("the referee has checked every move");
+                tally.add_game(GameRef { label, pair: [0, opponent], number }, 0, record, &marks);
+            }
+            tally
+        };
+        (1..).zip(&self.games).map(tally).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! The person at the terminal in `play`. This shows them the game, and asks for their moves.
+
+use std::rc::Rc;
+
+use umatobi_sdk::{Move, Outcome, Seat};
+
+use super::session::Console;
+use super::solve::legal_move;
+use crate::error::Result;
+use crate::games::{Ply, Position, Round};
+use crate::report::game::{described, drawing, move_line, result};
+
+pub struct Person<'a> {
+    pub round: &'a Round,
+    pub seat: Seat,
+    pub how_to_play: &'a str,
+    pub console: &'a dyn Console,
+    /// The moves since the opening that they have been shown.
+    pub plies: Vec<Ply>,
+    pub has_left: bool,
+}
+
+impl Person<'_> {
+    pub fn moves(&self) -> Vec<Move> {
+        self.plies.iter().map(|ply| ply.choice).collect()
+    }
+
+    fn position(&self) -> Rc<dyn Position> {
+        Rc::clone(self.plies.last().map_or(&self.round.position, |ply| &ply.after))
+    }
+
+    /// Shows those of the game's moves that are new to them.
+    pub fn watch(&mut self, moves: &[Move]) -> Result<()> {
+        for &choice in &moves[self.plies.len()..] {
+            let before = self.position();
+            let index = self.round.deal.opening.len() + self.plies.len();
+            let ply = Ply { index, choice, after: before.after(&[choice])?, before };
+            self.console.print(&format!("{}{}\n", move_line(&ply), drawing(&*ply.after)))?;
+            self.plies.push(ply);
+        }
+        Ok(())
+    }
+
+    /// Asks for a move. There is none if they leave, or take their last move back.
+    pub fn ask(&mut self, moves: &[Move]) -> Result<Option<Move>> {
+        self.watch(moves)?;
+        let position = self.position();
+        let last_own = self.plies.iter().rposition(|ply| ply.before.status().to_move == self.seat);
+        loop {
+            let choices = match position.status().move_count {
+                1 => "only 1".to_owned(),
+                count => format!("1 to {count}"),
+            };
+            self.console.print(&format!("Your move ({choices}): "))?;
+            let typed = self.console.read_line()?.unwrap_or_else(|| "quit".to_owned());
+            let reply = match (typed.to_lowercase().as_str(), legal_move(&*position, &typed), last_own) {
+                (_, Ok(choice), _) => return self.watch(&[moves, &[choice]].concat()).map(|()| Some(choice)),
+                ("", ..) => continue,
+                ("quit" | "q" | "exit", ..) => {
+                    self.has_left = true;
+                    return Ok(None);
+                }
+                ("undo" | "u", _, Some(place)) => {
+                    self.plies.truncate(place);
+                    self.console
+                        .print(&format!("Your last move is taken back.\n{}\n", drawing(&*self.position())))?;
+                    return Ok(None);
+                }
+                ("undo" | "u", _, None) => "You have no move to take back.\n".to_owned(),
+                ("hint" | "h", ..) => self.hint(&*position),
+                ("help" | "?", ..) => self.help(&*position),
+                (_, Err(cause), _) => format!("{cause}. You can also type hint, undo, help or quit.\n"),
+            };
+            self.console.print(&reply)?;
+        }
+    }
+
+    fn hint(&self, position: &dyn Position) -> String {
+        let Some(solution) = position.solution() else {
+            return "There is no hint, as this game is not solved.\n".to_owned();
+        };
+        let prospect = match solution.forecast() {
+            Outcome::Win(winner) if winner == self.seat => "a win for you".to_owned(),
+            other => result(other),
+        };
+        format!("Best is {}. Perfect play from here is {prospect}.\n", described(position, solution.best()))
+    }
+
+    fn help(&self, position: &dyn Position) -> String {
+        let moves = (1..=position.status().move_count)
+            .map(|choice| format!("{choice:>6}  {}\n", position.describe(choice)));
+        format!(
+            "{}\n{}  hint  shows the best move\n  undo  takes your last move back\n  quit  leaves the game\n",
+            self.how_to_play,
+            moves.collect::<String>()
+        )
+    }
+}

@@ -1,0 +1,150 @@
+//! Gets bots ready to play: copies their files, builds them and holds their trials. Many bots go
+//! side by side, and bots that are the same share each step.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::Path;
+use std::sync::Once;
+
+use super::session::Session;
+use crate::arena::{Observer, Player, Pool, Trial, hold_trial};
+use crate::bots::{self, Builder, BuiltBot, SourceCopy};
+use crate::digest::Digest;
+use crate::error::{BotError, Error, Result, catch_bot_error};
+use crate::parallel::{self, cores};
+use crate::text::quoted;
+use crate::tournament::{BotSource, GameSetup, Limits};
+
+/// How bots are to be built.
+#[derive(Clone, Copy)]
+pub struct BuildOptions<'a> {
+    pub limits: Limits,
+    /// A file that no bot's copy may include: the tournament file, which holds the seed.
+    pub secret: Option<&'a Path>,
+    pub for_debugger: bool,
+}
+
+impl BuildOptions<'_> {
+    pub fn new(limits: Limits) -> Self {
+        BuildOptions { limits, secret: None, for_debugger: false }
+    }
+}
+
+/// The hash that stands for a bot's source. If its files cannot be copied, the reason stands in.
+pub(super) fn hash_of(copy: &Result<SourceCopy, BotError>) -> String {
+    match copy {
+        Ok(copy) => copy.hash.clone(),
+        Err(error) => Digest::new("umatobi unfit").field(&error.reason).hex(),
+    }
+}
+
+/// Does the work once for each distinct key, and returns a result for every item.
+fn once_each<T: Sync, K: Hash + Eq, R: Clone + Send>(
+    stage: &str,
+    session: &Session,
+    items: &[T],
+    key: impl Fn(&T) -> K,
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let mut places = HashMap::new();
+    let mut distinct = Vec::new();
+    let place_of = |item| {
+        *places.entry(key(item)).or_insert_with(|| {
+            distinct.push(item);
+            distinct.len() - 1
+        })
+    };
+    let places: Vec<usize> = items.iter().map(place_of).collect();
+    let work = |item| work(item).inspect(|_| session.console.advance(1));
+    let results = session.stage(stage, distinct.len() as u64, || {
+        parallel::map(distinct, Pool::affordable(session.jobs), work)
+    })?;
+    Ok(places.into_iter().map(|place| results[place].clone()).collect())
+}
+
+pub(super) fn copy_all(
+    sources: &[&BotSource],
+    secret: Option<&Path>,
+    session: &Session,
+) -> Result<Vec<Result<SourceCopy, BotError>>> {
+    let copy = |source: &&BotSource| catch_bot_error(bots::stage(&source.origin, secret, &session.host));
+    once_each("Reading bots", session, sources, |source| format!("{:?}", source.origin), copy)
+}
+
+/// Builds copies, each of which comes with its bot's options.
+pub(super) fn build_copies(
+    copies: &[(&Result<SourceCopy, BotError>, &str)],
+    options: BuildOptions,
+    session: &Session,
+) -> Result<Vec<Result<BuiltBot, BotError>>> {
+    let first_build = Once::new();
+    let note = "Building bots. Builds are cached, so this happens once for each version.";
+    let announce = || first_build.call_once(|| session.console.note(note));
+    let allowance = options.limits.for_build();
+    let builder =
+        Builder { host: &session.host, allowance, for_debugger: options.for_debugger, announce: &announce };
+    // A build's limit is by the wall clock, so there are never more builds than cores.
+    let session = &Session { jobs: session.jobs.min(cores()), ..session.clone() };
+    let built = once_each(
+        "Building",
+        session,
+        copies,
+        |(copy, _)| hash_of(copy),
+        |(copy, _)| match copy {
+            Ok(copy) => catch_bot_error(builder.build(copy)),
+            Err(error) => Ok(Err(error.clone())),
+        },
+    )?;
+    let with_options = |(bot, &(_, options)): (Result<_, _>, &(_, &str))| {
+        bot.map(|bot| BuiltBot { options: options.into(), ..bot })
+    };
+    Ok(built.into_iter().zip(copies).map(with_options).collect())
+}
+
+pub fn build_all(
+    sources: &[&BotSource],
+    options: BuildOptions,
+    session: &Session,
+) -> Result<Vec<Result<BuiltBot, BotError>>> {
+    let copies = copy_all(sources, options.secret, session)?;
+    let copies: Vec<_> = copies.iter().zip(sources).map(|(copy, source)| (copy, &*source.options)).collect();
+    build_copies(&copies, options, session)
+}
+
+/// Builds one bot. If that is its own fault, this fails with `Error::Bot`.
+pub fn build(source: &BotSource, options: BuildOptions, session: &Session) -> Result<BuiltBot> {
+    Ok(build_all(&[source], options, session)?.remove(0)?)
+}
+
+pub fn hold_trials(players: &[Player], observer: Observer, session: &Session) -> Result<Vec<Trial>> {
+    // Bots with the same source share one built folder.
+    let key = |Player { bot, setup, .. }: &Player| {
+        (bot.folder.clone(), bot.options.clone(), setup.spec.to_string())
+    };
+    once_each("Trying bots", session, players, key, |player| hold_trial(player, &session.host, observer))
+}
+
+/// Builds a bot and holds its trial, as a tournament would. A bot that cannot play is bad input.
+pub fn enter<'a>(
+    name: &str,
+    source: &BotSource,
+    setup: &'a GameSetup,
+    session: &Session,
+) -> Result<Player<'a>> {
+    let bot =
+        build(source, BuildOptions::new(setup.limits), session).map_err(|error| error.naming_bot(name))?;
+    let player = Player::new(name, bot, setup);
+    if source.agent().is_some() {
+        return Ok(player);
+    }
+    let trial = hold_trials(std::slice::from_ref(&player), None, session)?.remove(0);
+    let reproducible = trial.reproducible.map_err(|error| Error::Bot(error).naming_bot(name))?;
+    Ok(player.after_trial(reproducible, trial.usage))
+}
+
+pub(super) fn not_reproducible(name: &str, labels: &str) -> String {
+    format!(
+        "{} is not reproducible in {labels}: a clock, its own generator or earlier games steer it. It plays on, but its games may not replay",
+        quoted(name)
+    )
+}

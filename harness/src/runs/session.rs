@@ -1,0 +1,47 @@
+//! What every command is given to work with.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::system::Host;
+
+/// The machine and the terminal, as one command may use them.
+#[derive(Clone)]
+pub struct Session {
+    pub host: Arc<Host>,
+    pub jobs: usize,
+    /// The most games to play in lockstep.
+    pub batch: usize,
+    pub console: &'static dyn Console,
+}
+
+/// How a command talks to its user.
+pub trait Console: Sync {
+    /// Prints results, in which users' text must be printable already.
+    fn print(&self, text: &str) -> Result<()>;
+
+    /// Notes and warnings may quote bots. The console makes them safe to print.
+    fn note(&self, message: &str);
+
+    fn warn(&self, message: &str);
+
+    /// Starts a progress bar of `total` steps, in place of any earlier one.
+    fn begin(&self, stage: &str, total: u64);
+
+    fn advance(&self, steps: u64);
+
+    fn end(&self);
+
+    /// Reads a line that the user types, or `None` at the end of the input.
+    fn read_line(&self) -> Result<Option<String>>;
+}
+
+impl Session {
+    /// Shows a progress bar for as long as `work` runs.
+    pub fn stage<T>(&self, name: &str, total: u64, work: impl FnOnce() -> T) -> T {
+        self.console.begin(name, total);
+        let result = work();
+        self.console.end();
+        result
+    }
+}

@@ -1,0 +1,76 @@
+//! What `solve` and `odds` answer. Neither runs a bot.
+
+use umatobi_agents::Builtin;
+use umatobi_sdk::Move;
+
+use super::session::Console;
+use crate::error::{Error, Result};
+use crate::games::{Position, solved};
+use crate::report::solution;
+use crate::text::quoted;
+use crate::tournament::{BotSource, GameSetup};
+
+/// Solves the position that the typed moves lead to from the round's opening.
+pub fn solve(setup: &GameSetup, round: u32, after: &str, as_table: bool, as_csv: bool) -> Result<String> {
+    let spec = &setup.spec;
+    let round = setup.rules.round(round)?;
+    let mut position = round.position.clone();
+    let words = after.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+    for (number, word) in (1..).zip(words) {
+        let choice = legal_move(&*position, word)
+            .map_err(|cause| Error::input(format!("move {number} of --after: {cause}")))?;
+        position = position.after(&[choice])?;
+    }
+    if as_table && solved(&*position)?.remaining().is_none() {
+        return Err(Error::input(format!(
+            "{} has no table, as no single number describes its positions; drop --table, and pick a position with --after",
+            quoted(spec.game())
+        )));
+    }
+    let answer = match (as_table, as_csv) {
+        (true, _) => solution::best_table(spec, position, as_csv)?,
+        (false, true) => solution::worths_csv(&*position)?,
+        (false, false) => solution::worths(spec, &position)?,
+    };
+    Ok(if as_csv { answer } else { solution::deal(spec, &round) + &answer })
+}
+
+/// Reads a move as a person typed it.
+pub(super) fn legal_move(position: &dyn Position, typed: &str) -> Result<Move, String> {
+    let status = position.status();
+    typed.parse().ok().filter(|&choice| status.is_legal(choice)).ok_or_else(|| match status.move_count {
+        0 => format!("{} comes after the end of the game; remove it", quoted(typed)),
+        1 => format!("{} is not a legal move; the only one is 1", quoted(typed)),
+        count => format!("{} is not a legal move; they are 1 to {count}", quoted(typed)),
+    })
+}
+
+/// Prints the exact odds of two agents, which are given by seat as the user typed them.
+pub fn odds(
+    setup: &GameSetup,
+    round: u32,
+    agents: [&str; 2],
+    as_csv: bool,
+    console: &dyn Console,
+) -> Result<()> {
+    let agents = [builtin(agents[0])?, builtin(agents[1])?];
+    let round = setup.rules.round(round)?;
+    let odds = setup.spec.odds(&round, agents)?;
+    let scope = solution::scope(setup, &round);
+    if as_csv {
+        scope.lines().for_each(|line| console.note(line));
+        return console.print(&solution::odds_csv(odds));
+    }
+    let perfect = setup.spec.odds(&round, [Builtin::DpOptimal; 2])?;
+    let gap = if scope.is_empty() { "" } else { "\n" };
+    console.print(&(solution::odds(&setup.spec, agents, odds, perfect) + gap + &scope))
+}
+
+fn builtin(text: &str) -> Result<Builtin> {
+    BotSource::from_argument(text)?.agent().ok_or_else(|| {
+        Error::input(format!(
+            "{} is not a built-in agent, so its chances cannot be computed; measure them with `umatobi compare`",
+            quoted(text)
+        ))
+    })
+}
