@@ -1,4 +1,4 @@
-/* umatobi.h: write a bot for umatobi in C11. There is nothing to link.
+/* umatobi.h: write a bot for umatobi in C11 or C++17. There is nothing to link.
  *
  *     #include "umatobi.h"
  *
@@ -131,6 +131,8 @@ typedef struct umatobi_setup {
 /* The arguments of UMATOBI_EXPORT. All but the first are optional, and given by name:
  *
  *     UMATOBI_EXPORT(choose, .games = UMATOBI_STONES | UMATOBI_COUNT, .state_size = sizeof(struct mine))
+ *
+ * C++ takes them only in the order in which they stand here.
  */
 typedef struct umatobi_bot {
     /* Returns a legal move. Any other number, or a crash, forfeits the game. */
@@ -178,7 +180,12 @@ static inline umatobi_turn umatobi_test_turn(umatobi_position position, uint64_t
 
 /* ---- The plugin table, as the Rust SDK's `abi` module describes it ----------------------- */
 
+#ifndef __cplusplus
 _Static_assert(sizeof(int) == sizeof(int32_t), "rows and histories are lent as arrays of int");
+#define UMATOBI_ZERO_ {0}
+#else
+#define UMATOBI_ZERO_ {}
+#endif
 
 enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1 };
 enum { UMATOBI_OK_, UMATOBI_UNSUPPORTED_, UMATOBI_REFUSED_, UMATOBI_FAILED_ };
@@ -245,10 +252,19 @@ static inline void umatobi_check_move_(const umatobi_position *position, int mov
 
 /* ---- The rules ------------------------------------------------------------------------- */
 
+static inline umatobi_position umatobi_blank_(umatobi_game game) {
+    umatobi_position blank = UMATOBI_ZERO_;
+    blank.game = game;
+    return blank;
+}
+
 static inline umatobi_position umatobi_leapfrog(int pieces, int length) {
     umatobi_check_range_(__func__, "pieces", pieces, 4);
     umatobi_check_range_(__func__, "length", length, 100);
-    umatobi_position start = {.game = UMATOBI_LEAPFROG, .leapfrog = {pieces, length, -1, {{0}}}};
+    umatobi_position start = umatobi_blank_(UMATOBI_LEAPFROG);
+    start.leapfrog.pieces = pieces;
+    start.leapfrog.length = length;
+    start.leapfrog.leader = -1;
     for (int rank = 0; rank < 2 * pieces; rank++) start.leapfrog.cells[rank % 2][rank / 2] = -1 - rank;
     return start;
 }
@@ -256,13 +272,20 @@ static inline umatobi_position umatobi_leapfrog(int pieces, int length) {
 static inline umatobi_position umatobi_stones(const int *row, int balls, int max_take) {
     umatobi_check_range_(__func__, "max_take", max_take, 100);
     if (balls < 0) umatobi_fail_(__func__, "a row cannot have %d balls", balls);
-    return (umatobi_position){.game = UMATOBI_STONES, .stones = {row, balls, max_take, {0, 0}}};
+    umatobi_position start = umatobi_blank_(UMATOBI_STONES);
+    start.stones.row = row;
+    start.stones.left = balls;
+    start.stones.max_take = max_take;
+    return start;
 }
 
 static inline umatobi_position umatobi_count(int target, int max_say) {
     umatobi_check_range_(__func__, "target", target, 10000);
     umatobi_check_range_(__func__, "max_say", max_say, 100);
-    return (umatobi_position){.game = UMATOBI_COUNT, .count = {target, max_say, 0}};
+    umatobi_position start = umatobi_blank_(UMATOBI_COUNT);
+    start.count.target = target;
+    start.count.max_say = max_say;
+    return start;
 }
 
 static inline int umatobi_min_(int a, int b) { return a < b ? a : b; }
@@ -361,7 +384,11 @@ static inline umatobi_position umatobi_after_(const umatobi_position *position, 
 /* ---- Chance: the same draws as in the Rust SDK ----------------------------------------- */
 
 static inline umatobi_turn umatobi_test_turn(umatobi_position position, uint64_t seed) {
-    umatobi_turn turn = {.position = position, .seat = position.to_move, .new_game = true, .move_ms = 1000};
+    umatobi_turn turn = UMATOBI_ZERO_;
+    turn.position = position;
+    turn.seat = position.to_move;
+    turn.new_game = true;
+    turn.move_ms = 1000;
     turn.test_seed_ = seed;
     return turn;
 }
@@ -435,8 +462,9 @@ static inline int32_t umatobi_prepare_(const umatobi_bot *bot, const umatobi_abi
     if (!umatobi_read_rules_(setup, &start)) return UMATOBI_UNSUPPORTED_;
     if (bot->games && !(bot->games & start.game)) return UMATOBI_UNSUPPORTED_;
 
-    umatobi_prepared_ *prepared = umatobi_zeroed_(sizeof *prepared);
-    *prepared = (umatobi_prepared_){bot, {start.game, start, setup->options, (int)setup->move_ms}};
+    umatobi_prepared_ *prepared = (umatobi_prepared_ *)umatobi_zeroed_(sizeof *prepared);
+    umatobi_prepared_ filled = {bot, {start.game, start, setup->options, (int)setup->move_ms}};
+    *prepared = filled;
     const char *refusal = setup->options[0] ? "this bot takes no options" : NULL;
     if (bot->setup) refusal = bot->setup(&prepared->setup);
     if (refusal) {
@@ -451,10 +479,10 @@ static inline int32_t umatobi_prepare_(const umatobi_bot *bot, const umatobi_abi
 static inline umatobi_playing_ *umatobi_begin_(const umatobi_prepared_ *prepared,
                                                const umatobi_abi_turn_ *lent) {
     size_t deal_size = lent->deal_length * sizeof(int);
-    umatobi_playing_ *playing = umatobi_zeroed_(sizeof *playing + deal_size);
+    umatobi_playing_ *playing = (umatobi_playing_ *)umatobi_zeroed_(sizeof *playing + deal_size);
     playing->position = prepared->setup.start;
     if (playing->position.game == UMATOBI_STONES) {
-        playing->position.stones.row = memcpy(playing->deal, lent->deal, deal_size);
+        playing->position.stones.row = (const int *)memcpy(playing->deal, lent->deal, deal_size);
         playing->position.stones.left = (int)lent->deal_length;
     }
     if (prepared->bot->state_size) playing->state = umatobi_zeroed_(prepared->bot->state_size);
@@ -462,10 +490,10 @@ static inline umatobi_playing_ *umatobi_begin_(const umatobi_prepared_ *prepared
 }
 
 static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_turn_ *lent, int64_t *move) {
-    const umatobi_prepared_ *prepared = bot;
+    const umatobi_prepared_ *prepared = (const umatobi_prepared_ *)bot;
     bool new_game = !*game;
     if (new_game) *game = umatobi_begin_(prepared, lent);
-    umatobi_playing_ *playing = *game;
+    umatobi_playing_ *playing = (umatobi_playing_ *)*game;
     int plies = (int)lent->history_length;
     while (playing->plies < plies) umatobi_play(&playing->position, lent->history[playing->plies++]);
 
@@ -479,14 +507,15 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
         .state = playing->state,
         .random_ = lent->random,
         .stream_ = lent->stream,
+        .test_seed_ = 0,
     };
     *move = prepared->bot->choose(&turn);
     return UMATOBI_OK_;
 }
 
 static inline void umatobi_finish_(void *bot, void *game) {
-    const umatobi_prepared_ *prepared = bot;
-    umatobi_playing_ *playing = game;
+    const umatobi_prepared_ *prepared = (const umatobi_prepared_ *)bot;
+    umatobi_playing_ *playing = (umatobi_playing_ *)game;
     if (!playing) return;
     if (prepared->bot->finish) prepared->bot->finish(playing->state);
     free(playing->state);
