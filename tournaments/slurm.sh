@@ -41,7 +41,9 @@ JOB
 )
 
 # It runs however the shards ended, so that its log names any that is missing or unfinished.
-merge=$(submit --job-name=umatobi-merge --dependency="afterany:$array" --output=merge.log "${options[@]}" \
+# The last option of a kind wins, so whatever --array or --dependency the user gave for the shards,
+# the merge is one task that waits for them.
+merge=$(submit --job-name=umatobi-merge --output=merge.log "${options[@]}" --array=1 --dependency="afterany:$array" \
     /dev/stdin "$umatobi" "$shards" "$out" <<'JOB'
 #!/bin/sh
 exec "$1" merge $(seq "$2") --out "$3" --jobs "${SLURM_CPUS_PER_TASK:-1}"
