@@ -223,3 +223,16 @@ fn a_kernel_without_landlock_is_named_and_recorded() {
     assert!(desk.read("results/t/tournament.json").contains("\"landlock\": 0"));
     old_kernel("replay results/t --all").exits(2).says("--no-sandbox");
 }
+
+#[test]
+fn a_recent_system_call_seems_missing_so_that_libraries_fall_back() {
+    let desk = Desk::new();
+    // With these arguments, no call could do anything even without the sandbox.
+    let source = "#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n#include \"umatobi.h\"\n\
+        static int error_of(long call) { syscall(call, -1L, 0L, 0L, 0L); return errno; }\n\
+        int choose(umatobi_turn *turn) {\n\
+        printf(\"errors %d %d %d %d %d\\n\", error_of(SYS_openat2), error_of(SYS_pidfd_open), error_of(SYS_clone3), error_of(SYS_socket), error_of(SYS_close_range));\n\
+        return 1; }\nUMATOBI_EXPORT(choose)";
+    let expected = format!("errors {0} {0} {0} {1} {2}", libc::ENOSYS, libc::EPERM, libc::EINVAL);
+    desk.write("probe.c", source).ok("match count probe.c greedy").prints(&expected);
+}

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tempfile::TempDir;
 
 use super::child::{self, Settings};
@@ -24,13 +25,18 @@ use crate::parallel::lock;
 /// How often a process is started if it keeps dying before it is confined.
 const ATTEMPTS: u32 = 4;
 
+/// The soft limit on every process's stack. It is what most shells give.
+const STACK_BYTES: u64 = 8 << 20;
+
 /// Describes a process to start: its program, and the files that it may use.
 pub struct Launch {
     pub role: Role,
     /// The command line. It is empty for a plugin, which this program loads itself.
     pub program: Vec<OsString>,
-    /// The working folder. A bot may read it, and a build may write to it too.
+    /// The process's own files. A bot may read them, and a build may write there too.
     pub folder: PathBuf,
+    /// The working folder, which is `folder` unless it is changed.
+    pub start_in: PathBuf,
     /// What else may be read, beyond the system's own programs and libraries.
     pub read: Vec<PathBuf>,
     pub environment: Vec<(&'static str, OsString)>,
@@ -72,6 +78,7 @@ impl Launch {
             role,
             program: Vec::new(),
             folder: folder.to_owned(),
+            start_in: folder.to_owned(),
             read: Vec::new(),
             environment: Vec::new(),
             debugger: None,
@@ -85,6 +92,7 @@ impl Launch {
 
     /// Starts the process, and waits until it is confined. It dies with the calling thread.
     pub fn start(&self, host: &Host) -> Result<Process> {
+        set_stack_limit()?;
         let mut printed = String::new();
         for _ in 0..ATTEMPTS {
             let mut process = self.spawn(host)?;
@@ -142,7 +150,7 @@ impl Launch {
                 command
             }
         };
-        command.current_dir(&self.folder).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
+        command.current_dir(&self.start_in).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
         command.envs(self.environment.iter().cloned());
         let child = command.spawn().or_cannot("start a process")?;
         let pid = Pid::from_child(&child);
@@ -154,6 +162,16 @@ impl Launch {
         let clock = platform::Clock::of(pid).or_cannot("read a process's clock")?;
         Ok(Process { input, output, log, child, clock, protection: Protection::default(), scratch })
     }
+}
+
+/// Sets the harness's own stack limit, for its children to inherit. A worker cannot do this itself,
+/// as the kernel and the C library read the limit when a program starts. The hard limit stays, so
+/// that a bot can ask for more.
+fn set_stack_limit() -> Result<()> {
+    let limit = Rlimit { current: Some(STACK_BYTES), ..getrlimit(Resource::Stack) };
+    setrlimit(Resource::Stack, limit).map_err(|_| {
+        Error::machine("bots get 8 MiB of stack, but the hard limit here is lower; use a shell where `ulimit -Hs` is at least 8192")
+    })
 }
 
 impl Process {

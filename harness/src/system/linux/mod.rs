@@ -1,6 +1,7 @@
 //! All that only Linux has. `portable.rs` has the same functions for other systems.
 
 mod files;
+mod memory;
 mod procfs;
 mod syscalls;
 
@@ -11,7 +12,8 @@ use std::time::Duration;
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal};
 
-pub use procfs::{footprint, group_footprint, idleness, total_memory};
+pub use memory::total_memory;
+pub use procfs::{footprint, group_footprint, idleness};
 
 use super::sandbox::Policy;
 use super::{Protection, Role};

@@ -1,7 +1,6 @@
 //! What the kernel tells about a process.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 
 use rustix::process::Pid;
@@ -9,14 +8,12 @@ use rustix::process::Pid;
 use crate::system::Footprint;
 
 /// A bot chooses its own name, which these files quote, so they need not be UTF-8.
-fn read(path: impl AsRef<Path>) -> Option<String> {
-    let mut bytes = [0; 4096];
-    let length = File::open(path).ok()?.read(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes[..length]).into_owned())
+pub(super) fn read(path: impl AsRef<Path>) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 
 /// Reads the number from a line such as `VmRSS:  1200 kB`.
-fn number(table: &str, key: &str) -> Option<u64> {
+pub(super) fn number(table: &str, key: &str) -> Option<u64> {
     table.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }
 
@@ -73,6 +70,14 @@ pub fn idleness(process: Pid) -> f64 {
     idleness
 }
 
-pub fn total_memory() -> Option<u64> {
-    Some(number(&read("/proc/meminfo")?, "MemTotal:")? << 10)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_is_found_after_a_long_list_of_groups() {
+        let status = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&status, format!("Groups:\t{}\nVmHWM:\t 1200 kB\n", "1234567890 ".repeat(400))).unwrap();
+        assert_eq!(number(&read(&status).unwrap(), "VmHWM:"), Some(1200));
+    }
 }

@@ -1,5 +1,5 @@
-//! seccomp: which system calls a confined process may make. Anything not listed fails with
-//! `EPERM`, which also covers the x32 numbers and calls that have yet to be invented.
+//! seccomp: which system calls a confined process may make. Anything not listed fails:
+//! an old call with `EPERM`, and a recent one, or an x32 one, with `ENOSYS`.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -7,8 +7,8 @@ use std::io;
 use libc::*;
 use seccompiler::SeccompAction::{Allow, Errno, KillProcess};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-    TargetArch,
+    BpfProgram, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule, TargetArch,
+    sock_filter,
 };
 
 use crate::system::Role;
@@ -67,6 +67,11 @@ const PRETENDED: &[c_long] = &[
     SYS_utimensat,
 ];
 
+/// The number of the first call that Linux 5.1 added, on every processor. Libraries try such a
+/// recent call first, and fall back to an older one only on `ENOSYS`. One of them is `clone3`, which
+/// cannot be allowed, as a filter cannot read its flags.
+const FIRST_RECENT: c_long = 424;
+
 const FOR_BUILDS: &[c_long] = &[
     #[cfg(target_arch = "x86_64")]
     SYS_fork,
@@ -91,17 +96,20 @@ pub fn restrict(role: Role) -> io::Result<bool> {
         (SYS_kill, vec![rule([is(0, own_id), is(1, SIGKILL)])]),
         (SYS_tgkill, vec![rule([is(0, own_id), is(2, SIGKILL)])]),
     ];
-    let filters: [(Rules, SeccompAction, SeccompAction); 4] = [
-        (self_kill.into(), KillProcess, Allow),
-        // A filter cannot read the flags of `clone3`. On `ENOSYS`, glibc falls back to `clone`.
-        (always(&[SYS_clone3]).collect(), Errno(ENOSYS as u32), Allow),
-        (always(PRETENDED).collect(), Errno(0), Allow),
+    let compile = |rules: Rules, matched, otherwise| {
+        SeccompFilter::new(rules, otherwise, matched, arch)
+            .and_then(BpfProgram::try_from)
+            .map_err(io::Error::other)
+    };
+    let allowed = allowed(role, own_id);
+    let filters = [
+        compile(self_kill.into(), KillProcess, Allow)?,
+        compile(always(PRETENDED).collect(), Errno(0), Allow)?,
         // This filter comes last, as it forbids adding filters.
-        (allowed(role, own_id), Allow, Errno(EPERM as u32)),
+        [refuse_recent(&allowed), compile(allowed, Allow, Errno(EPERM as u32))?].concat(),
     ];
-    for (rules, matched, otherwise) in filters {
-        let program = SeccompFilter::new(rules, otherwise, matched, arch).and_then(BpfProgram::try_from);
-        match seccompiler::apply_filter(&program.map_err(io::Error::other)?) {
+    for filter in filters {
+        match seccompiler::apply_filter(&filter) {
             Ok(()) => {}
             Err(seccompiler::Error::Seccomp(error))
                 if matches!(error.raw_os_error(), Some(ENOSYS | EINVAL | EPERM)) =>
@@ -112,6 +120,28 @@ pub fn restrict(role: Role) -> io::Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// The first instructions of a filter, which answer `ENOSYS` to a recent call that is not allowed.
+/// seccompiler cannot compare a call's number, and a rule for each number would slow every start.
+fn refuse_recent(allowed: &Rules) -> BpfProgram {
+    let instruction = |code: u32, k: u32, skip_if_true: usize, skip_if_false: usize| sock_filter {
+        code: code as u16,
+        k,
+        jt: skip_if_true as u8,
+        jf: skip_if_false as u8,
+    };
+    let exceptions: Vec<c_long> = allowed.range(FIRST_RECENT..).map(|(&call, _)| call).collect();
+    let mut program = vec![
+        // Load the call's number. Every jump skips to the end of these instructions.
+        instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
+        instruction(BPF_JMP | BPF_JGE, FIRST_RECENT as u32, 0, exceptions.len() + 1),
+    ];
+    for (index, &call) in exceptions.iter().enumerate() {
+        program.push(instruction(BPF_JMP | BPF_JEQ, call as u32, exceptions.len() - index, 0));
+    }
+    program.push(instruction(BPF_RET, Errno(ENOSYS as u32).into(), 0, 0));
+    program
 }
 
 fn allowed(role: Role, own_id: c_int) -> Rules {
@@ -171,11 +201,7 @@ fn allowed(role: Role, own_id: c_int) -> Rules {
         #[cfg(target_arch = "x86_64")]
         (SYS_mkdir, vec![rule([masked(1, 0o700, 0o700)])]),
     ];
-    [ALLOWED, ALLOWED_LEGACY, PRETENDED, &[SYS_clone3], extra]
-        .into_iter()
-        .flat_map(always)
-        .chain(conditional)
-        .collect()
+    [ALLOWED, ALLOWED_LEGACY, PRETENDED, extra].into_iter().flat_map(always).chain(conditional).collect()
 }
 
 fn always(calls: &[c_long]) -> impl Iterator<Item = (c_long, Vec<SeccompRule>)> {
