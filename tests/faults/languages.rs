@@ -151,3 +151,73 @@ fn pythons_failures_have_their_endings() {
         assert!(game["ending"] == ending && game["detail"].contains(detail), "{body}: {game:?}");
     }
 }
+
+#[test]
+fn what_a_command_ran_is_stored_wherever_it_lay() {
+    for file in ["target/release/play.py", ".hidden/play.py", "__pycache__/play.py", "env/play.py"] {
+        let desk = Desk::new();
+        desk.write("ada/Cargo.toml", "").write("ada/env/pyvenv.cfg", "");
+        desk.write(
+            &format!("ada/{file}"),
+            "import sys\nfor line in sys.stdin:\n    print('ready' if 'protocol' in line else 1, flush=True)",
+        );
+        desk.duel(&format!("{{ command = ['python3', './{file}', 'env/pyvenv.cfg'], dir = 'ada' }}"), 1, "")
+            .ok("run t.toml");
+        let stored = format!("results/t/{}", desk.csv("results/t/bots.csv")[0]["copy"]);
+        for stray in [".DS_Store", "env/__pycache__/play.pyc", ".ipynb_checkpoints/play.py"] {
+            desk.write(&format!("{stored}/{stray}"), "stray");
+        }
+        desk.ok("replay results/t --all").prints("all match");
+    }
+}
+
+const MAIN_FILES: [(&str, &str); 3] = [("python", "bot.py"), ("c", "bot.c"), ("rust", "src/lib.rs")];
+
+/// A new bot `ada` with one file saved as UTF-16, after `mark`.
+fn saved_as_utf16(language: &str, file: &str, mark: &str, bytes_of: fn(u16) -> [u8; 2]) -> Desk {
+    let desk = Desk::new();
+    desk.ok(&format!("new ada --lang {language}"));
+    let path = format!("ada/{file}");
+    let text = mark.to_owned() + &desk.read(&path);
+    desk.write(&path, text.encode_utf16().flat_map(bytes_of).collect::<Vec<u8>>());
+    desk
+}
+
+#[test]
+fn utf16_with_a_byte_order_mark_plays() {
+    let orders = [u16::to_le_bytes, u16::to_be_bytes].into_iter().cycle();
+    for ((language, file), order) in MAIN_FILES.into_iter().chain([("c", "umatobi.h")]).zip(orders) {
+        let desk = saved_as_utf16(language, file, "\u{feff}", order);
+        assert_eq!(desk.ok("match count ada greedy --csv").csv()[0]["ending"], "played", "{file}");
+    }
+}
+
+#[test]
+fn utf16_without_a_mark_is_named_as_the_cause() {
+    for (language, file) in MAIN_FILES {
+        let desk = saved_as_utf16(language, file, "", u16::to_le_bytes);
+        desk.run("check ada --game count").exits(1).prints(&format!("`{file}` holds zero bytes, as UTF-16"));
+    }
+}
+
+#[test]
+#[ignore = "needs g++; .ci/run runs it"]
+fn a_library_built_from_cpp() {
+    let desk = Desk::new();
+    desk.write("bot.cpp", include_str!("../bots/highest.cpp")).write("other.cpp", "#include \"umatobi.h\"");
+    let mut compiler = desk.tool("g++");
+    compiler.args([
+        "-std=c++17",
+        "-Wall",
+        "-Werror",
+        "-shared",
+        "-fPIC",
+        "bot.cpp",
+        "other.cpp",
+        "-o",
+        "libbot.so",
+        "-I",
+    ]);
+    Ran::of(compiler.arg(repository("harness/sdk"))).exits(0);
+    assert_plays_highest(&desk, "'libbot.so'");
+}

@@ -9,4 +9,5 @@ mod fairness;
 mod languages;
 mod left_out;
 mod logs;
+mod machines;
 mod sandbox;

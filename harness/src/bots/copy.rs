@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use super::Program;
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::files::{make_folder, sorted_names};
@@ -14,21 +15,46 @@ const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 40;
 
-/// Whether a file or folder is clutter rather than part of a bot. A results folder counts as
-/// clutter, as a bot must not read the seed in it.
-fn is_clutter(path: &Path) -> bool {
+/// Whether a file or folder is of the kind that file managers, editors and Python leave behind.
+fn is_litter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('.')
-        || ["__pycache__", "__MACOSX"].contains(&&*name)
-        || name == "target" && path.with_file_name("Cargo.toml").exists()
-        || ["pyvenv.cfg", "journal/umatobi.lock", "tournament.json"]
-            .iter()
-            .any(|sign| path.join(sign).is_file())
+    name.starts_with('.') || ["__pycache__", "__MACOSX"].contains(&&*name)
 }
 
-/// Copies a bot's folder, without clutter and without what `skip` picks. A link is followed only
-/// to something inside the folder.
+/// Whether a file or folder in a source is not part of the bot. A results folder counts as
+/// clutter, as a bot must not read the seed in it.
+fn is_clutter(path: &Path) -> bool {
+    let markers = ["pyvenv.cfg", "journal/umatobi.lock", "tournament.json"];
+    is_litter(path)
+        || path.ends_with("target") && path.with_file_name("Cargo.toml").exists()
+        || markers.iter().any(|marker| path.join(marker).is_file())
+}
+
+/// Copies a bot's source folder, without clutter and without what `skip` picks.
 pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<()> {
+    copy_tree(from, to, &|path, _| is_clutter(path), skip)
+}
+
+/// Copies a built bot into or out of a results folder. Only litter that the folder has gained is
+/// left out. A hidden file is the bot's own if `program` names it, as no other is ever copied.
+pub fn copy_built(from: &Path, to: &Path, program: &Program) -> Result<()> {
+    let named = match program {
+        Program::Builtin { .. } => &[],
+        Program::Plugin { file } | Program::Python { file } => std::slice::from_ref(file),
+        Program::Command { words } => &words[..],
+    };
+    let is_named = |inner: &Path| named.iter().any(|word| from.join(word).starts_with(from.join(inner)));
+    copy_tree(from, to, &|_, inner| is_litter(inner) && !is_named(inner), &|_| false)
+}
+
+/// Copies a folder within the limits, and follows a link only to something inside it. `ignore` gets
+/// each full path, and the path from `from`. What `skip` picks is not copied even through a link.
+fn copy_tree(
+    from: &Path,
+    to: &Path,
+    ignore: &dyn Fn(&Path, &Path) -> bool,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<()> {
     let root = from.canonicalize().map_err(|error| unreadable(from, &error))?;
     let mut bytes = 0;
     let mut count = 0;
@@ -38,7 +64,7 @@ pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Resu
         let names = sorted_names(&root.join(&folder)).map_err(|error| unreadable(&folder, &error))?;
         for inner in names.into_iter().map(|name| folder.join(name)) {
             let path = root.join(&inner);
-            if is_clutter(&path) || skip(&path) {
+            if ignore(&path, &inner) || skip(&path) {
                 continue;
             }
             let Some(real) = path.canonicalize().ok().filter(|real| real.starts_with(&root) && !skip(real))

@@ -28,7 +28,7 @@ pub(super) fn copy_crate(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> boo
         let manifest = graph.rewrite(&Crate::read(&path)?, index == 0)?;
         let is_left_out = |inner: &Path| inner.join("Cargo.toml").is_file() || inner.ends_with("Cargo.lock");
         copy_folder(&path, &copy, &|inner| skip(inner) || is_left_out(inner))?;
-        files::write(&copy.join("Cargo.toml"), toml::to_string(&manifest).map_err(Error::machine)?)?;
+        files::write(&copy.join("Cargo.toml"), super::manifest::to_text(&manifest))?;
         index += 1;
     }
 

@@ -6,7 +6,9 @@ mod cache;
 mod compiler;
 mod copy;
 mod crates;
+mod encoding;
 mod launch;
+mod manifest;
 mod registry;
 mod scaffold;
 mod stage;
@@ -18,7 +20,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use build::Builder;
-pub use copy::{copy_folder, hash_folder};
+pub use copy::{copy_built, copy_folder, hash_folder};
 pub use crates::write_sdk;
 pub use scaffold::{Language, scaffold};
 pub use stage::{SourceCopy, stage};

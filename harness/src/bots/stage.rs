@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::copy::{copy_file, copy_folder, hash_folder, unreadable};
-use super::{Program, crates};
+use super::{Program, crates, encoding};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::files::{is_inward, readable_names};
@@ -33,6 +33,18 @@ pub(super) enum Recipe {
     C { files: Vec<String> },
 }
 
+impl Recipe {
+    /// The extensions of the source files in this language.
+    pub fn extensions(&self) -> &'static [&'static str] {
+        match self {
+            Recipe::Rust { .. } => &["rs"],
+            Recipe::C { .. } => &["c", "h"],
+            Recipe::Ready(Program::Python { .. }) => &["py"],
+            Recipe::Ready(_) => &[],
+        }
+    }
+}
+
 /// Copies and hashes a bot's source. The file `secret` is never copied, even if it lies in the
 /// bot's folder.
 pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
@@ -52,6 +64,7 @@ pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<Sour
             (stage_command(words, base, &folder, &skip)?, base.as_path())
         }
     };
+    encoding::convert_utf16(&folder, recipe.extensions())?;
     let kind = match &recipe {
         Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
         Recipe::Rust { .. } => "rust".to_owned(),

@@ -31,7 +31,11 @@ fn missing(what: &str, remedy: &str) -> Error {
 pub fn c() -> Result<&'static Tool> {
     static C: LazyLock<Option<Tool>> = LazyLock::new(|| {
         let program = ["cc", "gcc", "clang"].iter().find_map(|name| which::which(name).ok())?;
-        Some(Tool { version: ask(&program, &["--version"])?, installation: installation(&program), program })
+        // With environment modules, the assembler and the linker are installed apart from the compiler.
+        let helper = |name| which::which(ask(&program, &[&format!("-print-prog-name={name}")])?).ok();
+        let programs = ["as", "ld"].into_iter().filter_map(helper).chain([program.clone()]);
+        let installation = programs.flat_map(|program| installation(&program)).collect();
+        Some(Tool { version: ask(&program, &["--version"])?, installation, program })
     });
     let remedy = "install one, such as with `apt install build-essential` or `xcode-select --install`";
     C.as_ref().ok_or_else(|| missing("bots in C and Rust need a C compiler (cc)", remedy))

@@ -92,8 +92,23 @@ def load(file: str) -> ModuleType:
     spec = importlib.util.spec_from_file_location("bot", os.path.abspath(file))
     assert spec and spec.loader
     bot = sys.modules["bot"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(bot)
+    try:
+        spec.loader.exec_module(bot)
+    except (SyntaxError, ValueError) as error:
+        if not getattr(error, "lineno", None):
+            refuse_zero_bytes()
+        raise
     return bot
+
+
+def refuse_zero_bytes() -> None:
+    """Python's own error for a zero byte names neither the file nor the likely cause."""
+    from pathlib import Path
+
+    for file in sorted(Path().rglob("*.py")):
+        if file.is_file() and b"\0" in file.read_bytes():
+            cause = "holds zero bytes, as UTF-16 without a byte-order mark does"
+            raise SyntaxError(f"`{file}` {cause}; save it as UTF-8") from None
 
 
 def missing_choose(bot: ModuleType, file: str) -> str:

@@ -7,7 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::manifest::{BotCopy, Manifest};
-use crate::bots::{BuiltBot, Program, copy_folder, hash_folder};
+use crate::bots::{BuiltBot, Program, copy_built, hash_folder};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result, catch_bot_error};
 use crate::files::{self, AtomicFile};
@@ -101,7 +101,7 @@ impl Folder {
         let Some(name) = &copy.folder else { return Ok(Some(bot)) };
         let stored = self.0.join(BOTS).join(name);
         let copied =
-            !stored.is_symlink() && catch_bot_error(copy_folder(&stored, &bot.folder, &|_| false))?.is_ok();
+            !stored.is_symlink() && catch_bot_error(copy_built(&stored, &bot.folder, &bot.program))?.is_ok();
         if copied
             && let Program::Command { words } = &copy.program
             && files::is_inward(Path::new(&words[0]))
@@ -211,7 +211,7 @@ impl LockedFolder {
         // A copy that was cut short has another hash.
         if stored.is_symlink() || !name_of(&stored).is_ok_and(|found| found == name) {
             let _ = fs::remove_dir_all(&stored);
-            catch_bot_error(copy_folder(&bot.folder, &stored, &|_| false))?
+            catch_bot_error(copy_built(&bot.folder, &stored, &bot.program))?
                 .map_err(|unfit| Error::machine(unfit.reason))?;
         }
         Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
