@@ -41,22 +41,23 @@ fn games_follow_from_the_documented_derivation() {
     }
 }
 
-fn format_1() -> Desk {
+/// A desk with a copy of a folder in `tests/data`.
+fn copy_of(data: &str) -> Desk {
     let desk = Desk::new();
-    Ran::of(desk.tool("cp").arg("-R").arg(repository("tests/data/format-1/.")).arg(".")).exits(0);
+    Ran::of(desk.tool("cp").arg("-R").arg(repository(&format!("tests/data/{data}/."))).arg(".")).exits(0);
     desk
 }
 
 #[test]
 fn the_stored_tournament_plays_to_the_same_bytes() {
-    let desk = format_1();
+    let desk = copy_of("format-1");
     desk.ok("run tournament.toml --out again");
     assert_eq!(desk.tables("again"), desk.tables("results"));
 }
 
 #[test]
 fn the_stored_results_open_replay_and_continue() {
-    let desk = format_1();
+    let desk = copy_of("format-1");
     let stored = desk.tables("results");
     desk.ok("replay results --all").prints("Replayed 330 games, and all match").prints("The CSV files match");
     desk.ok("run tournament.toml --out results").says("Nothing to play");
@@ -65,8 +66,42 @@ fn the_stored_results_open_replay_and_continue() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn stored_rust_and_c_bots_replay_and_continue() {
+    let desk = copy_of("format-1-compiled");
+    let stored = desk.tables("results");
+    desk.ok("replay results --all").prints("Replayed 12 games, and all match").prints("The CSV files match");
+    desk.ok("run tournament.toml --out results").says("Nothing to play");
+    desk.ok("report results");
+    assert_eq!(desk.tables("results"), stored);
+}
+
+#[test]
+fn rust_and_c_bots_built_today_have_the_stored_hashes_and_games() {
+    let desk = copy_of("format-1-compiled");
+    desk.ok("run tournament.toml --out again");
+    let hashes = |results: &str| -> Vec<String> {
+        desk.csv(&format!("{results}/bots.csv")).iter().map(|bot| bot["hash"].clone()).collect()
+    };
+    assert_eq!(hashes("again"), hashes("results"));
+    assert_eq!(desk.tables("again"), desk.tables("results"));
+}
+
+#[test]
+fn a_utf8_byte_order_mark_stays_in_the_hash() {
+    let desk = Desk::new();
+    desk.write("bot.py", "\u{feff}def choose(turn):\n    return 1\n")
+        .duel("'bot.py'", 1, "")
+        .ok("run t.toml");
+    assert_eq!(
+        desk.csv("results/t/bots.csv")[0]["hash"],
+        "0e011dd6be28929c9cd0ed05697fd54d0b4672d6f651b5def1adc6d04a599030"
+    );
+}
+
+#[test]
 fn a_newer_format_is_refused_by_name() {
-    let desk = format_1();
+    let desk = copy_of("format-1");
     desk.write("results/tournament.json", r#"{"format": 2, "program": "9.1.0", "anything": "else"}"#);
     for command in [
         "report results",

@@ -1,0 +1,1 @@
+pub const PATIENCE: usize = 4;
