@@ -1,5 +1,9 @@
 //! Grades go back to the course system.
 
+use rustix::process::Resource;
+
+use super::support::Ran;
+use super::support::processes::limited;
 use super::*;
 
 const CANVAS: &str = "\
@@ -124,4 +128,49 @@ fn an_export_that_could_be_misread_is_refused_before_any_grading() {
             .says(complaint);
     }
     assert!(!desk.path("class/grades.csv").exists());
+}
+
+/// Grades with this export, in 400 MB of address space.
+fn grade_in_little_memory(desk: &Desk, export: &str) -> Ran {
+    let command =
+        desk.write("export.csv", export).command("class grade class --gradebook export.csv --jobs 1");
+    Ran::of(&mut limited(command, Resource::As, 400 << 20))
+}
+
+#[test]
+fn a_whole_sheet_of_empty_rows_or_columns_takes_little_memory() {
+    let desk = canvas_class();
+    desk.ok("class grade class");
+    let tall = CANVAS.to_owned() + &",,,,,,\n".repeat(1 << 20);
+    let wide = CANVAS.replace('\n', &(",".repeat(16_000) + "\n")) + &(",".repeat(16_000) + "\n").repeat(900);
+    for export in [tall, wide] {
+        let [before, after] = before_and_after(&export);
+        grade_in_little_memory(&desk, &before).exits(0);
+        assert!(desk.read("class/gradebook-filled.csv") == format!("\u{feff}{after}"), "the copy differs");
+    }
+}
+
+#[test]
+fn an_export_past_a_limit_is_refused_in_little_memory() {
+    let desk = canvas_class();
+    let [export, _] = before_and_after(CANVAS);
+    for (more, limit) in [
+        ("a,b\n".repeat(3_000_000), "limit of 5,000,000 cells"),
+        (",".repeat(16_000_000), "limit of 16,384 columns"),
+        ("\n".repeat(16 << 20), "limit of 16 MiB"),
+    ] {
+        grade_in_little_memory(&desk, &format!("{export}{more}")).exits(2).says(limit);
+    }
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_named() {
+    let desk = canvas_class();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        desk.write("export.csv", CANVAS.encode_utf16().flat_map(order).collect::<Vec<u8>>());
+        for flags in ["", "--encoding windows-1252"] {
+            let ran = desk.run(&format!("class grade class --gradebook export.csv {flags}"));
+            ran.exits(2).says("UTF-16 without a byte-order mark").says("save it as CSV UTF-8");
+        }
+    }
 }

@@ -47,17 +47,20 @@ fn assignment(heading: &str) -> Option<&str> {
 }
 
 fn columns(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
-    let headings = sheet.headings();
-    (0..headings.len()).filter(|&column| fits(&headings[column])).collect()
+    (0..sheet.headings.len()).filter(|&column| fits(&sheet.headings[column])).collect()
 }
 
 /// Finds the column that holds the most of the class's ids. For Canvas it must be headed `ID`, as its other
 /// numbers could match by chance.
 pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) -> Result<usize, String> {
-    let matches = |column: usize| {
-        sheet.body().filter(|&row| ids.contains(&id_in(sheet.cell(row, column), layout))).count()
-    };
-    let candidates = columns(sheet, |heading| layout != Layout::Canvas || heading_is(heading, "ID"));
+    let may_hold_ids = |heading: &String| layout != Layout::Canvas || heading_is(heading, "ID");
+    let candidates: Vec<bool> = sheet.headings.iter().map(may_hold_ids).collect();
+    let mut matches = vec![0; candidates.len()];
+    for row in sheet.body() {
+        for (column, cell) in sheet.row(row).enumerate().take(candidates.len()) {
+            matches[column] += u32::from(candidates[column] && ids.contains(&id_in(cell, layout)));
+        }
+    }
     let wanted = match layout {
         Layout::Canvas => "Canvas's gradebook export, with its header and `ID` column",
         Layout::Moodle => {
@@ -65,8 +68,8 @@ pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) ->
         }
         Layout::Plain => "a file with a header, and a column of the ids in submissions.csv",
     };
-    let best = candidates.into_iter().rev().max_by_key(|&column| matches(column));
-    best.filter(|&column| matches(column) > 0).ok_or(format!("holds none of this class's ids; give {wanted}"))
+    let best = (0..matches.len()).rev().max_by_key(|&column| matches[column]);
+    best.filter(|&column| matches[column] > 0).ok_or(format!("holds none of this class's ids; give {wanted}"))
 }
 
 /// Finds the column for the grades. `named` is from `--column`, `title` is the rubric's, and `students` are
@@ -88,13 +91,13 @@ pub(super) fn grade_column(
         };
     }
     let headings = |columns: &[usize]| {
-        joined(columns.iter().take(20).map(|&column| quoted(&sheet.headings()[column])), ", ")
+        joined(columns.iter().take(20).map(|&column| quoted(&sheet.headings[column])), ", ")
     };
     match (&found[..], named) {
         ([column], _) => Ok(*column),
         ([], Some(name)) => Err(format!(
             "does not fit --column: {}",
-            unknown("column", name, sheet.headings().iter().map(String::as_str))
+            unknown("column", name, sheet.headings.iter().map(String::as_str))
         )),
         ([], None) => {
             let offered = if assignments.is_empty() { columns(sheet, |_| true) } else { assignments };
@@ -121,13 +124,13 @@ pub(super) fn full_marks(
     students: &[usize],
 ) -> Result<Option<f64>, String> {
     if layout == Layout::Moodle
-        && sheet.headings().get(column + 1).is_some_and(|next| heading_is(next, "Scale"))
+        && sheet.headings.get(column + 1).is_some_and(|next| heading_is(next, "Scale"))
     {
         return Err(
             "is graded on a scale; set the assignment's grade type to Point, and download it again".into()
         );
     }
-    let is_labelled = |row: &usize| sheet.rows[*row].iter().any(|cell| heading_is(cell, "Points Possible"));
+    let is_labelled = |row: &usize| sheet.row(*row).any(|cell| heading_is(cell, "Points Possible"));
     let mut above = sheet.body().take_while(|&row| sheet.cell(row, id_column).is_empty());
     let points_row = sheet
         .body()

@@ -39,7 +39,7 @@ impl Gradebook {
         rubric: &Rubric,
     ) -> Result<Gradebook> {
         let gradebook = sheet::read_text(path, encoding)
-            .and_then(|text| Gradebook::new(Sheet::parse(&text), column, class, rubric));
+            .and_then(|text| Gradebook::new(Sheet::parse(text)?, column, class, rubric));
         gradebook.map_err(|problem| Error::input(format!("{} {problem}", path.display())))
     }
 
@@ -56,9 +56,7 @@ impl Gradebook {
         let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
         let mut students = Vec::new();
         for row in sheet.body() {
-            if (sheet.headings().len()..sheet.rows[row].len())
-                .any(|column| !sheet.cell(row, column).is_empty())
-            {
+            if sheet.row(row).len() > sheet.headings.len() {
                 return Err(format!(
                     "has more cells than headings in the row of {}; \
                      put quotes round any cell that holds the separator",
@@ -89,9 +87,10 @@ impl Gradebook {
         grades: &[Grade],
         console: &dyn Console,
     ) -> Result<()> {
-        let Gradebook { mut sheet, rows, column, full_marks } = self;
+        let Gradebook { sheet, rows, column, full_marks } = self;
         let scale = full_marks.map_or(1.0, |full| full / rubric.points);
         let decimal_mark = sheet.decimal_mark();
+        let mut cells = HashMap::new();
         let mut missing = Vec::new();
         let mut excused = Vec::new();
         let mut replaced = Vec::new();
@@ -107,14 +106,11 @@ impl Gradebook {
             if rows.iter().any(|&row| !["", "-"].contains(&sheet.cell(row, column))) {
                 replaced.push(grade.name());
             }
-            for &row in rows {
-                let cells = &mut sheet.rows[row];
-                cells.resize(cells.len().max(column + 1), String::new());
-                cells[column] = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
-            }
+            let cell = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
+            cells.extend(rows.iter().map(|&row| (row, cell.clone())));
         }
         let filled = counted((grades.len() - missing.len() - excused.len()) as u64, "grade");
-        let heading = quoted(&sheet.headings()[column]);
+        let heading = quoted(&sheet.headings[column]);
         let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
         console.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
         if full_marks.is_none() {
@@ -132,11 +128,11 @@ impl Gradebook {
                 console.warn(&format!("{remark} {}", joined(students, ", ")));
             }
         }
-        let formulas = sheet.escape_formulas() as u64;
+        let (copy, formulas) = sheet.filled_copy(column, cells);
         if formulas > 0 {
             console
                 .warn(&format!("put a ' before {} that a spreadsheet would run", counted(formulas, "cell")));
         }
-        files::replace(&class.file(FILE), &sheet.into_bytes())
+        files::replace(&class.file(FILE), &copy)
     }
 }

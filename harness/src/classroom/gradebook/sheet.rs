@@ -1,7 +1,11 @@
 //! A CSV file as a course system or a spreadsheet saved it, and the same written back.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
+use csv::StringRecord;
 use encoding_rs::Encoding;
 
 use crate::classroom::sheets::BYTE_ORDER_MARK;
@@ -9,14 +13,23 @@ use crate::files;
 use crate::text::{decode, inert};
 
 const MOST_BYTES: u64 = 16 << 20;
+/// This is as many as Excel has.
+const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 5_000_000;
+const SEPARATORS: [u8; 4] = *b"|\t;,";
 
-/// The cells of a gradebook, and what is needed to write it back in the same form.
+/// The cells of a gradebook. A spreadsheet may export a million empty rows, so those are neither
+/// stored nor numbered. The copy is written from the original text, which still has them.
 pub(super) struct Sheet {
-    pub rows: Vec<Vec<String>>,
-    /// The index of the row of headings. Titles may stand above it.
-    pub header: usize,
+    text: String,
     separator: u8,
-    crlf: bool,
+    /// The number of the row of headings. Titles may stand above it.
+    header: usize,
+    pub headings: Vec<String>,
+    /// The trimmed cells of all rows, one row after another, without the empty ones at a row's end.
+    cells: StringRecord,
+    /// Where each row starts in `cells`, and where the last one ends.
+    row_starts: Vec<usize>,
 }
 
 /// The error completes a sentence that starts with the file's name.
@@ -31,38 +44,48 @@ pub(super) fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Res
 }
 
 impl Sheet {
-    /// Splits the text at whichever separator gives the most columns.
-    pub fn parse(text: &str) -> Sheet {
-        let sheets = [b'|', b'\t', b';', b','].map(|separator| Sheet::split(text, separator));
-        sheets.into_iter().max_by_key(|sheet| filled(sheet.headings())).expect("there are separators")
+    /// Splits the text at whichever separator gives the most headings. The error completes a
+    /// sentence that starts with the file's name.
+    pub fn parse(text: String) -> Result<Sheet, String> {
+        let is_too_wide = |line: &str| {
+            SEPARATORS.iter().any(|&mark| line.bytes().filter(|&byte| byte == mark).count() >= MOST_COLUMNS)
+        };
+        if text.split(['\r', '\n']).any(is_too_wide) {
+            return Err("has more than the limit of 16,384 columns; is it the right file?".into());
+        }
+        let headers = SEPARATORS.into_iter().map(|separator| (separator, find_header(&text, separator)));
+        let best = headers.max_by_key(|(_, (_, headings))| filled(headings));
+        let (separator, (header, headings)) = best.expect("there are separators");
+
+        let mut cells = StringRecord::new();
+        let mut row_starts = vec![0];
+        for_each_row(&text, separator, |row| {
+            let width = (1..=row.len()).rfind(|&width| !row[width - 1].trim().is_empty());
+            if let Some(width) = width.filter(|_| cells.len() <= MOST_CELLS) {
+                cells.extend(row.iter().take(width).map(str::trim));
+                row_starts.push(cells.len());
+            }
+        });
+        if cells.len() > MOST_CELLS {
+            return Err("has more than the limit of 5,000,000 cells; export fewer assignments".into());
+        }
+        let headings = headings.iter().map(str::to_owned).collect();
+        Ok(Sheet { text, separator, header, headings, cells, row_starts })
     }
 
-    fn split(text: &str, separator: u8) -> Sheet {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let rows: Vec<Vec<String>> =
-            reader.into_records().flatten().map(|row| row.iter().map(str::to_owned).collect()).collect();
-        // The header is the first of the fullest rows that hold no number.
-        let is_worded = |row: &[String]| row.iter().all(|cell| cell.trim().parse::<f64>().is_err());
-        let header =
-            (0..rows.len()).rev().max_by_key(|&row| (is_worded(&rows[row]), filled(&rows[row]))).unwrap_or(0);
-        Sheet { rows, header, separator, crlf: text.contains("\r\n") }
+    /// The numbers of the rows below the header.
+    pub fn body(&self) -> Range<usize> {
+        self.header + 1..self.row_starts.len() - 1
     }
 
-    pub fn headings(&self) -> &[String] {
-        self.rows.get(self.header).map_or(&[], Vec::as_slice)
-    }
-
-    /// The indices of the rows below the header.
-    pub fn body(&self) -> std::ops::Range<usize> {
-        self.header + 1..self.rows.len()
+    /// A row's cells, up to the last one that is not empty.
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> {
+        (self.row_starts[row]..self.row_starts[row + 1]).map(|index| &self.cells[index])
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.rows[row].get(column).map_or("", |cell| cell.trim())
+        let index = self.row_starts[row] + column;
+        if index < self.row_starts[row + 1] { &self.cells[index] } else { "" }
     }
 
     /// The decimal mark that the sheet's own numbers use.
@@ -71,36 +94,81 @@ impl Sheet {
             let is_decimal = |(whole, part): (&str, &str)| {
                 whole.parse::<u64>().is_ok() && part.len() < 3 && part.parse::<u8>().is_ok()
             };
-            self.rows.iter().flatten().any(|cell| cell.trim().split_once(mark).is_some_and(is_decimal))
+            self.cells.iter().any(|cell| cell.split_once(mark).is_some_and(is_decimal))
         };
         if !uses('.') && (uses(',') || self.separator == b';') { "," } else { "." }
     }
 
-    /// Puts a `'` before each cell that a spreadsheet would run as a formula, and returns how many there
-    /// were. A dash or a signed number is left alone.
-    pub fn escape_formulas(&mut self) -> usize {
-        let is_harmless = |cell: &str| {
-            cell.trim()
-                .strip_prefix(['+', '-'])
-                .is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || " .,%".contains(c)))
-        };
-        let live = self.rows.iter_mut().flatten().filter(|cell| inert(cell) != **cell && !is_harmless(cell));
-        live.map(|cell| *cell = inert(cell).into_owned()).count()
-    }
-
-    pub fn into_bytes(self) -> Vec<u8> {
-        let ending = if self.crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut builder = csv::WriterBuilder::new();
-        let mut writer = builder
+    /// Returns the file with the `grades`, which are by row, in `column`. Each cell that a spreadsheet
+    /// would run as a formula gets a `'` before it, and their number is returned too.
+    pub fn filled_copy(&self, column: usize, mut grades: HashMap<usize, String>) -> (Vec<u8>, u64) {
+        let ending =
+            if self.text.contains("\r\n") { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        let mut writer = csv::WriterBuilder::new()
             .delimiter(self.separator)
             .terminator(ending)
             .flexible(true)
             .from_writer(Vec::from(BYTE_ORDER_MARK));
-        self.rows.iter().try_for_each(|row| writer.write_record(row)).expect("writing to memory cannot fail");
-        writer.into_inner().expect("writing to memory cannot fail")
+        let mut number = 0;
+        let mut formulas = 0;
+        for_each_row(&self.text, self.separator, |row| {
+            let mut cells: Vec<Cow<str>> = row.iter().map(Cow::from).collect();
+            if filled(row) > 0 {
+                if let Some(grade) = grades.remove(&number) {
+                    cells.resize(cells.len().max(column + 1), "".into());
+                    cells[column] = grade.into();
+                }
+                number += 1;
+            }
+            for cell in cells.iter_mut().filter(|cell| is_formula(cell)) {
+                *cell = inert(cell).into_owned().into();
+                formulas += 1;
+            }
+            writer
+                .write_record(cells.iter().map(|cell| cell.as_bytes()))
+                .expect("writing to memory cannot fail");
+        });
+        (writer.into_inner().expect("writing to memory cannot fail"), formulas)
     }
 }
 
-fn filled(row: &[String]) -> usize {
+/// Visits each row of the text, and holds only one at a time.
+fn for_each_row(text: &str, separator: u8, mut visit: impl FnMut(&StringRecord)) {
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader =
+        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut row = StringRecord::new();
+    while reader.read_record(&mut row).expect("any text splits into rows of any length") {
+        visit(&row);
+    }
+}
+
+/// Returns the header's number and cells. It is the first of the fullest rows that hold no number.
+fn find_header(text: &str, separator: u8) -> (usize, StringRecord) {
+    let mut header = (0, StringRecord::new());
+    let mut best = (false, 0);
+    let mut number = 0;
+    for_each_row(text, separator, |row| {
+        let count = filled(row);
+        if count > 0 {
+            let rank = (row.iter().all(|cell| cell.trim().parse::<f64>().is_err()), count);
+            if rank > best {
+                best = rank;
+                header = (number, row.iter().collect());
+            }
+            number += 1;
+        }
+    });
+    header
+}
+
+/// The number of cells that are not empty.
+fn filled(row: &StringRecord) -> usize {
     row.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+/// Whether a spreadsheet would run the cell. A dash or a signed number is harmless.
+fn is_formula(cell: &str) -> bool {
+    let is_number = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || " .,%".contains(c));
+    inert(cell) != cell && !cell.trim().strip_prefix(['+', '-']).is_some_and(is_number)
 }
