@@ -91,6 +91,16 @@ pub fn readable_names(folder: &Path) -> impl Iterator<Item = String> + use<> {
     entries.map(|entry| name_as_text(&entry.file_name(), None))
 }
 
+/// Whether two files have the same bytes, or two folders the same names with the same contents.
+/// What cannot be read is equal to nothing.
+pub fn are_equal(one: &Path, other: &Path) -> bool {
+    if let (Ok(names), Ok(other_names)) = (sorted_names(one), sorted_names(other)) {
+        return names == other_names
+            && names.iter().all(|name| are_equal(&one.join(name), &other.join(name)));
+    }
+    matches!((fs::read(one), fs::read(other)), (Ok(bytes), Ok(other_bytes)) if bytes == other_bytes)
+}
+
 /// Whether a path stays below the folder that it is joined to, links aside.
 pub fn is_inward(path: &Path) -> bool {
     use std::path::Component::{CurDir, Normal};

@@ -1,5 +1,7 @@
 //! Importing again, and aliases.
 
+use std::path::Path;
+
 use super::*;
 
 fn folder(desk: &Desk, id: &str) -> String {
@@ -46,6 +48,64 @@ fn a_later_download_keeps_the_teachers_edits() {
         .ok("class import download.zip --out class")
         .prints("spoils (5): changed");
     assert_eq!(players(&desk), ["absent", "joins", "mended", "resubmits", "spoils"]);
+}
+
+/// Every file and folder below `path`, with the content of each file.
+fn tree(path: &Path) -> Vec<(String, Vec<u8>)> {
+    let mut entries = vec![(path.display().to_string(), std::fs::read(path).unwrap_or_default())];
+    entries.extend(path.read_dir().into_iter().flatten().flat_map(|entry| tree(&entry.unwrap().path())));
+    entries.sort();
+    entries
+}
+
+/// Imports the download with a folder in the way of the roster's draft, so that it cannot be saved.
+fn import_cut_short(desk: &Desk) {
+    let obstacle = desk.path("class/.umatobi/.roster.json.part");
+    std::fs::create_dir(&obstacle).unwrap();
+    let ran =
+        desk.run("class import download.zip --out class").says("cannot write class/.umatobi/roster.json");
+    assert_ne!(ran.status, Some(0));
+    std::fs::remove_dir(obstacle).unwrap();
+}
+
+#[test]
+fn an_import_that_was_cut_short_ends_as_an_unbroken_one() {
+    let desk = class_of(zip(&[("resubmits_1_1_a.py", PYTHON)]));
+    let later = [("resubmits_1_2_a.c", C), ("joins_2_1_a.rs", RUST), ("sorry_3_1_a.txt", "Sorry")];
+    desk.write("download.zip", zip(&later));
+    support::Ran::of(desk.tool("cp").args(["-R", "class", "before"])).exits(0);
+    desk.ok("class import download.zip --out class");
+    let unbroken = tree(&desk.path("class"));
+
+    std::fs::remove_dir_all(desk.path("class")).unwrap();
+    std::fs::rename(desk.path("before"), desk.path("class")).unwrap();
+    import_cut_short(&desk);
+    assert_eq!(desk.path("class/bots").read_dir().unwrap().count(), 2);
+    desk.ok("class import download.zip --out class");
+    assert_eq!(desk.path("class/replaced").read_dir().unwrap().count(), 1);
+    assert!(tree(&desk.path("class")) == unbroken, "the class folders differ");
+}
+
+#[test]
+fn a_file_that_the_teacher_added_after_a_cut_is_kept() {
+    let desk = class_of(zip(&[("ada_1_1_a.c", C)]));
+    import_cut_short(desk.write("download.zip", zip(&[("ada_1_2_a.py", PYTHON)])));
+    desk.write(&format!("{}/.remarks", folder(&desk, "1")), "mine")
+        .ok("class import download.zip --out class");
+    assert_eq!(desk.read(&format!("{}-2/.remarks", folder(&desk, "1").replace("bots", "replaced"))), "mine");
+}
+
+#[test]
+fn a_tournament_file_that_is_written_anew_lists_everyone_after_a_cut() {
+    let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON)]));
+    std::fs::remove_file(desk.path("class/class.toml")).unwrap();
+    // A file in the place of the folder of drafts stops the import at the first new student.
+    desk.write("class/.umatobi/draft", "");
+    desk.write("download.zip", zip(&[("ada_1_1_a.py", PYTHON), ("bob_2_1_a.py", PYTHON)]));
+    desk.run("class import download.zip --out class").says("cannot write class/.umatobi/draft");
+    std::fs::remove_file(desk.path("class/.umatobi/draft")).unwrap();
+    desk.ok("class import download.zip --out class");
+    assert_eq!(players(&desk), ["ada", "bob"]);
 }
 
 #[test]

@@ -113,8 +113,11 @@ fn open(request: &Request, download: &Download, console: &dyn Console) -> Result
     if !class.file(TOURNAMENT).exists() {
         let games: Vec<Spec> = class.rubric()?.games.into_iter().map(|setup| setup.spec).collect();
         let text = class_file::new_tournament(&games, download.student_count())?;
-        files::replace(&class.file(TOURNAMENT), text.as_bytes())?;
+        // The roster is saved first. Otherwise, after an interruption, the new file would look like one
+        // from which the teacher had removed every bot.
         class.roster.students.iter_mut().for_each(|student| student.listed = false);
+        class.save_roster()?;
+        files::replace(&class.file(TOURNAMENT), text.as_bytes())?;
     }
     Ok(class)
 }
@@ -144,13 +147,20 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
     let _ = fs::remove_dir_all(&draft);
     files::make_folder(&draft)?;
     files.write(&draft)?;
-    for old in [&bot, &unusable].into_iter().filter(|old| old.exists()) {
+    let target = if student.unusable.is_none() { &bot } else { &unusable };
+    // An import that was interrupted before it saved the roster may have put these very files there.
+    let is_in_place = files::are_equal(&draft, target);
+    for old in [&bot, &unusable].into_iter().filter(|&old| old.exists() && !(is_in_place && old == target)) {
         let mut names = (1..).map(|version| format!("replaced/{}-{version}", student.slug));
         let kept = names.find(|name| !class.file(name).exists()).expect("the names never end");
         move_folder(old, &class.file(&kept))?;
         change += &format!("; what was there, with any edits of yours, is now in {kept}");
     }
-    move_folder(&draft, if student.unusable.is_none() { &bot } else { &unusable })?;
+    if is_in_place {
+        fs::remove_dir_all(&draft).or_cannot_write(&draft)?;
+    } else {
+        move_folder(&draft, target)?;
+    }
     Ok(Some(change))
 }
 
