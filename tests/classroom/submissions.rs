@@ -196,6 +196,15 @@ fn a_link_in_a_folder_is_not_followed() {
 }
 
 #[test]
+fn a_source_in_utf16_without_a_byte_order_mark_is_named() {
+    let source: Vec<u8> = PYTHON.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let desk = class_of(zip(&[("ada_1_1_mine.py", source)]));
+    let submission = row(&desk, "submissions", "1");
+    assert_eq!(submission["status"], "no-bot");
+    assert!(submission["reason"].contains("UTF-16 without a byte-order mark"), "{submission:?}");
+}
+
+#[test]
 fn names_in_a_legacy_encoding() {
     // The writer takes only UTF-8, so the name is put in afterwards.
     let mut download = zip(&[("XXXX_31_assignsubmission_file/bot.py", PYTHON)]);

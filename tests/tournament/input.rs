@@ -43,6 +43,18 @@ fn other_spellings_give_the_same_result() {
 }
 
 #[test]
+fn utf16_without_a_byte_order_mark_is_named() {
+    let desk = desk();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        desk.write("t.toml", CLEAN.encode_utf16().flat_map(order).collect::<Vec<u8>>());
+        desk.run("run t.toml")
+            .exits(2)
+            .says("UTF-16 without a byte-order mark")
+            .says("save the file as UTF-8");
+    }
+}
+
+#[test]
 fn mistakes_name_file_line_cause_and_remedy() {
     let mistakes = [
         ("rounds", "round", 2, "there is no key `round`; did you mean `rounds`?"),

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::{decode, grouped, keyword, quoted, unknown};
+use crate::text::{NotText, decode, grouped, keyword, quoted, unknown};
 
 const MOST_BYTES: u64 = 1 << 20;
 /// The parser needs a few hundred bytes for each value, so their number is limited too.
@@ -41,8 +41,12 @@ impl Document {
                 Error::input(format!("cannot read {shown}: {error}; give the path of a .toml file"))
             })?
             .ok_or_else(|| refuse("is larger than the limit of 1 MiB; is it the right file?"))?;
-        let text =
-            decode(&bytes, None).map_err(|cause| refuse(&format!("{cause}; save the file as UTF-8")))?;
+        let text = decode(&bytes, None).map_err(|cause| match cause {
+            NotText::Malformed(line) => {
+                Error::input(format!("{shown}:{line}: this is not UTF-8 or UTF-16; save the file as UTF-8"))
+            }
+            NotText::ZeroBytes => refuse(&format!("{cause}; save the file as UTF-8")),
+        })?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let settings = text.lines().filter(|line| !line.trim_start().starts_with('#'));
         if settings.flat_map(str::bytes).filter(|byte| b"=.,[{".contains(byte)).count() > MOST_VALUES {

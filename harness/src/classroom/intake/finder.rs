@@ -2,7 +2,7 @@
 
 use super::{Files, extension, rust, split, unusable};
 use crate::error::{BotError, Fault};
-use crate::text::{joined, quoted};
+use crate::text::{NotText, decode, joined, quoted};
 
 const MOST_LISTED: usize = 6;
 const MOST_CANDIDATES: usize = 20;
@@ -114,6 +114,11 @@ fn assemble(files: &Files, main: &str, name: &str, mains: &[String]) -> Files {
 
 /// Explains to the student why no bot was found.
 fn no_bot(files: &Files, notes: &mut Vec<String>) -> String {
+    for (path, bytes) in files.0.iter().filter(|(path, _)| ["rs", "c", "py"].contains(&&*extension(path))) {
+        if let Err(cause @ NotText::ZeroBytes) = decode(bytes, None) {
+            return format!("{} {cause}; save it as UTF-8", quoted(path));
+        }
+    }
     match (files.0.is_empty(), notes.is_empty()) {
         (true, true) => "it is empty".to_owned(),
         (true, false) => format!("it holds no source: {}", notes.remove(0)),
