@@ -125,3 +125,15 @@ fn gdb_stops_in_choose_on_every_turn() {
             .prints("1. A mine plays 1");
     }
 }
+
+#[test]
+fn a_stored_bot_is_debugged_only_when_it_is_trusted() {
+    let desk = bots();
+    desk.duel("'mine.py'", 1, "").ok("run t.toml");
+    let replay = |flags: &str| {
+        Ran::of(&mut on_terminal(&desk, &format!("replay results/t g/1/bad/greedy --debug bad {flags}"), &[]))
+    };
+    assert!(!replay("").exits(2).prints("add --no-sandbox if you trust it").out.contains("seen"));
+    replay("--no-sandbox").exits(0).prints("seen 0");
+    replay("--with bad=mine.py").exits(0).prints("seen 0");
+}

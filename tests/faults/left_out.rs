@@ -83,3 +83,13 @@ fn fewer_than_two_left_is_bad_input_and_leaves_no_folder() {
     desk.run("run t.toml").exits(2).says("fewer than two bots").says("t.toml:6");
     assert!(!desk.path("results").exists());
 }
+
+#[test]
+fn an_update_tries_a_bot_that_was_left_out_again() {
+    let desk = Desk::new();
+    let package = desk.path("package.txt");
+    desk.write("bot.py", format!("open({package:?})\ndef choose(turn):\n    return 1"));
+    desk.duel("'bot.py'", 2, "random = 'random'").ok("run t.toml --no-sandbox").says("`bad` is left out");
+    desk.write("package.txt", "").ok("run t.toml --no-sandbox").says("Nothing to play");
+    desk.ok("run t.toml --no-sandbox --update").says("Playing the missing 8 of 12 games");
+}

@@ -52,3 +52,36 @@ fn a_full_log_keeps_room_for_forfeits() {
     );
     assert!(after_the_cut.contains("ms of processor time"));
 }
+
+#[test]
+fn what_a_bot_prints_when_it_is_told_to_quit_is_logged() {
+    let desk = Desk::new();
+    desk.write("bot.py", "import atexit\natexit.register(print, 'summary')\ndef choose(turn):\n    return 1");
+    desk.duel("'bot.py'", 2, "").ok("run t.toml");
+    let log = &desk.csv("results/t/bots.csv")[0]["log"];
+    assert!(desk.read(&format!("results/t/{log}")).contains("--- g, quitting\nsummary\n"));
+    desk.ok("match count bot.py greedy").prints("A bot, quitting:\n      │ summary\n");
+}
+
+#[test]
+fn a_bot_that_never_quits_is_ended() {
+    let desk = Desk::new();
+    let bot = "import atexit, time\natexit.register(time.sleep, 1000)\ndef choose(turn):\n    return 1";
+    desk.write("bot.py", bot).duel("'bot.py'", 2, "").ok("run t.toml");
+    desk.assert_nothing_is_left();
+}
+
+#[test]
+fn no_temporary_path_or_address_reaches_the_tables() {
+    let desk = Desk::new();
+    for (failure, detail) in [
+        ("from umatobi import positon", "from 'umatobi' (umatobi.py)"),
+        ("raise KeyError(object())", "<object object at 0x…>"),
+        ("import os; raise KeyError(os.path.dirname(os.getcwd()))", "'$TMPDIR/..'"),
+    ] {
+        let bot = format!("def choose(turn):\n    if turn['seat']:\n        {failure}\n    return 1");
+        desk.write("bot.py", bot).duel("'bot.py'", 1, "").ok("run t.toml");
+        let found = &desk.csv("results/t/games.csv")[1]["detail"];
+        assert!(found.ends_with(detail), "{found}");
+    }
+}

@@ -11,3 +11,4 @@ mod left_out;
 mod logs;
 mod machines;
 mod sandbox;
+mod state;

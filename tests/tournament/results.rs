@@ -162,3 +162,42 @@ fn the_largest_rules_play() {
     assert_eq!(desk.csv("results/t/games.csv").iter().filter(|game| game["ending"] == "played").count(), 56);
     desk.ok("replay results/t --all");
 }
+
+#[test]
+fn a_gauntlet_is_ranked_by_rating() {
+    let desk = Desk::new();
+    let bots = "weak = 'noisy-optimal:epsilon=0.3'\na = 'dp-optimal'\nb = 'noisy-optimal:epsilon=0.05'\nc = 'noisy-optimal'";
+    desk.write(
+        "t.toml",
+        format!("seed = 1\ngauntlet = ['weak']\n[games]\ng = 'leapfrog:opening=7'\n[bots]\n{bots}"),
+    );
+    desk.ok("run t.toml").prints("Ranks are by rating");
+    let ranks: Vec<_> =
+        desk.csv("results/t/standings.csv").iter().map(|row| row["rank"].clone() + &row["bot"]).collect();
+    assert_eq!(ranks, ["1a", "2b", "3c", "4weak"].repeat(2));
+}
+
+#[test]
+fn tables_for_excel_differ_only_by_a_byte_order_mark() {
+    let desk = Desk::new();
+    desk.write("t.toml", crate::tournament(2, "'Zoë' = 'random'")).ok("run t.toml --excel");
+    let marked = desk.tables("results/t");
+    desk.ok("replay results/t --all").prints("The CSV files match");
+    desk.ok("report results/t");
+    assert_eq!(desk.tables("results/t").map(|table| format!("\u{feff}{table}")), marked);
+}
+
+#[test]
+fn text_that_only_looks_like_typed_text_gets_a_warning() {
+    let desk = Desk::new();
+    let run = |seed: &str, name: &str| {
+        let file =
+            format!("seed = '{seed}'\n[games]\ng = 'count'\n[bots]\na = 'random'\n'{name}' = 'random'");
+        let _ = std::fs::remove_dir_all(desk.path("results"));
+        desk.write("t.toml", file).ok("run t.toml --rounds 1")
+    };
+    assert!(!run("Zoë", "Zoë 山田").err.contains("warning"));
+    run("Zoe\u{308}", "b").says("the seed holds an accent");
+    run("a\u{a0}b", "Zoe\u{308}").says("the seed holds an unusual blank (U+00A0)").says("` holds an accent");
+    desk.ok("match count random random --seed Zoe\u{308}").says("the seed holds an accent");
+}

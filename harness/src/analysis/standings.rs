@@ -10,7 +10,7 @@ use super::tally::Tally;
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub bot: usize,
-    /// Ranks start at 1, and bots with equal points share one.
+    /// Ranks start at 1, and bots that are level share one.
     pub rank: usize,
     pub tally: Tally,
     /// A bot has no rating before its first whole round.
@@ -20,7 +20,8 @@ pub struct Standing {
 }
 
 /// Sums these labels' counts. The best bot comes first, and bots of one rank are sorted by name.
-pub fn standings(labels: &[&Counts]) -> Vec<Standing> {
+/// They are ranked by points, or `by_rating` where they have not all met the same opponents.
+pub fn standings(labels: &[&Counts], by_rating: bool) -> Vec<Standing> {
     let bots = labels.first().map_or(0, |counts| counts.tallies.len());
     let ratings = Ratings::new(bots, labels.iter().flat_map(|counts| &counts.pairs), Prior::Weak);
 
@@ -36,7 +37,11 @@ pub fn standings(labels: &[&Counts]) -> Vec<Standing> {
         })
     };
     let mut rows: Vec<Standing> = (0..bots).filter_map(standing).collect();
-    let merit = |row: &Standing| row.tally.score().half_points();
+    let merit = |row: &Standing| match by_rating {
+        // Ratings are compared as the table shows them, to one decimal.
+        true => row.rating.map(|rating| (10.0 * rating.elo).round() as i64),
+        false => Some(row.tally.score().half_points() as i64),
+    };
     rows.sort_by_key(|row| Reverse(merit(row)));
     for place in 1..rows.len() {
         let [above, row] = &mut rows[place - 1..=place] else { continue };

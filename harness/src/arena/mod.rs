@@ -11,6 +11,7 @@ mod game;
 mod monitor;
 mod output;
 mod pace;
+mod paths;
 mod player;
 mod pool;
 mod process;

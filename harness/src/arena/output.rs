@@ -23,6 +23,8 @@ pub enum OutputKind<'a> {
     Printed,
     /// The bot forfeited, as this note explains. The text is what it printed on that turn.
     Forfeit(&'a str),
+    /// The bot failed as this note explains, but not when it was asked again in a fresh worker.
+    Retry(&'a str),
     /// The bot is about to be asked under a debugger. The text is a drawing of the position.
     Debugging,
 }
@@ -44,6 +46,8 @@ pub enum When<'a> {
         first_round: u32,
         last_round: u32,
     },
+    /// The bot has been told to quit.
+    Exit,
 }
 
 impl BotOutput<'_> {
@@ -51,6 +55,7 @@ impl BotOutput<'_> {
     pub fn heading(&self) -> String {
         let label = self.label;
         match self.when {
+            When::Exit => format!("{label}, quitting"),
             When::Setup => format!("{label}, setting up"),
             When::Move { opponent, round, seat, ply } => {
                 let names = GameNumber::with_seat(round, seat).seated([self.bot, opponent]);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::pace::Pace;
 use super::usage::Usage;
 use crate::bots::BuiltBot;
-use crate::error::Result;
+use crate::error::{BotError, Result};
 use crate::parallel::lock;
 use crate::system::{Host, Launch};
 use crate::tournament::GameSetup;
@@ -23,6 +23,8 @@ pub struct Player<'a> {
     pub traced: bool,
     /// Whether it runs on the terminal under a debugger, without limits.
     pub debugged: bool,
+    /// The first failure that `Usage::retries` counts.
+    pub first_retry: OnceLock<BotError>,
     /// The name that random streams are derived from, if that is not to be the bot's own.
     pub(super) alias: Option<&'static str>,
     pub(super) pace: Mutex<Pace>,
@@ -39,6 +41,7 @@ impl<'a> Player<'a> {
             reproducible: true,
             traced: false,
             debugged: false,
+            first_retry: OnceLock::new(),
             alias: None,
             pace: Mutex::default(),
             usage: Mutex::default(),

@@ -5,9 +5,10 @@ use std::ptr;
 
 use rustix::process::{Resource, getrlimit};
 
-use super::output::Observer;
+use super::output::{BotOutput, Observer, OutputKind, When};
 use super::player::Player;
 use super::process::BotProcess;
+use crate::bots::Program;
 use crate::error::Result;
 use crate::system::{Host, total_memory};
 
@@ -82,7 +83,11 @@ impl<'a> Pool<'a> {
             if stopped {
                 process.monitor.process.resume();
             }
-            (pair[side].reproducible || ptr::eq(opponent, pair[1 - side])).then_some(process)
+            if pair[side].reproducible || ptr::eq(opponent, pair[1 - side]) {
+                return Some(process);
+            }
+            self.end(process);
+            None
         });
         for idle in self.idle.iter_mut().rev().take_while(|idle| !idle.stopped) {
             idle.process.monitor.process.pause();
@@ -97,12 +102,41 @@ impl<'a> Pool<'a> {
         let memory = |idle: &IdleWorker| idle.process.monitor.peak_memory;
         let mut held: u64 = self.idle.iter().map(memory).sum();
         while self.idle.len() > self.room || self.idle.len() > 2 && held > self.memory {
-            held -= self.idle.pop_front().as_ref().map_or(0, memory);
+            let oldest = self.idle.pop_front().expect("there are more than two");
+            held -= memory(&oldest);
+            self.end(oldest.process);
         }
     }
 
     /// Ends the idle workers of the chosen players, so that their next games start in fresh ones.
     pub fn end_workers(&mut self, chosen: impl Fn(&Player) -> bool) {
-        self.idle.retain(|idle| !chosen(idle.process.player));
+        let (ended, kept) =
+            std::mem::take(&mut self.idle).into_iter().partition(|idle| chosen(idle.process.player));
+        self.idle = kept;
+        ended.into_iter().for_each(|idle| self.end(idle.process));
+    }
+
+    /// Ends a healthy worker. If anyone reads its output, it gets a moment to print its last.
+    fn end(&self, process: BotProcess) {
+        let Player { name, setup, bot, debugged, .. } = process.player;
+        if let Some(observer) =
+            self.observer.filter(|_| !debugged && !matches!(bot.program, Program::Builtin { .. }))
+            && let text = process.quit()
+            && !text.is_empty()
+        {
+            observer(BotOutput {
+                label: &setup.label,
+                bot: name,
+                when: When::Exit,
+                kind: OutputKind::Printed,
+                text: &text,
+            });
+        }
+    }
+}
+
+impl Drop for Pool<'_> {
+    fn drop(&mut self) {
+        self.end_workers(|_| true);
     }
 }

@@ -1,12 +1,14 @@
 //! A bot's running worker, as the referee talks to it.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
 use super::game::RunningGame;
 use super::monitor::{Monitor, ReplyLimits};
+use super::paths::ScratchPaths;
 use super::player::Player;
 use super::usage::Usage;
 use super::wire::{self, Reply};
@@ -16,6 +18,9 @@ use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
 use crate::games::{Deal, Position, stream};
 use crate::parallel::lock;
 use crate::system::{Exit, Host};
+
+/// The processor time that a bot gets between the end of its input and being killed.
+const TIME_TO_QUIT: Duration = Duration::from_millis(100);
 
 /// One process of a player. A method fails with `Error::Bot` when the process misbehaves, and the
 /// referee decides what that costs.
@@ -31,8 +36,7 @@ pub struct BotProcess<'a> {
     request: Vec<u8>,
     /// For each running game, how many plies the process has been told, or `None` before its first turn.
     told: Vec<Option<usize>>,
-    /// Scratch paths differ from run to run, so each is replaced in what the bot says.
-    paths: [(String, &'static str); 3],
+    paths: ScratchPaths,
 }
 
 /// The two ways of talking to a bot.
@@ -47,7 +51,8 @@ impl<'a> BotProcess<'a> {
     /// Starts a worker, which has yet to be set up.
     pub fn start(host: &Host, player: &'a Player<'a>) -> Result<Self> {
         let Player { bot, setup, traced, .. } = player;
-        let process = player.launch(host)?.start(host)?;
+        let launch = player.launch(host)?;
+        let process = launch.start(host)?;
 
         let move_ms = setup.limits.move_ms;
         let mut request = Vec::new();
@@ -70,11 +75,7 @@ impl<'a> BotProcess<'a> {
             let by_runner = matches!(bot.program, Program::Python { .. });
             Channel::Program { by_runner, heading, stream: Box::new(stream([0; 32], 0)) }
         };
-        let paths = [
-            (format!("{}/", bot.folder.display()), ""),
-            (bot.folder.display().to_string(), "."),
-            (process.scratch().display().to_string(), "$TMPDIR"),
-        ];
+        let paths = ScratchPaths::new(host, launch, &process);
         Ok(BotProcess {
             player,
             monitor: Monitor::new(process),
@@ -202,10 +203,15 @@ impl<'a> BotProcess<'a> {
             received.clear();
             return Ok(None);
         };
-        let line = received.drain(..protocol::reply_length(received).expect("the reply is complete"));
+        let mut line: Vec<u8> =
+            received.drain(..protocol::reply_length(received).expect("the reply is complete")).collect();
+        // A wrong reply is quoted only in part, and half a path could not be hidden afterwards.
+        if line.contains(&b'/') {
+            line = self.paths.hide(String::from_utf8_lossy(&line).into_owned()).into_bytes();
+        }
         match moves {
-            0 => protocol::read_ready(line.as_slice(), by_runner)?,
-            _ => answers.push(protocol::read_move(line.as_slice(), by_runner)?),
+            0 => protocol::read_ready(&line, by_runner)?,
+            _ => answers.push(protocol::read_move(&line, by_runner)?),
         }
         Ok(None)
     }
@@ -226,17 +232,29 @@ impl<'a> BotProcess<'a> {
         if error.fault == Fault::Timeout && is_command && self.monitor.slept {
             error.reason += " and sat idle; end each reply with a newline, and flush";
         }
-        BotError { fault: error.fault, reason: self.without_paths(error.reason), output }
+        BotError {
+            fault: error.fault,
+            reason: reasons::without_addresses(&self.paths.hide(error.reason)),
+            output,
+        }
     }
 
-    fn without_paths(&self, text: String) -> String {
-        self.paths.iter().fold(text, |text, (path, stand_in)| text.replace(path, stand_in))
+    /// Tells the bot to quit, gives it a moment to do so, and returns what it printed meanwhile.
+    pub fn quit(mut self) -> String {
+        self.monitor.process.close_input();
+        self.monitor.process.resume();
+        let memory = self.player.setup.limits.memory_bytes();
+        let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, is_final: false, opponent: None };
+        // It is ended either way, so there is no difference between quitting and passing a limit.
+        let _ = self.monitor.exchange(&[], limits, |received| received.len() > 1 << 20);
+        self.monitor.read_remaining_log(false);
+        self.take_printed()
     }
 
     /// Returns what the bot has printed since this was last called.
     pub fn take_printed(&mut self) -> String {
         let printed = self.monitor.take_printed();
-        if printed.is_empty() { printed } else { self.without_paths(printed) }
+        if printed.is_empty() { printed } else { self.paths.hide(printed) }
     }
 
     /// Adds what the process has used since the last call to its player's usage.

@@ -68,6 +68,14 @@ pub fn exited(exit: Exit, printed: &str, is_program: bool) -> BotError {
     BotError::new(Fault::Crash, how + &quote.unwrap_or_default())
 }
 
+/// Hides addresses such as the one in Python's `<Node object at 0x7f3a…>`, which differ from run to run.
+pub fn without_addresses(reason: &str) -> String {
+    let mut parts = reason.split(" at 0x");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts
+        .fold(start, |text, part| text + " at 0x…" + part.trim_start_matches(|c: char| c.is_ascii_hexdigit()))
+}
+
 /// The ending and the line of detail for a game that is forfeited through this error.
 pub fn forfeit(error: &BotError, move_count: Option<Move>, sandboxed: bool) -> (Ending, String) {
     let ending = match error.fault {

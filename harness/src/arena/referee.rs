@@ -1,7 +1,7 @@
 //! Plays one pair's games in lockstep, checks every move, and decides forfeits.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, Range};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -42,6 +42,7 @@ pub struct Referee<'p, 'a> {
     boards: Box<dyn Boards + 'a>,
     deals: Vec<Rc<Deal>>,
     batch: Batch,
+    retries: Vec<Retry<'a>>,
     /// The places of the games that a side is being asked about, and its answers.
     places: Vec<usize>,
     answers: Vec<i64>,
@@ -54,6 +55,15 @@ struct Batch {
     begun: [bool; 2],
     times: [BatchTime; 2],
     kills: u32,
+}
+
+/// A failure that cost the bot nothing so far, because its worker was not fresh. Unless one of the
+/// games is forfeited after all, it is reported once they are over.
+struct Retry<'a> {
+    side: usize,
+    games: RangeInclusive<GameNumber>,
+    when: When<'a>,
+    error: BotError,
 }
 
 impl<'p, 'a> Referee<'p, 'a> {
@@ -73,6 +83,7 @@ impl<'p, 'a> Referee<'p, 'a> {
             pair,
             deals: Vec::new(),
             batch: Batch::default(),
+            retries: Vec::new(),
             places: Vec::new(),
             answers: Vec::new(),
         })
@@ -104,6 +115,7 @@ impl<'p, 'a> Referee<'p, 'a> {
                 records.push(record);
                 spare.extend(games.pop_front());
             }
+            self.report_retries(GameNumber(first + records.count()));
 
             let is_due = numbers.is_empty() && games.is_empty() || delivered_at.elapsed() > DELIVER_EVERY;
             if let count @ 1.. = records.count()
@@ -248,6 +260,21 @@ impl<'p, 'a> Referee<'p, 'a> {
         };
         let Some(error) = error else { return Ok(ControlFlow::Continue(())) };
         lock(&self.pair[side].pace).failed(games.len());
+        // Many games together may pass a limit that each of them keeps, which is not the bot's fault.
+        let is_own_fault = match error.fault {
+            Fault::Killed(_) => false,
+            Fault::Timeout | Fault::Memory => games.len() == 1,
+            _ => true,
+        };
+        if is_own_fault {
+            let numbers = games[0].number..=games[games.len() - 1].number;
+            self.retries.push(Retry {
+                side,
+                games: numbers,
+                when: self.when(games, side),
+                error: error.clone(),
+            });
+        }
         let [game] = games else {
             self.end_worker(side);
             return Ok(ControlFlow::Break(()));
@@ -360,7 +387,19 @@ impl<'p, 'a> Referee<'p, 'a> {
             &error.output,
         );
         game.forfeit(side, moves, ending, detail);
+        self.retries.retain(|retry| retry.side != side || !retry.games.contains(&game.number));
         Ok(())
+    }
+
+    /// Logs and counts the retries in the games before `unfinished`.
+    fn report_retries(&mut self, unfinished: GameNumber) {
+        let due: Vec<_> = self.retries.extract_if(.., |retry| *retry.games.end() < unfinished).collect();
+        for Retry { side, when, error, .. } in due {
+            let (ending, reason) = reasons::forfeit(&error, None, false);
+            self.tell(side, when, OutputKind::Retry(&format!("{ending}: {reason}")), &error.output);
+            lock(&self.pair[side].usage).retries += 1;
+            self.pair[side].first_retry.get_or_init(|| BotError { reason, ..error });
+        }
     }
 
     fn may_try_again(&mut self, side: usize, error: &BotError, is_fresh: bool) -> Result<bool> {

@@ -32,6 +32,7 @@ pub struct Trial {
     /// Whether the bot is reproducible, or else why it cannot play.
     pub reproducible: Result<bool, BotError>,
     pub usage: Usage,
+    pub first_retry: Option<BotError>,
 }
 
 /// Plays the bot against `random`. The player's name only labels what it prints.
@@ -44,7 +45,7 @@ pub fn hold_trial(candidate: &Player, host: &Host, observer: Observer) -> Result
     let opponent = Player::new("random", random, &setup);
     let player = Player { alias: Some("bot"), ..Player::new(&candidate.name, candidate.bot.clone(), &setup) };
     let reproducible = catch_bot_error(play(&mut Pool::new(host, observer, 1), [&player, &opponent]))?;
-    Ok(Trial { reproducible, usage: player.usage() })
+    Ok(Trial { reproducible, usage: player.usage(), first_retry: player.first_retry.get().cloned() })
 }
 
 /// Plays the same games each in a fresh worker, and then all in one. Returns whether they agree.

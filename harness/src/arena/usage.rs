@@ -13,12 +13,16 @@ pub struct Usage {
     pub trial_game_ns: u64,
     /// This is 0 where the system does not tell.
     pub peak_bytes: u64,
+    /// How often it failed in a used worker, and then did not fail in a fresh one.
+    #[serde(default)]
+    pub retries: u64,
 }
 
 impl Usage {
     pub fn add(&mut self, other: Usage) {
         self.moves = self.moves.saturating_add(other.moves);
         self.total_ns = self.total_ns.saturating_add(other.total_ns);
+        self.retries = self.retries.saturating_add(other.retries);
         self.worst_ns = self.worst_ns.max(other.worst_ns);
         self.setup_ns = self.setup_ns.max(other.setup_ns);
         self.trial_game_ns = self.trial_game_ns.max(other.trial_game_ns);

@@ -76,6 +76,10 @@ pub(super) fn page(
     let mut games =
         ViewerData::new(["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())), &rubric.games);
     let clips = clips(&mut games, rubric, evaluations, marks)?;
+    let retry = evaluations.labels.iter().flatten().find_map(|evaluation| evaluation.first_retry.as_ref());
+    let retry = retry.map(|reason| {
+        format!("after playing earlier games it {reason}; that cost nothing, as it did not fail in a fresh process")
+    });
     render(&Page {
         shell: Shell::showing(printable(&rubric.title), &games)?,
         name: printable(&student.identity.name),
@@ -84,7 +88,13 @@ pub(super) fn page(
         grade: marks.grade,
         labels: rubric.games.iter().map(|setup| printable(&setup.label)).collect(),
         parts: parts.filter(|part| part.worth > 0.0).collect(),
-        troubles: marks.troubles.iter().chain(&student.notes).map(|line| printable(line)).collect(),
+        troubles: marks
+            .troubles
+            .iter()
+            .chain(&retry)
+            .chain(&student.notes)
+            .map(|line| printable(line))
+            .collect(),
         output: compiler_output(evaluations),
         clips,
     })

@@ -11,11 +11,8 @@ use super::rubric::{PARTS, part_keys};
 use super::{Class, Rubric, feedback};
 use crate::error::{Context, Result};
 use crate::files;
-use crate::report::Csv;
+use crate::report::{BYTE_ORDER_MARK, Csv};
 use crate::text::{inert, printable};
-
-/// Without this mark, Excel garbles accents.
-pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// One student's row in the grades.
 pub(super) struct Grade<'a> {

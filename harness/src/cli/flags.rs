@@ -13,7 +13,7 @@ use crate::games::{Seed, Spec};
 use crate::parallel::cores;
 use crate::report::game::Match;
 use crate::runs::{Console, Session};
-use crate::tournament::{GameSetup, Limits, MEGABYTES, MILLISECONDS, ROUNDS};
+use crate::tournament::{GameSetup, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names};
 
 /// Reads a whole number within a range.
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -40,6 +40,7 @@ impl SeedFlag {
         if matters && self.seed.is_none() {
             terminal.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
         }
+        names::lookalike("the seed", seed.as_str()).inspect(|warning| terminal.warn(warning));
         Ok(GameSetup::unlabelled(spec, &seed, limits))
     }
 }
@@ -130,6 +131,13 @@ impl MachineFlags {
         }
         Ok(session)
     }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct TableFlags {
+    /// Start each CSV file with a byte-order mark, without which Excel garbles accents
+    #[arg(long)]
+    pub excel: bool,
 }
 
 #[derive(Args, Clone)]

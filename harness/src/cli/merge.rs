@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::JobsFlag;
+use super::flags::{JobsFlag, TableFlags};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::merge::merge;
@@ -22,12 +22,15 @@ pub struct Merge {
     out: PathBuf,
 
     #[command(flatten)]
+    tables: TableFlags,
+
+    #[command(flatten)]
     jobs: JobsFlag,
 }
 
 impl Merge {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         terminal.on_interruption("Run the same command again to continue.");
-        merge(&self.shards, &self.out, &terminal.session(true, self.jobs.count())?)
+        merge(&self.shards, &self.out, self.tables.excel, &terminal.session(true, self.jobs.count())?)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::JobsFlag;
+use super::flags::{JobsFlag, TableFlags};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::publish::publish;
@@ -17,11 +17,14 @@ pub struct Report {
     dir: PathBuf,
 
     #[command(flatten)]
+    tables: TableFlags,
+
+    #[command(flatten)]
     jobs: JobsFlag,
 }
 
 impl Report {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        publish(&self.dir, &terminal.session(true, self.jobs.count())?)
+        publish(&self.dir, self.tables.excel, &terminal.session(true, self.jobs.count())?)
     }
 }

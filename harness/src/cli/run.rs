@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{MachineFlags, within};
+use super::flags::{MachineFlags, TableFlags, within};
 use super::terminal::Terminal;
 use crate::digest::Digest;
 use crate::error::Result;
@@ -40,7 +40,8 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = within(ROUNDS))]
     rounds: Option<u32>,
 
-    /// Accept changed bots, games, rounds or limits, and play only what they affect
+    /// Accept changed bots, games, rounds or limits, and play only what they affect. Bots that were
+    /// left out are tried again
     #[arg(long)]
     update: bool,
 
@@ -51,6 +52,9 @@ pub struct Run {
     /// The most games to play in lockstep. It changes no result
     #[arg(long, value_name = "N", value_parser = within(1..=u32::MAX))]
     batch: Option<u32>,
+
+    #[command(flatten)]
+    tables: TableFlags,
 
     #[command(flatten)]
     machine: MachineFlags,
@@ -65,7 +69,16 @@ impl Run {
         tournament.rounds = self.rounds.unwrap_or(tournament.rounds);
         let mut session = self.machine.open(terminal)?;
         session.batch = self.batch.map_or(session.batch, |batch| batch as usize);
-        run(&Request { tournament: &tournament, out: &out, update: self.update, shard: self.shard }, &session)
+        run(
+            &Request {
+                tournament: &tournament,
+                out: &out,
+                update: self.update,
+                shard: self.shard,
+                for_excel: self.tables.excel,
+            },
+            &session,
+        )
     }
 
     /// The seed may be a secret, so only its hash shows in the name.

@@ -9,6 +9,7 @@ use super::game::{criticism, described, drawing, letter, quote, seed_flag};
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
 use crate::analysis::tally::{Forfeits, Tally};
 use crate::arena::Usage;
+use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault, Result};
 use crate::games::{Ending, Position, Record, Records};
 use crate::text::{argument, counted, excerpt, grouped, printable, printable_lines};
@@ -26,6 +27,8 @@ pub struct Findings<'a> {
     pub flags: &'a str,
     pub reproducible: bool,
     pub usage: Usage,
+    /// The first failure that did not happen again in a fresh worker.
+    pub first_retry: Option<BotError>,
     /// The agents, and the games and the tally against each. In a `GameRef`, the bot is number 0
     /// and the agents follow.
     pub agents: &'a [Builtin],
@@ -95,9 +98,16 @@ impl Findings<'_> {
             Some(peak) => measured(&format!("uses {} MB", decimals(peak, 0)), peak, limits.memory_mb, "MB"),
             None => warned("its memory cannot be measured on this system"),
         };
-        if self.reproducible {
+        if let Some(BotError { reason, output, .. }) = &self.first_retry {
+            let times = counted(self.usage.retries, "time");
+            let advice = "It lost no game by this, as it was asked again in a fresh process and did not fail there.\n\
+                          Look for something that it keeps from game to game, such as a global table or counter.";
+            text += &warned(&format!("failed {times} after playing earlier games: it {}", printable(reason)));
+            text += &(indented(&quote(&tidy_trace(output)), "  ") + &indented(advice, MARGIN));
+        }
+        if self.reproducible && self.first_retry.is_none() {
             text += &passed("is reproducible");
-        } else {
+        } else if !self.reproducible {
             let advice = "It may play, but the commands below can show other games. Take chances only from the\n\
                           SDK's random stream (in Python, `random`), and keep nothing from game to game.";
             text += &warned("is not reproducible: a clock, its own generator or earlier games steer it");

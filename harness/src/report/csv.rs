@@ -1,5 +1,9 @@
 //! Builds CSV text in memory.
 
+/// Excel reads a CSV file as UTF-8 only if it starts with this mark.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A table that is being written.
 pub struct Csv(::csv::Writer<Vec<u8>>);
 
 impl Default for Csv {

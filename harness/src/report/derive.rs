@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::csv::BYTE_ORDER_MARK;
 use super::privacy::published_record;
 use super::rows::{DEAL_COLUMNS, DealRows, GAME_COLUMNS, GameRows};
 use super::summary::Summary;
 use super::tables;
 use crate::analysis::count::{Counts, Slice, count, slices};
 use crate::error::Result;
-use crate::files::{self, AtomicFile};
+use crate::files::AtomicFile;
 use crate::parallel;
 use crate::results::{Results, Schedule, Usages};
 use crate::tournament::{GameNumber, GameSetup};
@@ -20,13 +21,18 @@ pub const TABLES: [&str; 4] = ["games.csv", "deals.csv", "standings.csv", "pairi
 pub fn derive(
     results: &Results,
     into: &Path,
+    for_excel: bool,
     jobs: usize,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<Summary> {
     let Results { manifest, folder, .. } = results;
-    let [games, deals, standings, pairings] = TABLES.map(|name| into.join(name));
-    let mut games = AtomicFile::create(&games)?;
-    let mut deals = AtomicFile::create(&deals)?;
+    let create = |name: &str| {
+        let mut file = AtomicFile::create(&into.join(name))?;
+        file.write(if for_excel { BYTE_ORDER_MARK.as_bytes() } else { b"" }).map(|()| file)
+    };
+    let [games, deals, standings, pairings] = TABLES.map(create);
+    let [mut games, mut deals, mut standings, mut pairings, mut bots] =
+        [games?, deals?, standings?, pairings?, create("bots.csv")?];
     games.write(GAME_COLUMNS.as_bytes())?;
     deals.write(DEAL_COLUMNS.as_bytes())?;
     let mut all_counts = Vec::new();
@@ -37,11 +43,10 @@ pub fn derive(
     }
     let summary = Summary::new(manifest, all_counts, jobs)?;
 
-    games.publish()?;
-    deals.publish()?;
-    files::replace(&standings, &tables::standings(manifest, &summary))?;
-    tables::write_pairings(&pairings, manifest, &summary)?;
-    files::replace(&into.join("bots.csv"), &tables::bots(manifest, &Usages::load(folder)))?;
+    standings.write(&tables::standings(manifest, &summary))?;
+    tables::write_pairings(&mut pairings, manifest, &summary)?;
+    bots.write(&tables::bots(manifest, &Usages::load(folder)))?;
+    [games, deals, standings, pairings, bots].into_iter().try_for_each(AtomicFile::publish)?;
     Ok(summary)
 }
 

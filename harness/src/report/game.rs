@@ -17,8 +17,15 @@ const PRINTED_LINES: usize = 20;
 /// The name of a person who plays.
 pub const YOU: &str = "you";
 
-/// What a bot printed in one game, by ply, or under `None` while it set up.
-pub type Printed = BTreeMap<Option<usize>, String>;
+/// What a bot printed at each stage of one game.
+pub type Printed = BTreeMap<Stage, String>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Setup,
+    Ply(usize),
+    Exit,
+}
 
 /// One finished game, with all that is needed to show it.
 pub struct Match {
@@ -51,15 +58,19 @@ impl Match {
     pub fn narrate(&self) -> Result<String> {
         let names = self.names();
         let player = |seat: Seat| format!("{} {}", letter(seat), names[seat.index()]);
-        let said = |seat: Seat, ply| {
-            self.printed[seat.index()].get(&ply).map(|text| quote(text)).unwrap_or_default()
+        let said = |seat: Seat, stage| {
+            self.printed[seat.index()].get(&stage).map(|text| quote(text)).unwrap_or_default()
         };
         let id = paint(BOLD, printable(&self.id.to_string()));
         let spec = paint(FAINT, excerpt(&self.setup.spec.to_string(), 80));
         let mut text = format!("{id}  {spec}\nA is {} and moves first. B is {}.\n", names[0], names[1]);
-        for seat in Seat::BOTH.into_iter().filter(|seat| self.printed[seat.index()].contains_key(&None)) {
-            text += &format!("\n{}, setting up:\n{}", player(seat), said(seat, None));
-        }
+        let outside_game = |stage, before: &str, doing: &str, after: &str| -> String {
+            let seats = Seat::BOTH.into_iter().filter(|seat| self.printed[seat.index()].contains_key(&stage));
+            seats
+                .map(|seat| format!("{before}{}, {doing}:\n{}{after}", player(seat), said(seat, stage)))
+                .collect()
+        };
+        text += &outside_game(Stage::Setup, "\n", "setting up", "");
 
         let record = self.record();
         let round = self.setup.rules.round(self.id.round)?;
@@ -74,7 +85,7 @@ impl Match {
                 text += "\n";
             } else {
                 text += &format!("{number:>4}. {} plays {what}\n", player(seat));
-                text += &(said(seat, Some(ply.index)) + &mistake_line(ply));
+                text += &(said(seat, Stage::Ply(ply.index)) + &mistake_line(ply));
             }
             text += &format!("{}\n", drawing(&*ply.after));
         }
@@ -82,9 +93,9 @@ impl Match {
             let how = paint(BAD, format!("forfeits ({})", record.ending));
             text +=
                 &format!("{:>4}. {} {how}: {}\n", plies.len() + 1, player(loser), printable(record.detail));
-            text += &format!("{}\n", said(loser, Some(plies.len())));
+            text += &format!("{}\n", said(loser, Stage::Ply(plies.len())));
         }
-        Ok(text + &self.conclusion())
+        Ok(text + &outside_game(Stage::Exit, "", "quitting", "\n") + &self.conclusion())
     }
 
     fn names(&self) -> [String; 2] {

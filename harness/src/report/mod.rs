@@ -15,6 +15,6 @@ pub mod style;
 mod summary;
 mod tables;
 
-pub use csv::Csv;
+pub use csv::{BYTE_ORDER_MARK, Csv};
 pub use derive::{TABLES, derive};
 pub use summary::Summary;

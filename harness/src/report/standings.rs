@@ -103,6 +103,9 @@ fn flag_meaning(flag: Flag) -> &'static str {
 fn legend(blocks: &[Block]) -> String {
     let rows = || blocks.iter().flat_map(|block| &block.standings);
     let mut legend = String::new();
+    if blocks.iter().any(|block| block.by_rating) {
+        legend += &format!("{}\n", Block::BY_RATING);
+    }
     if rows().any(|row| row.close_to_next) {
         legend += "≈ next: these games cannot tell the bot from the one below it.\n";
     }

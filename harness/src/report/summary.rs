@@ -12,6 +12,12 @@ use crate::tournament::names::OVERALL;
 pub struct Block {
     pub label: String,
     pub standings: Vec<Standing>,
+    pub by_rating: bool,
+}
+
+impl Block {
+    /// What the tables say below standings that are ranked by rating.
+    pub const BY_RATING: &str = "Ranks are by rating, since not all bots met the same opponents.";
 }
 
 /// The counts and standings of a whole tournament, from which every table and page is written.
@@ -26,17 +32,22 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn new(manifest: &Manifest, counts: Vec<Counts>, jobs: usize) -> Result<Summary> {
-        let mut groups: Vec<Vec<&Counts>> = counts.iter().map(|counts| vec![counts]).collect();
-        groups.extend((counts.len() != 1).then(|| counts.iter().collect()));
-        let mut ranked = parallel::map(groups, jobs, |group| Ok(standings(&group)))?;
+        let by_rating: Vec<bool> = manifest.schedules().map(|schedule| !schedule.is_round_robin()).collect();
+        let labels = manifest.labels().into_iter().zip(&counts).zip(&by_rating);
+        let mut groups: Vec<_> =
+            labels.map(|((label, counts), &by_rating)| (label, vec![counts], by_rating)).collect();
+        groups.extend(
+            (counts.len() != 1).then(|| (OVERALL, counts.iter().collect(), by_rating.contains(&true))),
+        );
+        let mut blocks = parallel::map(groups, jobs, |(label, counts, by_rating)| {
+            Ok(Block { label: label.into(), standings: standings(&counts, by_rating), by_rating })
+        })?;
         // With one label, the overall standings are that label's.
-        ranked.resize(counts.len() + 1, ranked[0].clone());
-        let labels = manifest.labels().into_iter().chain([OVERALL]);
+        if let [only] = &blocks[..counts.len()] {
+            blocks.push(Block { label: OVERALL.into(), standings: only.standings.clone(), ..*only });
+        }
         Ok(Summary {
-            blocks: labels
-                .zip(ranked)
-                .map(|(label, standings)| Block { label: label.into(), standings })
-                .collect(),
+            blocks,
             played: counts.iter().flat_map(|counts| &counts.pairs).map(|pair| pair.score().played()).sum(),
             scheduled: manifest
                 .schedules()

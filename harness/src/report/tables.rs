@@ -1,7 +1,5 @@
 //! `standings.csv`, `pairings.csv` and `bots.csv`.
 
-use std::path::Path;
-
 use super::csv::Csv;
 use super::privacy::published;
 use super::style::decimals;
@@ -51,9 +49,8 @@ pub(super) fn standings(manifest: &Manifest, summary: &Summary) -> Vec<u8> {
 }
 
 /// Every pair appears twice, once from each side.
-pub(super) fn write_pairings(path: &Path, manifest: &Manifest, summary: &Summary) -> Result<()> {
+pub(super) fn write_pairings(file: &mut AtomicFile, manifest: &Manifest, summary: &Summary) -> Result<()> {
     let names = manifest.names();
-    let mut file = AtomicFile::create(path)?;
     file.write(&Csv::new(["game", "bot", "opponent", "wins", "draws", "losses"]).into_bytes())?;
     for (label, counts) in manifest.games.keys().zip(&summary.counts) {
         let mut pairs_of = vec![Vec::new(); names.len()];
@@ -71,12 +68,13 @@ pub(super) fn write_pairings(path: &Path, manifest: &Manifest, summary: &Summary
             file.write(&csv.into_bytes())?;
         }
     }
-    file.publish()
+    Ok(())
 }
 
 pub(super) fn bots(manifest: &Manifest, usages: &Usages) -> Vec<u8> {
     let mut csv = Csv::new(
-        "bot,game,status,reason,hash,mean_ms,worst_ms,setup_ms,peak_mb,reproducible,copy,log".split(','),
+        "bot,game,status,reason,hash,mean_ms,worst_ms,setup_ms,peak_mb,reproducible,copy,log,retries"
+            .split(','),
     );
     let schedules: Vec<_> = manifest.schedules().collect();
     for (bot, (name, record)) in manifest.bots.iter().enumerate() {
@@ -106,6 +104,7 @@ pub(super) fn bots(manifest: &Manifest, usages: &Usages) -> Vec<u8> {
                 &*reproducible,
                 &copy,
                 &log,
+                &usage.retries.to_string(),
             ]));
         }
     }

@@ -51,16 +51,16 @@ impl Logs {
 
     /// Adds what happened in the arena.
     pub fn observe(&self, output: BotOutput) {
-        match output.kind {
-            OutputKind::Printed => self.append(output.bot, &PRINTS, || entry(&output.heading(), output.text)),
-            OutputKind::Forfeit(note) => self.append(output.bot, &FORFEITS, || {
-                entry(
-                    &format!("FORFEIT in {}", output.heading()),
-                    &format!("{note}\n{}", tail(output.text, 500)),
-                )
-            }),
-            OutputKind::Debugging => {}
-        }
+        let (cap, prefix, note) = match output.kind {
+            OutputKind::Printed => {
+                return self.append(output.bot, &PRINTS, || entry(&output.heading(), output.text));
+            }
+            OutputKind::Forfeit(note) => (&FORFEITS, "FORFEIT in", note),
+            OutputKind::Retry(note) => (&PRINTS, "RETRIED in a fresh process, after failing in", note),
+            OutputKind::Debugging => return,
+        };
+        let heading = format!("{prefix} {}", output.heading());
+        self.append(output.bot, cap, || entry(&heading, &format!("{note}\n{}", tail(output.text, 500))));
     }
 
     /// Adds a log from another folder.

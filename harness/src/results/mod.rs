@@ -7,6 +7,8 @@ mod journal;
 mod logs;
 mod manifest;
 mod schedule;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use std::path::Path;

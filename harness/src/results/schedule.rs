@@ -110,6 +110,11 @@ impl Schedule<'_> {
         pairs(self.playing.len()) - pairs(self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count())
     }
 
+    /// Whether every bot that plays meets every other.
+    pub fn is_round_robin(&self) -> bool {
+        self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
+    }
+
     /// Pairs every bot with one block of opponents, and then with the next block. A pool that holds
     /// a block's workers then has to start few of them.
     pub fn pairs_in_blocks(&self, size: usize) -> impl Iterator<Item = Pair> + Send {

@@ -25,7 +25,8 @@ pub(super) struct Admitter<'a> {
 
 impl Admitter<'_> {
     /// Takes over the copies of unchanged bots, and their admissions under unchanged conditions.
-    pub fn inherit(&mut self, earlier: &Manifest) -> Result<()> {
+    /// With `retry`, bots that were left out are tried again, as a missing package may be there by now.
+    pub fn inherit(&mut self, earlier: &Manifest, retry: bool) -> Result<()> {
         let Manifest { bots, games, limits, sandbox, .. } = &mut *self.manifest;
         if earlier.sandbox.wanted != sandbox.wanted {
             return Ok(());
@@ -35,7 +36,11 @@ impl Admitter<'_> {
             let Some(old) = earlier.bots.get(name).filter(|old| old.hash == record.hash) else { continue };
             if earlier.limits == *limits && old.options == record.options {
                 let unchanged = |label: &String| games.get(label) == earlier.games.get(label);
-                record.games.extend(old.games.clone().into_iter().filter(|(label, _)| unchanged(label)));
+                let kept = old
+                    .games
+                    .iter()
+                    .filter(|(label, admission)| unchanged(label) && (admission.plays() || !retry));
+                record.games.extend(kept.map(|(label, admission)| (label.clone(), admission.clone())));
             }
             let Some(copy) = &old.copy else { continue };
             if !restored.contains_key(&old.hash) {

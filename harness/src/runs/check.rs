@@ -16,7 +16,7 @@ use crate::error::{BotError, Fault, Result, catch_bot_error};
 use crate::games::{Ending, Seed, Spec};
 use crate::parallel::lock;
 use crate::report::check::{Findings, cannot_play, conclusion, failed, passed, title, warned};
-use crate::tournament::{BotSource, GameNumber, GameSetup, Limits};
+use crate::tournament::{BotSource, GameNumber, GameSetup, Limits, names};
 
 const ROUNDS: u32 = 20;
 /// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
@@ -41,6 +41,7 @@ impl Check<'_> {
     pub fn run(&self, session: &Session) -> Result<bool> {
         let source = BotSource::from_argument(self.bot)?;
         let name = source.default_name();
+        names::lookalike("the seed", self.seed.as_str()).inspect(|warning| session.console.warn(warning));
         let built = catch_bot_error(build(&source, BuildOptions::new(self.limits), session))?;
         session.console.print(&title(&name))?;
         let is_ready = match built {
@@ -81,8 +82,9 @@ impl Check<'_> {
             player.traced = true;
             let (text, failure) = match trial.reproducible {
                 Ok(reproducible) => {
-                    let findings =
+                    let mut findings =
                         self.play_panel(player.after_trial(reproducible, trial.usage), name, session)?;
+                    findings.first_retry = findings.first_retry.or(trial.first_retry);
                     let found = (
                         findings.steps()?,
                         findings.total.forfeits.first().map(|forfeit| forfeit.detail.clone()),
@@ -155,6 +157,7 @@ impl Check<'_> {
             flags,
             reproducible,
             usage: player.usage(),
+            first_retry: player.first_retry.get().cloned(),
             agents,
             games,
             tallies,

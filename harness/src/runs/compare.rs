@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::prepare::enter;
+use super::prepare::{enter, warn_of_retries};
 use super::scheduler::play_in_order;
 use super::session::Session;
 use crate::analysis::score::PairScore;
@@ -44,5 +44,8 @@ pub fn compare(bots: [&str; 2], setup: &GameSetup, test: SequentialTest, session
             Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         },
     )?;
+    for player in [&new, &old] {
+        warn_of_retries(player, "`umatobi check` shows more", session);
+    }
     session.console.print(&comparison::answer(&setup.spec, bots, test, &score, &tallies))
 }

@@ -8,11 +8,13 @@ use super::players::Players;
 use super::session::Session;
 use crate::arena::Pool;
 use crate::parallel::cores;
-use crate::results::Journal;
+use crate::results::{Journal, Schedule};
 use crate::text::{counted, grouped, joined, quoted};
 
 /// Roughly what a pairing costs however few its games: waking two workers, and one batch's round trips.
 const PAIRING_SECONDS: f64 = 2e-4;
+/// Looking up more pairs than this takes long enough to be worth a message.
+const MANY_PAIRS: u64 = 2_000_000;
 
 /// Returns the number of games that the journal lacks.
 pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) -> u64 {
@@ -22,15 +24,27 @@ pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) 
     let mut pairings = 0;
     // For each label and bot, the number of its games that are missing.
     let mut games = vec![vec![0; bots.len()]; players.schedules.len()];
+    let pairs: u64 = players.schedules.iter().map(Schedule::pair_count).sum();
+    if pairs > MANY_PAIRS && !journal.is_empty() {
+        session.console.note(&format!("Looking up {} in the journal.", counted(pairs, "pairing")));
+    }
+    session.console.begin("Planning", pairs);
     for schedule in players.schedules {
         for pair in schedule.pairs() {
-            let count: u64 = schedule.missing(journal, pair).iter().map(|run| run.len() as u64).sum();
-            all += schedule.own_games(pair).len() as u64;
+            let own = schedule.own_games(pair).len() as u64;
+            // Working out the keys of a hundred million pairs takes a minute, which a new run is spared.
+            let count = match journal.is_empty() {
+                true => own,
+                false => schedule.missing(journal, pair).iter().map(|run| run.len() as u64).sum(),
+            };
+            all += own;
             missing += count;
             pairings += u32::from(count > 0);
             pair.iter().for_each(|&bot| games[schedule.label][bot] += count);
         }
+        session.console.advance(schedule.pair_count());
     }
+    session.console.end();
     if missing == 0 {
         session.console.note(&format!("Nothing to play: the journal has all {}.", counted(all, "game")));
         return 0;

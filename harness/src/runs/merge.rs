@@ -14,7 +14,7 @@ use crate::tournament::Shard;
 const CHUNK: u32 = 4096;
 
 /// A merge can be repeated after an interruption, or after the shards were updated.
-pub fn merge(paths: &[PathBuf], out: &Path, session: &Session) -> Result<()> {
+pub fn merge(paths: &[PathBuf], out: &Path, for_excel: bool, session: &Session) -> Result<()> {
     let open = |path: &PathBuf| Folder::open(path).and_then(|folder| Ok((folder.manifest()?, folder)));
     let shards = paths.iter().map(open).collect::<Result<Vec<_>>>()?;
     check_complete(&shards)?;
@@ -57,7 +57,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, session: &Session) -> Result<()> {
         manifest.bots.keys().for_each(|name| logs.absorb(&Logs::new(folder), name));
     }
     usages.save(&target)?;
-    publish(out, session)
+    publish(out, for_excel, session)
 }
 
 fn first_difference(a: &Manifest, b: &Manifest) -> Option<String> {

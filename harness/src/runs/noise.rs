@@ -9,7 +9,7 @@ use umatobi_agents::{Builtin, Mode, Noise};
 use umatobi_sdk::Seat;
 
 use super::compare::ROUNDS_PER_WORKER;
-use super::prepare::enter;
+use super::prepare::{enter, warn_of_retries};
 use super::scheduler::play_in_order;
 use super::session::Session;
 use crate::analysis::noise::{Exact, Point, Sweep};
@@ -87,6 +87,7 @@ impl Question<'_> {
             forfeits += u64::from(record.ending.is_forfeit());
             Ok(ControlFlow::Continue(()))
         })?;
+        warn_of_retries(&opponent, "`umatobi check` shows more", session);
         if forfeits > 0 {
             let games = counted(forfeits, "game");
             session

@@ -8,7 +8,7 @@ use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, When};
 use crate::bots::{BuiltBot, tidy_trace};
 use crate::error::Result;
 use crate::parallel::lock;
-use crate::report::game::{Match, Printed, letter};
+use crate::report::game::{Match, Printed, Stage, letter};
 use crate::tournament::{BotSource, GameId, GameNumber, GameSetup, names};
 
 const MOST_PRINTED: usize = 1 << 20;
@@ -70,10 +70,15 @@ pub(super) fn play(
 fn keep(printed: &mut Printed, output: BotOutput) {
     // The latest move's output is always kept, as it may explain a forfeit.
     if printed.values().map(String::len).sum::<usize>() > MOST_PRINTED
+        && !matches!(output.when, When::Exit)
         && let Some(mut last) = printed.last_entry()
     {
         last.insert("[left out: over 1 MiB was printed]".into());
     }
-    let ply = if let When::Move { ply, .. } = output.when { Some(ply) } else { None };
-    printed.insert(ply, tidy_trace(output.text));
+    let stage = match output.when {
+        When::Move { ply, .. } => Stage::Ply(ply),
+        When::Exit => Stage::Exit,
+        _ => Stage::Setup,
+    };
+    printed.insert(stage, tidy_trace(output.text));
 }

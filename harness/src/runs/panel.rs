@@ -23,6 +23,9 @@ pub struct Evaluation {
     pub reproducible: bool,
     /// The games against each of the panel.
     pub games: Vec<Records>,
+    /// What the bot did in its first failure that did not happen again in a fresh worker.
+    #[serde(default)]
+    pub first_retry: Option<String>,
 }
 
 impl<'a> Panel<'a> {
@@ -52,10 +55,9 @@ pub fn evaluate<'a>(
         let (bot, panel) = bots[place];
         let must_stop = until_forfeit && record.is_forfeited_by(number.seat(0));
         if must_stop || games.len() == panel.0.len() && number.0 + 1 == 2 * rounds {
-            finished(
-                place,
-                Evaluation { reproducible: bot.reproducible, games: std::mem::take(&mut games) },
-            )?;
+            let first_retry = bot.first_retry.get().map(|error| error.reason.clone());
+            let games = std::mem::take(&mut games);
+            finished(place, Evaluation { reproducible: bot.reproducible, games, first_retry })?;
             place += 1;
         }
         Ok(if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

@@ -12,7 +12,7 @@ use crate::bots::{self, Builder, BuiltBot, SourceCopy};
 use crate::digest::Digest;
 use crate::error::{BotError, Error, Result, catch_bot_error};
 use crate::parallel::{self, cores};
-use crate::text::quoted;
+use crate::text::{counted, quoted};
 use crate::tournament::{BotSource, GameSetup, Limits};
 
 /// How bots are to be built.
@@ -139,6 +139,9 @@ pub fn enter<'a>(
     }
     let trial = hold_trials(std::slice::from_ref(&player), None, session)?.remove(0);
     let reproducible = trial.reproducible.map_err(|error| Error::Bot(error).naming_bot(name))?;
+    if !reproducible {
+        session.console.warn(&not_reproducible(name, &setup.label));
+    }
     Ok(player.after_trial(reproducible, trial.usage))
 }
 
@@ -147,4 +150,18 @@ pub(super) fn not_reproducible(name: &str, labels: &str) -> String {
         "{} is not reproducible in {labels}: a clock, its own generator or earlier games steer it. It plays on, but its games may not replay",
         quoted(name)
     )
+}
+
+/// Tells the user if a bot's failures were retried. `remedy` says where to learn more.
+pub(super) fn warn_of_retries(player: &Player, remedy: &str, session: &Session) {
+    if let retries @ 1.. = player.usage().retries {
+        let example = player.first_retry.get().map(|error| format!(" (it {})", error.reason));
+        session.console.warn(&format!(
+            "{} failed {} in {} after playing earlier games{}. It did not fail when asked again in a fresh process, so it lost no game by that; {remedy}",
+            quoted(&player.name),
+            counted(retries, "time"),
+            player.setup.label,
+            example.unwrap_or_default()
+        ));
+    }
 }

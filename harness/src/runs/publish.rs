@@ -9,7 +9,7 @@ use crate::report::{derive, page, standings};
 use crate::results::{Folder, Results};
 
 /// Derives a folder's files, and prints its standings.
-pub fn publish(path: &Path, session: &Session) -> Result<()> {
+pub fn publish(path: &Path, for_excel: bool, session: &Session) -> Result<()> {
     let console = session.console;
     // The journal is read under the lock, so that whoever writes last has seen the most games.
     let lock = Folder::open(path)?.lock_reports()?;
@@ -18,7 +18,7 @@ pub fn publish(path: &Path, session: &Session) -> Result<()> {
         console.warn(&format!("{damage}; `umatobi run` plays its games again"));
     }
     let summary = session.stage("Writing", results.played(), || {
-        let summary = derive(&results, path, session.jobs, &|games| console.advance(games))?;
+        let summary = derive(&results, path, for_excel, session.jobs, &|games| console.advance(games))?;
         files::replace(&path.join(page::FILE), page::results(&results, &summary)?.as_bytes())
             .map(|()| summary)
     })?;

@@ -1,6 +1,8 @@
 //! Plays a tournament's games again from their seeds, and compares them with the log.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -14,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::games::{Record, Seed};
 use crate::parallel::lock;
 use crate::report::game::Match;
-use crate::report::{TABLES, derive};
+use crate::report::{BYTE_ORDER_MARK, TABLES, derive};
 use crate::results::{Admission, Results, Usages};
 use crate::text::{counted, grouped, printable, quoted};
 use crate::tournament::{BotSource, GameId, GameNumber, GameRef, GameSetup, Tournament};
@@ -76,6 +78,12 @@ pub fn from_folder(results: &Results, logged: &Match, changes: &Changes, session
         [seat]
     {
         Some(source) => build(source, options, session),
+        None if options.for_debugger && session.host.sandbox() && !records[seat].is_builtin() => {
+            Err(Error::input(format!(
+                "--debug runs the folder's copy of {} outside the sandbox, where it can do whatever you can; add --no-sandbox if you trust it, or debug your own version by adding --with",
+                quoted(&names[seat])
+            )))
+        }
         None => restore(results, &names[seat], session),
     })
 }
@@ -112,6 +120,7 @@ pub fn from_file(
     changes: &Changes,
     session: &Session,
 ) -> Result<Match> {
+    tournament.lookalikes().for_each(|warning| session.console.warn(&warning));
     let seed = seed.or(tournament.seed.as_ref()).ok_or_else(|| {
         Error::input("this file has no seed, so its run drew one; use `umatobi replay DIR ID` on the results folder, or give --seed")
     })?;
@@ -183,8 +192,13 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
         }
     }
 
+    let mut start = [0; BYTE_ORDER_MARK.len()];
+    let games = Some(results.folder.path().join(TABLES[0])).filter(|path| path.is_file());
+    let is_read =
+        games.is_some_and(|path| File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok());
+    let for_excel = is_read && start == BYTE_ORDER_MARK.as_bytes();
     let fresh = session.host.folder()?;
-    let summary = derive(results, fresh.path(), session.jobs, &|_| {})?;
+    let summary = derive(results, fresh.path(), for_excel, session.jobs, &|_| {})?;
     let content =
         |path: &Path| path.is_file().then(|| Digest::new("table").file(path).ok().map(Digest::finish));
     let is_stale =

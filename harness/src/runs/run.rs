@@ -9,7 +9,7 @@ use super::admission::Admitter;
 use super::changes::{changes, irreconcilable};
 use super::estimate::announce;
 use super::players::Players;
-use super::prepare::{copy_all, hash_of};
+use super::prepare::{copy_all, hash_of, warn_of_retries};
 use super::publish::publish;
 use super::session::Session;
 use crate::error::{Error, Result};
@@ -32,6 +32,7 @@ pub struct Request<'a> {
     /// Whether a folder that holds an earlier version of the tournament may be brought up to date.
     pub update: bool,
     pub shard: Option<Shard>,
+    pub for_excel: bool,
 }
 
 pub fn run(request: &Request, session: &Session) -> Result<()> {
@@ -41,6 +42,7 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
             "shards cannot agree on a drawn seed; put `seed = …` in the tournament file, or give --seed",
         ));
     }
+    tournament.lookalikes().for_each(|warning| session.console.warn(&warning));
     let folder = LockedFolder::new(out)?;
     let earlier = folder.earlier.as_ref();
     let logs = Logs::new(&folder);
@@ -58,7 +60,7 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     };
     if let Some(earlier) = earlier {
         reconcile(earlier, admitter.manifest, request, session)?;
-        admitter.inherit(earlier)?;
+        admitter.inherit(earlier, request.update)?;
     }
     let build_errors = admitter.build(&copies)?;
     let measured = admitter.try_out()?;
@@ -81,7 +83,7 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     usages.save(&folder)?;
     play_missing(&Players::new(&schedules, &bots, &usages), &usages, &folder, &logs, session)?;
 
-    let Some(shard) = shard else { return publish(out, session) };
+    let Some(shard) = shard else { return publish(out, request.for_excel, session) };
     folder
         .mark_partial(Some(&format!("This is shard {shard}. `umatobi merge` joins it with the others.")))?;
     let note = format!(
@@ -214,5 +216,8 @@ fn play_missing(
             },
         )
     })?;
+    for (_, _, player) in players.all() {
+        warn_of_retries(player, &format!("see {}", logs.path(&player.name).display()), session);
+    }
     save_usage()
 }

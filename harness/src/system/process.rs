@@ -202,6 +202,13 @@ impl Process {
         platform::idleness(self.child.pid)
     }
 
+    /// Closes the process's input, which tells it to quit.
+    pub fn close_input(&mut self) {
+        if let Ok((_, dead_end)) = io::pipe() {
+            self.input = dead_end;
+        }
+    }
+
     pub fn pause(&self) {
         self.child.signal(Signal::STOP);
     }

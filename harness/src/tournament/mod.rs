@@ -21,6 +21,7 @@ pub use shard::Shard;
 pub use source::{BotSource, Origin};
 
 use crate::games::{Seed, Spec};
+use crate::text::quoted;
 
 /// A tournament as it was asked for. Games and bots are kept in the order of the result files.
 #[derive(Clone, Debug)]
@@ -37,4 +38,13 @@ pub struct Tournament {
     pub games: BTreeMap<String, Spec>,
     pub bots: BTreeMap<String, BotSource>,
     pub limits: Limits,
+}
+
+impl Tournament {
+    /// Warns of each seed, label and name that would give other games if it were typed again.
+    pub fn lookalikes(&self) -> impl Iterator<Item = String> {
+        let seed = self.seed.iter().filter_map(|seed| names::lookalike("the seed", seed.as_str()));
+        let named = self.games.keys().chain(self.bots.keys());
+        seed.chain(named.filter_map(|name| names::lookalike(&quoted(name), name)))
+    }
 }

@@ -43,6 +43,24 @@ pub fn from_text(text: &str) -> String {
     if kept.is_empty() { "bot".to_owned() } else { kept.trim_end().to_owned() }
 }
 
+/// Seeds, labels and names decide the games byte by byte. This warns if `text` holds something that
+/// looks like what people type, but is not.
+pub fn lookalike(what: &str, text: &str) -> Option<String> {
+    let is_odd_blank = |c: char| {
+        c.is_whitespace() && c != ' ' && c != '\u{3000}' || "\u{ad}\u{200b}\u{2060}\u{feff}".contains(c)
+    };
+    let oddity = match text.chars().find(|&c| is_odd_blank(c)) {
+        Some(blank) => format!("an unusual blank (U+{:04X})", u32::from(blank)),
+        None if !unicode_normalization::is_nfc(text) => {
+            "an accent that is a character of its own, as in text copied from macOS".into()
+        }
+        None => return None,
+    };
+    Some(format!(
+        "{what} holds {oddity}. The same text typed again would give other games; retype it, unless results depend on it already"
+    ))
+}
+
 /// Names two bots that meet outside a tournament. The second gets `-2` if their names clash.
 pub fn distinct([first, second]: [&str; 2]) -> [String; 2] {
     let suffix = if folded(first) == folded(second) { "-2" } else { "" };

@@ -13,7 +13,7 @@ const games = data.games.map(([label, round, bots, start, lead, plies, winner, f
 
 /** The move that leads to position `number`, from 1. */
 function plyOf(game, number) {
-  const [move, seat, words, position, lead, decision, criticism] = data.plies[game.plies[number - 1]];
+  const [move, words, position, lead, decision, criticism, seat] = data.plies[game.plies[number - 1]];
   const opening = number <= game.label.opening;
   return {
     move,

@@ -1,1 +1,3 @@
+mod pace;
+mod referee;
 mod untrusted;

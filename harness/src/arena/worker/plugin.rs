@@ -15,6 +15,9 @@ use umatobi_sdk::abi;
 use super::crash_report;
 use crate::arena::wire;
 
+/// The size of the table in the first release, which ended with `finish`.
+const FIRST_TABLE_SIZE: usize = std::mem::offset_of!(abi::Plugin, finish) + size_of::<usize>();
+
 /// One of the games that the worker is playing.
 pub struct Game {
     /// The plugin's own state for this game, or null before its first turn.
@@ -123,9 +126,15 @@ fn open(path: &Path) -> Result<abi::Plugin, String> {
             abi::VERSION
         ));
     }
-    if (size as usize) < size_of::<abi::Plugin>() {
+    if (size as usize) < FIRST_TABLE_SIZE {
         return Err(format!("is not a plugin: its table is {size} bytes long, which is too short"));
     }
-    // SAFETY: a table of this version and size has these fields.
-    Ok(unsafe { table.read_unaligned() })
+    // SAFETY: the table has `size` bytes. Fields that a later release has added to ours stay zero,
+    // which for each of them means that it is absent.
+    unsafe {
+        let mut known: abi::Plugin = std::mem::zeroed();
+        let length = size_of::<abi::Plugin>().min(size as usize);
+        ptr::copy_nonoverlapping(table.cast::<u8>(), ptr::from_mut(&mut known).cast(), length);
+        Ok(known)
+    }
 }

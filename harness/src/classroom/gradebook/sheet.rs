@@ -8,8 +8,8 @@ use std::path::Path;
 use csv::StringRecord;
 use encoding_rs::Encoding;
 
-use crate::classroom::sheets::BYTE_ORDER_MARK;
 use crate::files;
+use crate::report::BYTE_ORDER_MARK;
 use crate::text::{decode, inert};
 
 const MOST_BYTES: u64 = 16 << 20;

@@ -14,7 +14,7 @@ use crate::runs::Session;
 use crate::runs::panel::{Evaluation, Panel, evaluate};
 use crate::runs::prepare::{BuildOptions, build, build_all, hold_trials};
 use crate::text::quoted;
-use crate::tournament::{BotSource, GameNumber};
+use crate::tournament::{BotSource, GameNumber, names};
 
 /// Random streams are derived from names, so every bot has this one.
 const NAME: &str = "student";
@@ -34,6 +34,8 @@ pub struct Grader<'a> {
 impl<'a> Grader<'a> {
     pub fn new(rubric: &'a Rubric, store: &'a Path, session: &'a Session) -> Result<Self> {
         files::make_folder(store)?;
+        names::lookalike("the rubric's seed", rubric.games[0].seed.as_str())
+            .inspect(|warning| session.console.warn(warning));
         let terms = format!("{} {:?} {}", rubric.rounds, rubric.limits, session.host.sandbox());
         let mut conditions = Digest::new("umatobi exam").field(env!("CARGO_PKG_VERSION")).field(terms);
         for setup in &rubric.games {

@@ -55,6 +55,7 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
     let table = |(block, counts): (&Block, Option<&Counts>)| {
         let rows = shown(block, summary);
         let mut notes = notes(rows, block.standings.len());
+        notes.extend(block.by_rating.then(|| Block::BY_RATING.into()));
         if counts.is_some_and(|counts| counts.pairs.iter().any(|pair| pair.repeats())) {
             notes.push("Some pairs played the same two games in every round. Such rounds count once in the intervals.".into());
         }

@@ -59,9 +59,9 @@ struct Label {
     help: String,
 }
 
-/// The move; its seat; the texts of what it does and of the position after it; the first seat's
-/// lead there; whether it was a decision; and the text of its criticism, if it was a mistake.
-type ViewerPly = (Move, usize, usize, usize, Option<i32>, u8, Option<usize>);
+/// The move; the texts of what it does and of the position after it; the first seat's
+/// lead there; whether it was a decision; the text of its criticism, if it was a mistake; and its seat.
+type ViewerPly = (Move, usize, usize, Option<i32>, u8, Option<usize>, usize);
 
 /// The label; the round; the bots by seat; the text of the start, and the first seat's lead there;
 /// the plies; the winner; and the text of a forfeit.
@@ -119,12 +119,12 @@ impl ViewerData {
         if place == self.plies.len() {
             let ply = (
                 *choice,
-                before.status().to_move.index(),
                 self.text(before.describe(*choice)),
                 self.text(abbreviated(&json(&**after), start)),
                 lead(&**after),
                 before.solution().is_some_and(|solution| solution.mark(*choice).decision).into(),
                 criticism(&**before, *choice).map(|why| self.text(why)),
+                before.status().to_move.index(),
             );
             self.plies.push(ply);
             self.bytes += 28;
