@@ -1,4 +1,5 @@
-//! The C table under every plugin. Bot authors never need it: [`export_agent!`] fills it in.
+//! The C tables under every plugin. Authors never need them: [`export_agent!`] and `export_game!`
+//! fill them in.
 //!
 //! A plugin exports one [`Plugin`] named `umatobi_plugin`. The harness calls it from one
 //! thread: `setup` once, then `choose` and `finish` for any number of games. Each side frees
@@ -19,6 +20,9 @@ pub const SYMBOL: &str = "umatobi_plugin";
 
 /// In [`Plugin::flags`]: games may be interleaved. Without it, each is finished before the next.
 pub const LOCKSTEP: u64 = 1;
+
+/// In [`Plugin::flags`]: the plugin knows that a course can bring its own game, and may be asked to set up for one.
+pub const COURSE_GAMES: u64 = 2;
 
 /// In [`Turn::flags`]: no other game is running, so output should be flushed to appear with
 /// its move.
@@ -45,7 +49,7 @@ pub struct Plugin {
     pub version: u32,
     /// The size of this struct in bytes.
     pub size: u32,
-    /// [`LOCKSTEP`], or 0.
+    /// Any of [`LOCKSTEP`] and [`COURSE_GAMES`].
     pub flags: u64,
     /// Prepares for one game's rules. Whatever it stores in `*bot` is passed to the other calls,
     /// and lives as long as the process.
@@ -84,6 +88,17 @@ pub struct Setup {
     pub report: Report,
 }
 
+/// What `setup` is given in a course's game. [`Setup::size`] is then the size of this struct.
+#[repr(C)]
+pub struct CourseSetup {
+    /// The fields that every game has. `rules` is empty.
+    pub base: Setup,
+    /// The game's rules, for looking ahead.
+    pub game: *const GameTable,
+    /// The game's settings as [`GameTable::start`] takes them, ending in a zero byte.
+    pub settings: *const u8,
+}
+
 /// The argument of `choose`. Its pointers are never null, and last for the call.
 #[repr(C)]
 pub struct Turn {
@@ -91,7 +106,8 @@ pub struct Turn {
     pub size: u32,
     /// [`ALONE`], or 0.
     pub flags: u32,
-    /// What the round dealt before any move, such as the row in stones.
+    /// What the round dealt before any move, such as the row in stones. In a course's game it is
+    /// the low and the high half of the deal's number.
     pub deal: *const i32,
     /// Every move so far. From turn to turn it only grows, but it need not hold the bot's own
     /// earlier answers: after a restart, the moves that the referee had accepted stand.
@@ -104,4 +120,94 @@ pub struct Turn {
     pub random: unsafe extern "C" fn(stream: *mut c_void) -> u32,
     /// The argument of `random`.
     pub stream: *mut c_void,
+}
+
+/// What `choose` is given wherever [`Turn::size`] is the size of this struct, as it is in a course's game.
+#[repr(C)]
+pub struct CourseTurn {
+    /// The fields that every game has.
+    pub base: Turn,
+    /// The bot's seat, as 0 or 1.
+    pub seat: u32,
+    /// How many legal moves there are. With the seat, it spares a bot that does not look ahead
+    /// from following the game.
+    pub move_count: u32,
+}
+
+/// The version of [`GameTable`].
+pub const GAME_VERSION: u32 = 1;
+
+/// The name under which a game exports its [`GameTable`].
+pub const GAME_SYMBOL: &str = "umatobi_rules";
+
+/// In [`Status::flags`]: `start` drew on its random generator.
+pub const DEALT: u32 = 1;
+
+/// What [`GameTable::start`] and [`GameTable::after`] say about a new position.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Status {
+    /// The seat to move, as 0 or 1.
+    pub to_move: u32,
+    /// How many legal moves there are: 0 once the game is over.
+    pub move_count: u32,
+    /// The winner's seat, 2 for a draw, or -1 while the game goes on.
+    pub winner: i32,
+    /// [`DEALT`], or 0.
+    pub flags: u32,
+}
+
+/// The texts that [`GameTable::text`] gives.
+pub mod text {
+    /// The name of one legal move.
+    pub const MOVE: u32 = 0;
+    /// The position as JSON, for the protocol.
+    pub const JSON: u32 = 1;
+    /// The grid as a JSON list of rows, each a list of strings, or `null`.
+    pub const GRID: u32 = 2;
+    /// The position as the game writes it.
+    pub const DRAWING: u32 = 3;
+    /// With a null position: `{"type": NAME, "about": TEXT, "settings": [[NAME, DEFAULT], …]}`.
+    pub const DESCRIPTION: u32 = 4;
+    /// With a null position, why this thread's latest call failed:
+    /// `{"refused": BOOL, "place": "FILE:LINE" or "", "method": NAME, "message": TEXT}`.
+    pub const FAILURE: u32 = 5;
+}
+
+/// The rules of a course's game. A Rust game exports this, and a bot is lent one for any game.
+///
+/// A position is a handle that never changes, and that `release` frees. A move is a place among the
+/// legal moves, from 1. Any thread may call any function. A call that fails returns null or a
+/// negative number, and [`text::FAILURE`] then says why.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GameTable {
+    /// [`GAME_VERSION`].
+    pub version: u32,
+    /// The size of this struct in bytes.
+    pub size: u32,
+    /// Makes the position before any move. `settings` is every setting, as in `size=6,rule=misere`,
+    /// and ends in a zero byte. `deal` seeds the game's random generator.
+    pub start: unsafe extern "C" fn(settings: *const u8, deal: u64, status: *mut Status) -> *mut c_void,
+    /// Makes the position after a move.
+    pub after: unsafe extern "C" fn(position: *const c_void, choice: u32, status: *mut Status) -> *mut c_void,
+    /// Frees a position.
+    pub release: unsafe extern "C" fn(position: *mut c_void),
+    /// Writes as much of one of the [`text`]s as fits in `room` bytes, in UTF-8 with no zero byte
+    /// after it, and returns its whole length. `choice` matters only for [`text::MOVE`].
+    pub text: unsafe extern "C" fn(
+        position: *const c_void,
+        what: u32,
+        choice: u32,
+        buffer: *mut u8,
+        room: u32,
+    ) -> i64,
+    /// Stores the points by seat and returns 1, or returns 0 if the game has none.
+    pub scores: unsafe extern "C" fn(position: *const c_void, scores: *mut [i32; 2]) -> i32,
+    /// Stores how good the position looks for the first seat, and returns 0.
+    pub estimate: unsafe extern "C" fn(position: *const c_void, estimate: *mut f64) -> i32,
+    /// Stores a hash that equal positions share, and returns 0.
+    pub hash: unsafe extern "C" fn(position: *const c_void, hash: *mut u64) -> i32,
+    /// Returns 1 if two positions are equal, and otherwise 0.
+    pub equal: unsafe extern "C" fn(position: *const c_void, other: *const c_void) -> i32,
 }

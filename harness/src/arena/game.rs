@@ -10,8 +10,8 @@ pub struct RunningGame {
     pub number: GameNumber,
     /// The accepted moves after the opening. No failure gives a bot another try at one.
     pub moves: Vec<Move>,
-    /// The side that played each of the moves.
-    movers: Vec<u8>,
+    /// For each of the moves, the side that played it and how many moves it had to choose from.
+    turns: Vec<(u8, u16)>,
     /// For each side, how many of its earlier turns a new worker has yet to be led through.
     behind: [usize; 2],
     /// The side that forfeited, and how.
@@ -20,13 +20,13 @@ pub struct RunningGame {
 
 impl RunningGame {
     pub fn new(number: GameNumber) -> Self {
-        RunningGame { number, moves: Vec::new(), movers: Vec::new(), behind: [0; 2], forfeit: None }
+        RunningGame { number, moves: Vec::new(), turns: Vec::new(), behind: [0; 2], forfeit: None }
     }
 
     /// Makes this a game that has not started, and keeps its buffers.
     pub fn reuse(&mut self, number: GameNumber) {
         self.moves.clear();
-        self.movers.clear();
+        self.turns.clear();
         self.number = number;
         self.forfeit = None;
     }
@@ -37,7 +37,7 @@ impl RunningGame {
     }
 
     fn plies_of(&self, side: usize) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.movers.len()).filter(move |&ply| usize::from(self.movers[ply]) == side)
+        (0..self.turns.len()).filter(move |&ply| usize::from(self.turns[ply].0) == side)
     }
 
     /// Whether the side has a turn to answer, be it the current one or an earlier one. This has no
@@ -57,6 +57,12 @@ impl RunningGame {
         }
     }
 
+    /// The number of legal moves after so many moves. `status` is that of the current position.
+    #[inline]
+    pub fn move_count(&self, turn: usize, status: Status) -> Move {
+        self.turns.get(turn).map_or(status.move_count, |&(_, count)| count.into())
+    }
+
     /// Returns whether the side's answer was about an earlier turn, and so is to be ignored.
     #[inline]
     pub fn catch_up(&mut self, side: usize) -> bool {
@@ -66,15 +72,15 @@ impl RunningGame {
     }
 
     #[inline]
-    pub fn accept(&mut self, side: usize, choice: Move) {
+    pub fn accept(&mut self, side: usize, choice: Move, move_count: Move) {
         self.moves.push(choice);
-        self.movers.push(side as u8);
+        self.turns.push((side as u8, move_count as u16));
     }
 
     /// Ends the game after so many of its moves.
     pub fn forfeit(&mut self, side: usize, moves: usize, ending: Ending, detail: String) {
         self.moves.truncate(moves);
-        self.movers.truncate(moves);
+        self.turns.truncate(moves);
         self.forfeit = Some(Box::new((side, ending, detail)));
     }
 

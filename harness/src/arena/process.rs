@@ -15,7 +15,7 @@ use super::wire::{self, Reply};
 use super::{protocol, reasons};
 use crate::bots::Program;
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
-use crate::games::{Deal, Position, stream};
+use crate::games::{Deal, Position, Status, stream};
 use crate::parallel::lock;
 use crate::system::{Exit, Host};
 
@@ -64,8 +64,15 @@ impl<'a> BotProcess<'a> {
         let channel = if let Some(agent) = agent {
             let game = setup.spec.game().to_owned();
             let rules = setup.spec.rule_numbers();
-            let setup =
-                wire::Setup { agent, game, rules, options: bot.options.clone(), move_ms, traced: *traced };
+            let setup = wire::Setup {
+                agent,
+                game,
+                rules,
+                options: bot.options.clone(),
+                move_ms,
+                traced: *traced,
+                course_game: None,
+            };
             let setup = serde_json::to_vec(&setup).map_err(Error::machine)?;
             wire::write(&mut request, wire::SETUP, |body| body.extend(setup));
             Channel::Plugin
@@ -125,7 +132,7 @@ impl<'a> BotProcess<'a> {
     /// Asks a plugin about the games at these places, and puts one answer for each in `answers`.
     pub fn ask_plugin(
         &mut self,
-        (games, deals): (&[RunningGame], &[Rc<Deal>]),
+        (games, deals, statuses): (&[RunningGame], &[Rc<Deal>], &[Status]),
         places: &[usize],
         side: usize,
         limits: ReplyLimits,
@@ -138,7 +145,10 @@ impl<'a> BotProcess<'a> {
                 let opening = if told.is_none() { &deals[place].opening[..] } else { &[] };
                 let moves = &games[place].moves[told.unwrap_or(0)..turn];
                 let count = opening.len() + moves.len();
-                body.extend_from_slice(&(place as u32 | (count as u32) << 16).to_le_bytes());
+                let move_count = games[place].move_count(turn, statuses[place]);
+                body.extend_from_slice(
+                    [place as u16, move_count as u16, count as u16].map(u16::to_le_bytes).as_flattened(),
+                );
                 for &choice in opening.iter().chain(moves) {
                     body.extend_from_slice(&(choice as u16).to_le_bytes());
                 }

@@ -182,7 +182,7 @@ impl<'p, 'a> Referee<'p, 'a> {
                     choice
                 }
             };
-            games[0].accept(side, choice);
+            games[0].accept(side, choice, self.boards.statuses()[0].move_count);
             self.boards.play(&[(0, choice)])?;
         }
         let mut records = Records::default();
@@ -303,7 +303,13 @@ impl<'p, 'a> Referee<'p, 'a> {
                 let history = [&self.deals[0].opening, &games[0].moves[..games[0].turn_of(side)]].concat();
                 process.ask_program(&*position, &history, limits, &mut self.answers)
             }
-            None => process.ask_plugin((games, &self.deals), &self.places, side, limits, &mut self.answers),
+            None => process.ask_plugin(
+                (games, &self.deals, self.boards.statuses()),
+                &self.places,
+                side,
+                limits,
+                &mut self.answers,
+            ),
         };
         let slowest = &mut self.batch.times[side].slowest_reply;
         *slowest = started.elapsed().max(*slowest);
@@ -318,7 +324,7 @@ impl<'p, 'a> Referee<'p, 'a> {
             match Move::try_from(answer) {
                 _ if games[place].catch_up(side) => {}
                 Ok(choice) if statuses[place].is_legal(choice) => {
-                    games[place].accept(side, choice);
+                    games[place].accept(side, choice, statuses[place].move_count);
                     accepted.push((place, choice));
                 }
                 _ => illegal = Some(answer),

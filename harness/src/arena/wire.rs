@@ -20,8 +20,8 @@ pub const SETUP: u8 = 1;
 /// seat (8 bits), its round (32) and its deal's numbers (32 each, after a 16-bit count). It has no
 /// reply.
 pub const BEGIN: u8 = 2;
-/// Asks for moves. For each game it holds the game's place, a count, and that many moves which the
-/// worker has not been told yet, all in 16 bits.
+/// Asks for moves. For each game it holds the game's place, its number of legal moves, a count,
+/// and that many moves which the worker has not been told yet, all in 16 bits.
 pub const ASK: u8 = 3;
 
 // None of these can occur in UTF-8, so no stray text passes for a reply.
@@ -35,6 +35,9 @@ pub const FAILED: u8 = 0xFB;
 /// Holds the number (8 bits) of the signal that is about to end the worker.
 pub const SIGNALLED: u8 = 0xFC;
 
+/// Holds a message. The game's own code failed while the bot was looking ahead.
+pub const GAME_FAILED: u8 = 0xFD;
+
 pub const LONGEST_MESSAGE: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +48,26 @@ pub struct Setup {
     pub options: String,
     pub move_ms: u32,
     pub traced: bool,
+    pub course_game: Option<CourseGame>,
+}
+
+/// What a worker needs to let its bot look ahead in a course's game.
+#[derive(Serialize, Deserialize)]
+pub struct CourseGame {
+    /// Every setting, as in `size=6,rule=misere`.
+    pub settings: String,
+    pub rules: CourseRules,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum CourseRules {
+    /// The library of a Rust game, for the worker to load.
+    Library(PathBuf),
+    /// The descriptors of the pipes to and from a copy of a Python game, which is loaded and
+    /// configured already. They do not block until the worker makes them.
+    Pipes { to_game: i32, from_game: i32 },
+    /// The agent is built in, and never looks ahead.
+    NotNeeded,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 //! its [`Rules`]. No other module knows which games there are.
 
 mod builtin;
+pub mod course;
 mod marks;
 mod numbers;
 mod record;

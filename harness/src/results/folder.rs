@@ -171,7 +171,11 @@ impl LockedFolder {
             return refuse("is not a folder".into());
         }
         folder.refuse_links()?;
-        if !folder.has_manifest()
+        let read_manifest = || {
+            let manifest = folder.has_manifest().then(|| folder.manifest()).transpose();
+            manifest.map_err(|error| Error::input(format!("{error}; nothing was changed")))
+        };
+        if read_manifest()?.is_none()
             && let Some(name) = foreign_file(path)
         {
             return refuse(format!("holds {}, and no results of umatobi's", crate::text::quoted(&name)));
@@ -188,8 +192,8 @@ impl LockedFolder {
                 path.display()
             )));
         }
-        let earlier = folder.has_manifest().then(|| folder.manifest()).transpose();
-        let earlier = earlier.map_err(|error| Error::input(format!("{error}; nothing was changed")))?;
+        // Another run may have changed the manifest before we had the lock.
+        let earlier = read_manifest()?;
         Ok(LockedFolder { folder, made, earlier, _lock: lock })
     }
 

@@ -81,7 +81,7 @@ fn a_failure_that_a_fresh_worker_repeats_is_a_forfeit_and_no_retry() {
 fn a_new_worker_is_led_through_its_own_turns_however_they_were_spread() {
     let mut game = RunningGame::new(GameNumber(0));
     for side in [0, 0, 1, 0, 1, 1] {
-        game.accept(side, 300);
+        game.accept(side, 300, 300);
     }
     game.rewind(0);
     let theirs = Status { to_move: Seat::Second, move_count: 300, outcome: None };

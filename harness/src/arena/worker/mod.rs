@@ -72,9 +72,13 @@ impl Games {
             let stream = stream(keys[usize::from(seat)], u32::from_le_bytes(take(&mut body)?));
             match self.places.get_mut(self.running) {
                 Some(game) => game.stream = stream,
-                None => {
-                    self.places.push(Game { state: ptr::null_mut(), deal: vec![], history: vec![], stream })
-                }
+                None => self.places.push(Game {
+                    state: ptr::null_mut(),
+                    deal: vec![],
+                    history: vec![],
+                    seat: 0,
+                    stream,
+                }),
             }
             let count = usize::from(u16::from_le_bytes(take(&mut body)?));
             let numbers = body.split_off(..4 * count)?.as_chunks().0;
@@ -82,6 +86,7 @@ impl Games {
             game.deal.clear();
             game.deal.extend(numbers.iter().map(|&number| i32::from_le_bytes(number)));
             game.history.clear();
+            game.seat = seat.into();
             self.running += 1;
         }
         Some(())
@@ -89,10 +94,10 @@ impl Games {
 
     fn answer(&mut self, plugin: &Plugin, body: &[u8], moves: &mut Vec<u8>) {
         let mut words = body.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word));
-        while let (Some(place), Some(count)) = (words.next(), words.next()) {
+        while let (Some(place), Some(move_count), Some(count)) = (words.next(), words.next(), words.next()) {
             let game = &mut self.places[usize::from(place)];
             words.by_ref().take(count.into()).for_each(|choice| game.history.push(choice.into()));
-            moves.extend_from_slice(&plugin.choose(game, self.running == 1).to_le_bytes());
+            moves.extend_from_slice(&plugin.choose(game, move_count.into(), self.running == 1).to_le_bytes());
         }
     }
 }

@@ -24,6 +24,7 @@ pub struct Game {
     pub state: *mut c_void,
     pub deal: Vec<i32>,
     pub history: Vec<u32>,
+    pub seat: u32,
     pub stream: ChaCha8Rng,
 }
 
@@ -70,13 +71,13 @@ impl Plugin {
     }
 
     #[inline]
-    pub fn choose(&self, game: &mut Game, alone: bool) -> i64 {
+    pub fn choose(&self, game: &mut Game, move_count: u32, alone: bool) -> i64 {
         unsafe extern "C" fn random(stream: *mut c_void) -> u32 {
             // SAFETY: this is the stream that the turn lends, which nothing else uses meanwhile.
             unsafe { &mut *stream.cast::<ChaCha8Rng>() }.next_u32()
         }
         let turn = abi::Turn {
-            size: size_of::<abi::Turn>() as u32,
+            size: size_of::<abi::CourseTurn>() as u32,
             flags: if alone { abi::ALONE } else { 0 },
             deal: game.deal.as_ptr(),
             history: game.history.as_ptr(),
@@ -85,9 +86,10 @@ impl Plugin {
             random,
             stream: ptr::from_mut(&mut game.stream).cast(),
         };
+        let turn = abi::CourseTurn { base: turn, seat: game.seat, move_count };
         let mut choice = 0;
         // SAFETY: `bot` came from this plugin's `setup`, and the rest outlives the call.
-        check(unsafe { (self.choose)(self.bot, &mut game.state, &turn, &mut choice) });
+        check(unsafe { (self.choose)(self.bot, &mut game.state, ptr::from_ref(&turn).cast(), &mut choice) });
         choice
     }
 
