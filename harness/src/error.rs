@@ -80,6 +80,8 @@ pub enum Fault {
     Timeout,
     Crash,
     Memory,
+    /// The bot crashed inside the code of a course's game, which may be the game's fault.
+    InGame,
     /// The bot's process was ended by this signal, which usually comes from outside.
     Killed(i32),
 }

@@ -91,10 +91,10 @@ impl RunningGame {
     /// The game's record, once it is over.
     #[inline]
     pub fn record(&self, status: Status) -> Option<Record<'_>> {
-        let (outcome, ending, detail) = match self.forfeit.as_deref() {
-            Some((side, ending, detail)) => (Outcome::Win(self.number.seat(1 - side)), *ending, &**detail),
-            None => (status.outcome?, Ending::Played, ""),
+        let Some((side, ending, detail)) = self.forfeit.as_deref() else {
+            let ending = if status.is_cut_off { Ending::MaxPlies } else { Ending::Played };
+            return Some(Record::new(&self.moves, status.outcome?, ending));
         };
-        Some(Record { moves: &self.moves, outcome, ending, detail })
+        Some(Record { detail, ..Record::new(&self.moves, Outcome::Win(self.number.seat(1 - side)), *ending) })
     }
 }

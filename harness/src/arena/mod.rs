@@ -3,12 +3,11 @@
 //!
 //! A round trip per move would be slow, so many games go in lockstep, under three rules:
 //!
-//! 1. A batch that is answered within one move's allowance was in time (`monitor`, `pace`).
+//! 1. A batch that is answered within one move's allowance was in time (`pace`).
 //! 2. A forfeit comes only from a game played alone in a fresh worker (`referee`).
 //! 3. Only bots that proved reproducible in a trial share a worker between opponents (`trial`).
 
 mod game;
-mod monitor;
 mod output;
 mod pace;
 mod paths;

@@ -1,11 +1,12 @@
 //! A bot as it plays one game of a tournament.
 
+use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use super::pace::Pace;
 use super::usage::Usage;
-use crate::bots::BuiltBot;
+use crate::bots::{BuiltBot, Program};
 use crate::error::{BotError, Result};
 use crate::parallel::lock;
 use crate::system::{Host, Launch};
@@ -27,6 +28,8 @@ pub struct Player<'a> {
     pub first_retry: OnceLock<BotError>,
     /// The name that random streams are derived from, if that is not to be the bot's own.
     pub(super) alias: Option<&'static str>,
+    /// How often the game has been probed after this bot crashed inside it.
+    pub(super) probes: AtomicU32,
     pub(super) pace: Mutex<Pace>,
     pub(super) usage: Mutex<Usage>,
     pub(super) launch: OnceLock<Result<Launch>>,
@@ -43,6 +46,7 @@ impl<'a> Player<'a> {
             debugged: false,
             first_retry: OnceLock::new(),
             alias: None,
+            probes: AtomicU32::new(0),
             pace: Mutex::default(),
             usage: Mutex::default(),
             launch: OnceLock::new(),
@@ -72,6 +76,13 @@ impl<'a> Player<'a> {
         let prepare = || {
             let mut launch = self.bot.launch(host, self.debugged)?;
             launch.environment.extend(self.traced.then(|| ("RUST_BACKTRACE", "1".into())));
+            if let Some(game) = self.setup.spec.course_game() {
+                let code = game.code()?;
+                launch.read.push(code.launch.folder.clone());
+                if let Program::Python { .. } = self.bot.program {
+                    launch.args([format!("--game={}", code.launch.folder.join(&code.file).display())]);
+                }
+            }
             Ok(launch)
         };
         self.launch.get_or_init(prepare).as_ref().map_err(Clone::clone)

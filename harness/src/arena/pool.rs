@@ -98,10 +98,13 @@ impl<'a> Pool<'a> {
 
     /// Keeps a worker that has played this opponent, and ends the oldest ones if there is no room.
     pub(super) fn put_back(&mut self, process: BotProcess<'a>, opponent: &'a Player<'a>) {
+        // A course's game needs descriptors for its own processes, and for the playing workers' copies.
+        let room = self.room.saturating_sub(if opponent.setup.spec.course_game().is_some() { 4 } else { 0 });
         self.idle.push_back(IdleWorker { process, opponent, stopped: false });
         let memory = |idle: &IdleWorker| idle.process.monitor.peak_memory;
         let mut held: u64 = self.idle.iter().map(memory).sum();
-        while self.idle.len() > self.room || self.idle.len() > 2 && held > self.memory {
+        let processes = |idle: &VecDeque<IdleWorker>| idle.iter().map(|idle| idle.process.monitor.process.count()).sum::<usize>();
+        while self.idle.len() > 2 && (processes(&self.idle) > room || held > self.memory) {
             let oldest = self.idle.pop_front().expect("there are more than two");
             held -= memory(&oldest);
             self.end(oldest.process);

@@ -1,5 +1,6 @@
 //! A bot's running worker, as the referee talks to it.
 
+use std::os::fd::AsRawFd;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -7,7 +8,6 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
 use super::game::RunningGame;
-use super::monitor::{Monitor, ReplyLimits};
 use super::paths::ScratchPaths;
 use super::player::Player;
 use super::usage::Usage;
@@ -15,9 +15,9 @@ use super::wire::{self, Reply};
 use super::{protocol, reasons};
 use crate::bots::Program;
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
-use crate::games::{Deal, Position, Status, stream};
+use crate::games::{Deal, Status, stream};
 use crate::parallel::lock;
-use crate::system::{Exit, Host};
+use crate::system::{Exit, Host, Monitor, Process, ReplyLimits};
 
 /// The processor time that a bot gets between the end of its input and being killed.
 const TIME_TO_QUIT: Duration = Duration::from_millis(100);
@@ -52,7 +52,8 @@ impl<'a> BotProcess<'a> {
     pub fn start(host: &Host, player: &'a Player<'a>) -> Result<Self> {
         let Player { bot, setup, traced, .. } = player;
         let launch = player.launch(host)?;
-        let process = launch.start(host)?;
+        let (course_game, companion) = lend_rules(player)?.unzip();
+        let process = launch.start_with(host, companion.flatten())?;
 
         let move_ms = setup.limits.move_ms;
         let mut request = Vec::new();
@@ -71,7 +72,7 @@ impl<'a> BotProcess<'a> {
                 options: bot.options.clone(),
                 move_ms,
                 traced: *traced,
-                course_game: None,
+                course_game,
             };
             let setup = serde_json::to_vec(&setup).map_err(Error::machine)?;
             wire::write(&mut request, wire::SETUP, |body| body.extend(setup));
@@ -97,7 +98,7 @@ impl<'a> BotProcess<'a> {
     }
 
     pub fn set_up(&mut self, limits: ReplyLimits) -> Result<()> {
-        let ready = self.exchange(limits, 0, &mut Vec::new());
+        let ready = self.exchange(limits, 0, None, &mut Vec::new());
         self.usage.setup_ns = self.monitor.spent.as_nanos() as u64;
         ready
     }
@@ -154,28 +155,20 @@ impl<'a> BotProcess<'a> {
                 }
             }
         });
-        self.ask(limits, places.len(), answers)
+        self.ask(limits, places.len(), None, answers)
     }
 
-    /// Asks a program about its one game. `history` is the moves that led to the position.
-    pub fn ask_program(
-        &mut self,
-        position: &dyn Position,
-        history: &[u32],
-        limits: ReplyLimits,
-        answers: &mut Vec<i64>,
-    ) -> Result<()> {
-        let Channel::Program { heading, stream, .. } = &mut self.channel else {
-            unreachable!("it is a plugin")
-        };
-        let new_game = self.told[0].replace(history.len()).is_none();
-        protocol::write_turn(&mut self.request, heading, position, history, new_game, stream.next_u64());
-        self.ask(limits, 1, answers)
+    /// Asks a program about its one game.
+    pub fn ask_program(&mut self, turn: &protocol::Turn, limits: ReplyLimits, answers: &mut Vec<i64>) -> Result<()> {
+        let Channel::Program { heading, stream, .. } = &mut self.channel else { unreachable!("it is a plugin") };
+        let new_game = self.told[0].replace(turn.moves.len()).is_none();
+        protocol::write_turn(&mut self.request, heading, &self.player.setup.spec, turn, new_game, stream.next_u64());
+        self.ask(limits, 1, turn.position.names(), answers)
     }
 
-    fn ask(&mut self, limits: ReplyLimits, moves: usize, answers: &mut Vec<i64>) -> Result<()> {
+    fn ask(&mut self, limits: ReplyLimits, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<()> {
         answers.clear();
-        let asked = self.exchange(limits, moves, answers);
+        let asked = self.exchange(limits, moves, names, answers);
         if asked.is_ok() || moves == 1 {
             let total_ns = self.monitor.spent.as_nanos() as u64;
             let worst_ns = total_ns / moves as u64;
@@ -185,7 +178,8 @@ impl<'a> BotProcess<'a> {
     }
 
     /// Sends the request and reads the reply, which holds `moves` moves, or readiness if that is 0.
-    fn exchange(&mut self, limits: ReplyLimits, moves: usize, answers: &mut Vec<i64>) -> Result<()> {
+    /// `names` are those of the legal moves, if a program is to answer with one.
+    fn exchange(&mut self, limits: ReplyLimits, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<()> {
         let exit = match self.channel {
             Channel::Plugin => {
                 self.monitor.exchange(&self.request, limits, |bytes| wire::read_reply(bytes, moves).is_some())
@@ -196,12 +190,12 @@ impl<'a> BotProcess<'a> {
         };
         self.request.clear();
         let exit = catch_bot_error(exit)?
-            .and_then(|exit| exit.map_or_else(|| self.read_reply(moves, answers), |exit| Ok(Some(exit))));
+            .and_then(|exit| exit.map_or_else(|| self.read_reply(moves, names, answers), |exit| Ok(Some(exit))));
         exit.transpose().map_or(Ok(()), |failure| Err(self.explain(failure).into()))
     }
 
     /// Returns how the process is ending, if the reply says that it is.
-    fn read_reply(&mut self, moves: usize, answers: &mut Vec<i64>) -> Result<Option<Exit>, BotError> {
+    fn read_reply(&mut self, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<Option<Exit>, BotError> {
         let received = &mut self.monitor.received;
         let Channel::Program { by_runner, .. } = self.channel else {
             match wire::read_reply(received, moves).expect("the reply is complete") {
@@ -221,7 +215,7 @@ impl<'a> BotProcess<'a> {
         }
         match moves {
             0 => protocol::read_ready(&line, by_runner)?,
-            _ => answers.push(protocol::read_move(&line, by_runner)?),
+            _ => answers.push(protocol::read_move(&line, by_runner, names)?),
         }
         Ok(None)
     }
@@ -229,9 +223,12 @@ impl<'a> BotProcess<'a> {
     /// Describes a process that ended or misbehaved, with all that it printed on this turn.
     fn explain(&mut self, failure: Result<Exit, BotError>) -> BotError {
         let is_command = matches!(self.channel, Channel::Program { by_runner: false, .. });
-        let has_crashed = failure.as_ref().err().is_none_or(|error| error.fault == Fault::Crash);
+        let has_crashed = failure.as_ref().err().is_none_or(|error| matches!(error.fault, Fault::Crash | Fault::InGame));
         self.monitor.read_remaining_log(self.player.traced && has_crashed);
         let output = self.take_printed();
+        // A worker whose copy of the game was killed from outside reports that as the game's failure.
+        let killed = self.monitor.process.exit().filter(|&exit| exit == Exit::Signal(libc::SIGKILL));
+        let failure = failure.or_else(|error| killed.filter(|_| error.fault == Fault::InGame).ok_or(error));
         let mut error = failure.map_or_else(
             |error| error,
             |exit| match self.player.debugged && !self.is_program() {
@@ -279,4 +276,20 @@ impl<'a> BotProcess<'a> {
         let peak = self.monitor.peak_memory as f64 / f64::from(1 << 20);
         format!("{spent:.1} ms of processor time for this answer, {peak:.1} MB of memory at the peak")
     }
+}
+
+/// Says how a plugin's worker is to reach the rules of a course's game. For a Python game, this starts
+/// the worker's own copy of it.
+fn lend_rules(player: &Player) -> Result<Option<(wire::CourseGame, Option<Process>)>> {
+    let Some(game) = player.setup.spec.course_game() else { return Ok(None) };
+    let code = game.code()?;
+    let (rules, copy) = match player.bot.program {
+        Program::Plugin { .. } if code.is_python() => {
+            let copy = game.start(false)?.into_process();
+            (wire::CourseRules::Pipes { to_game: copy.input.as_raw_fd(), from_game: copy.output.as_raw_fd() }, Some(copy))
+        }
+        Program::Plugin { .. } => (wire::CourseRules::Library(code.launch.folder.join(&code.file)), None),
+        _ => (wire::CourseRules::NotNeeded, None),
+    };
+    Ok(Some((wire::CourseGame { settings: game.settings_text(), rules }, copy)))
 }

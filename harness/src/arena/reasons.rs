@@ -4,12 +4,10 @@
 //! Runtimes such as the JVM tell why they died only in what they print, so this is the one place
 //! that looks for their phrases.
 
-use umatobi_sdk::Move;
-
 use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault};
 use crate::games::Ending;
-use crate::system::{Exit, signal_name};
+use crate::system::{Exit, scratch_full, signal_name};
 use crate::text::excerpt;
 
 const OUT_OF_MEMORY: &[&str] =
@@ -30,15 +28,11 @@ pub fn refused(message: &str) -> BotError {
     BotError::new(Fault::Options, format!("refused its options: {message}"))
 }
 
-pub fn scratch_full() -> BotError {
-    BotError::new(Fault::Memory, "wrote more than 64 MiB of scratch files")
-}
-
 /// A failure as our own code inside the bot's process reported it. The bot could have sent any
 /// text in its place, so a message that does not start as ours do gets a verb of ours.
 pub fn reported(fault: Fault, message: &str) -> BotError {
     let ours =
-        ["panicked", "raised ", "called exit", "returned ", "has ", "is not a plugin", "cannot be loaded"];
+        ["panicked", "raised ", "called exit", "returned ", "looked ahead", "has ", "is not a plugin", "cannot be loaded"];
     let prefix = if ours.iter().any(|words| message.starts_with(words)) { "" } else { "failed: " };
     BotError::new(fault, format!("{prefix}{message}"))
 }
@@ -76,23 +70,32 @@ pub fn without_addresses(reason: &str) -> String {
         .fold(start, |text, part| text + " at 0x…" + part.trim_start_matches(|c: char| c.is_ascii_hexdigit()))
 }
 
-/// The ending and the line of detail for a game that is forfeited through this error.
-pub fn forfeit(error: &BotError, move_count: Option<Move>, sandboxed: bool) -> (Ending, String) {
+/// The ending and the line of detail for a game that is forfeited through this error. `legal`
+/// says which moves were legal.
+pub fn forfeit(error: &BotError, legal: Option<&str>, sandboxed: bool) -> (Ending, String) {
     let ending = match error.fault {
         Fault::Illegal => Ending::Illegal,
         Fault::Timeout => Ending::Timeout,
         Fault::Memory => Ending::Memory,
         _ => Ending::Crash,
     };
-    let hint = match (ending, move_count) {
-        (Ending::Illegal, Some(1)) => "; the only legal move is 1".to_owned(),
-        (Ending::Illegal, Some(count)) => format!("; the legal moves are 1 to {count}"),
+    let hint = match (ending, legal) {
+        (Ending::Illegal, Some(legal)) => format!("; {legal}"),
         (Ending::Crash, _) if sandboxed && mentions(&error.reason, DENIED) => {
             "; the sandbox allows threads, but no new process or socket, no outside file, and writing only in $TMPDIR".to_owned()
         }
         _ => String::new(),
     };
     (ending, excerpt(&error.reason, 300) + &hint)
+}
+
+/// Says which moves are legal: by their names if the bot goes by those, and else by their count.
+pub fn legal_moves(count: u32, names: Option<&[String]>) -> String {
+    match (count, names) {
+        (1, _) => format!("the only legal move is {}", names.map_or("1", |names| &names[0])),
+        (_, Some(names)) => format!("the legal moves are {}", excerpt(&names.join(" "), 120)),
+        (_, None) => format!("the legal moves are 1 to {count}"),
+    }
 }
 
 /// Rewords a failure in set-up as the reason that the bot cannot play.

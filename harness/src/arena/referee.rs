@@ -3,21 +3,22 @@
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::rc::Rc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use umatobi_sdk::{Move, Seat};
 
 use super::game::RunningGame;
-use super::monitor::ReplyLimits;
 use super::output::{BotOutput, OutputKind, When};
 use super::pace::BatchTime;
 use super::player::Player;
 use super::pool::Pool;
 use super::process::BotProcess;
-use super::reasons;
+use super::{protocol, reasons};
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
-use crate::games::{Boards, Deal, Position, Records};
+use crate::games::{Boards, Deal, Position, Record, Records};
 use crate::parallel::lock;
+use crate::system::ReplyLimits;
 use crate::text::quoted;
 use crate::tournament::{GameNumber, GameSetup, names};
 
@@ -28,6 +29,9 @@ const DELIVER_EVERY: Duration = Duration::from_millis(500);
 const BATCH_PLIES: u32 = 1 << 16;
 /// How often one game's workers may be killed from outside.
 const MOST_KILLS: u32 = 5;
+/// How many of one bot's crashes inside a course's game are looked into. That is slow, and most come
+/// from a bot that passes the game an illegal move in every game.
+const MOST_PROBES: u32 = 5;
 
 /// The referee of two players. It borrows their workers from a pool, and gives them back when it
 /// is dropped. A *side* is 0 for the pair's first player and 1 for its second.
@@ -110,11 +114,8 @@ impl<'p, 'a> Referee<'p, 'a> {
             }
             let batch = width.min(games.len());
             self.play_batch(&mut games.make_contiguous()[..batch])?;
-            for &status in self.boards.statuses() {
-                let Some(record) = games[0].record(status) else { break };
-                records.push(record);
-                spare.extend(games.pop_front());
-            }
+            let finished = self.add_records(games.iter(), &mut records)?;
+            spare.extend(games.drain(..finished));
             self.report_retries(GameNumber(first + records.count()));
 
             let is_due = numbers.is_empty() && games.is_empty() || delivered_at.elapsed() > DELIVER_EVERY;
@@ -186,8 +187,18 @@ impl<'p, 'a> Referee<'p, 'a> {
             self.boards.play(&[(0, choice)])?;
         }
         let mut records = Records::default();
-        records.extend(games[0].record(self.boards.statuses()[0]));
+        self.add_records(games.iter(), &mut records)?;
         Ok(records)
+    }
+
+    /// Adds the records of the batch's games up to the first that is not over, and returns their number.
+    fn add_records<'g>(&mut self, games: impl Iterator<Item = &'g RunningGame>, records: &mut Records) -> Result<usize> {
+        let scores = self.boards.scores()?;
+        let finished = games.zip(self.boards.statuses()).map_while(|(game, &status)| game.record(status));
+        let add = |(board, record)| {
+            records.push(Record { names: self.boards.names(board), scores: scores.get(board).copied().flatten(), ..record })
+        };
+        Ok(finished.enumerate().map(add).count())
     }
 
     /// The number of games to play side by side next.
@@ -200,6 +211,11 @@ impl<'p, 'a> Referee<'p, 'a> {
 
     fn begin_batch(&mut self, games: &[RunningGame]) -> Result<()> {
         self.batch = Batch::default();
+        self.set_boards(games)
+    }
+
+    /// Brings the boards to where these games stand.
+    fn set_boards(&mut self, games: &[RunningGame]) -> Result<()> {
         self.deals = self.boards.deal(&games.iter().map(|game| game.number.round()).collect::<Vec<_>>())?;
         let played = games
             .iter()
@@ -286,10 +302,9 @@ impl<'p, 'a> Referee<'p, 'a> {
     fn ask(&mut self, games: &mut [RunningGame], side: usize) -> Result<()> {
         let when = self.when(games, side);
         let is_program = self.processes[side].as_ref().is_some_and(BotProcess::is_program);
-        let position =
-            (is_program || self.pair[side].debugged).then(|| self.position(&games[0], side)).transpose()?;
-        if let Some(position) = position.as_ref().filter(|_| self.pair[side].debugged) {
-            self.tell(side, when, OutputKind::Debugging, &position.draw());
+        let position = is_program.then(|| self.position(&games[0], side)).transpose()?;
+        if self.pair[side].debugged {
+            self.tell(side, when, OutputKind::Debugging, &self.replay(&games[0], side)?.draw());
         }
 
         let (process, opponent) = split(&mut self.processes, side);
@@ -298,10 +313,11 @@ impl<'p, 'a> Referee<'p, 'a> {
         }
         let limits = reply_limits(process, self.setup.limits.per_move(), opponent);
         let started = Instant::now();
-        let asked = match position.filter(|_| is_program) {
+        let asked = match position {
             Some(position) => {
-                let history = [&self.deals[0].opening, &games[0].moves[..games[0].turn_of(side)]].concat();
-                process.ask_program(&*position, &history, limits, &mut self.answers)
+                let moves = &games[0].moves[..games[0].turn_of(side)];
+                let turn = protocol::Turn { position: &*position, deal: &self.deals[0], moves, names: self.boards.names(0) };
+                process.ask_program(&turn, limits, &mut self.answers)
             }
             None => process.ask_plugin(
                 (games, &self.deals, self.boards.statuses()),
@@ -338,10 +354,12 @@ impl<'p, 'a> Referee<'p, 'a> {
 
     /// The position that a side is to be asked about, in a game that is played alone.
     fn position(&mut self, game: &RunningGame, side: usize) -> Result<Rc<dyn Position>> {
-        match game.turn_of(side) {
-            turn if turn == game.moves.len() => self.boards.position(0),
-            turn => self.setup.rules.round(game.number.round())?.position.after(&game.moves[..turn]),
-        }
+        if game.turn_of(side) == game.moves.len() { self.boards.position(0) } else { self.replay(game, side) }
+    }
+
+    /// The same position with its drawing, from the start of the round.
+    fn replay(&self, game: &RunningGame, side: usize) -> Result<Rc<dyn Position>> {
+        self.setup.rules.round(game.number.round())?.position.after(&game.moves[..game.turn_of(side)])
     }
 
     /// Starts and sets up a worker, unless the side has one. A worker that fails stays, to be judged.
@@ -370,16 +388,18 @@ impl<'p, 'a> Referee<'p, 'a> {
         let (process, _) = split(&mut self.processes, side);
         let is_fresh = process.games <= 1;
         let measurements = process.measurements();
+        let is_program = process.is_program();
         let was_playing = self.batch.begun[side];
         self.end_worker(side);
         if self.may_try_again(side, error, is_fresh)? {
             return Ok(());
         }
-        let move_count = was_playing
-            .then(|| self.position(game, side))
-            .transpose()?
-            .map(|position| position.status().move_count);
-        let (ending, detail) = reasons::forfeit(error, move_count, self.pool.host.sandbox());
+        if error.fault == Fault::InGame && self.pair[side].probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES {
+            self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
+        }
+        let position = was_playing.then(|| self.position(game, side)).transpose()?;
+        let legal = position.map(|position| reasons::legal_moves(position.status().move_count, position.names().filter(|_| is_program)));
+        let (ending, detail) = reasons::forfeit(error, legal.as_deref(), self.pool.host.sandbox());
         // A fresh worker may fail at an earlier turn, where a replay of the game would end too.
         let (moves, detail) = match was_playing {
             true => (game.turn_of(side), detail),
@@ -394,7 +414,7 @@ impl<'p, 'a> Referee<'p, 'a> {
         );
         game.forfeit(side, moves, ending, detail);
         self.retries.retain(|retry| retry.side != side || !retry.games.contains(&game.number));
-        Ok(())
+        self.set_boards(std::slice::from_ref(game))
     }
 
     /// Logs and counts the retries in the games before `unfinished`.

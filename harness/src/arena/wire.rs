@@ -109,7 +109,7 @@ pub fn read_reply(bytes: &[u8], moves: usize) -> Option<Reply<'_>> {
         let reason = "wrote something that is no move into its worker's channel";
         Some(Reply::Failed(BotError::new(Fault::Illegal, reason)))
     };
-    if !(ANSWER..=SIGNALLED).contains(bytes.first()?) {
+    if !(ANSWER..=GAME_FAILED).contains(bytes.first()?) {
         return rubbish();
     }
     let (kind, length, body) = split_header(bytes)?;
@@ -125,6 +125,7 @@ pub fn read_reply(bytes: &[u8], moves: usize) -> Option<Reply<'_>> {
         (UNSUPPORTED, _) => Reply::Failed(reasons::unsupported()),
         (REFUSED, _) => Reply::Failed(reasons::refused(&text())),
         (FAILED, _) => Reply::Failed(reasons::reported(Fault::Crash, &text())),
+        (GAME_FAILED, _) => Reply::Failed(reasons::reported(Fault::InGame, &text())),
         // A claim of SIGKILL would pass the blame to the machine.
         (SIGNALLED, &[signal]) if i32::from(signal) != libc::SIGKILL => {
             Reply::Dying(Exit::Signal(signal.into()))

@@ -139,3 +139,8 @@ pub fn hash_folder(mut digest: Digest, folder: &Path) -> Result<Digest> {
     }
     Ok(digest)
 }
+
+/// The name of the folder in which a results folder stores this copy: the start of its files' hash.
+pub fn copy_name(copy: &Path) -> Result<String> {
+    Ok(hash_folder(Digest::new("umatobi copy"), copy)?.hex()[..24].to_owned())
+}

@@ -9,43 +9,55 @@ use crate::files;
 use crate::system::{Host, Launch, Role};
 
 const RUNNER: &str = "umatobi_runner.py";
+pub(super) const RULES: &str = "umatobi_rules.py";
 
-/// The folder with `umatobi.h`, `umatobi.py` and the script that runs Python bots.
+/// The folder with `umatobi.h`, `umatobi.py` and the scripts that run Python bots and games.
 pub(super) fn support_folder(host: &Host) -> Result<&Path> {
     let files = [
         ("umatobi.h", umatobi_sdk::source::C),
         ("umatobi.py", umatobi_sdk::source::PYTHON),
         (RUNNER, include_str!("umatobi_runner.py")),
+        (RULES, include_str!("umatobi_rules.py")),
+        ("umatobi_course.py", include_str!("umatobi_course.py")),
     ];
     host.support_folder(|folder| {
         files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
     })
 }
 
+fn plain_launch(folder: &Path) -> Launch {
+    let mut launch = Launch::new(Role::Bot, folder);
+    // Numerical libraries would start a thread per core, all on the bot's clock.
+    let settings = [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("OMP_NUM_THREADS", "1")];
+    launch.environment.extend(settings.map(|(name, value)| (name, value.into())));
+    launch
+}
+
+/// Runs one of our own scripts in a bot's or a game's folder.
+pub(super) fn python_launch(folder: &Path, script: &str, host: &Host) -> Result<Launch> {
+    let python = toolchain::python()?;
+    let support = support_folder(host)?;
+    let mut launch = plain_launch(folder);
+    launch.args([&python.program, &support.join(script)]);
+    launch.read = [&python.installation[..], &[support.to_owned()]].concat();
+    launch.environment.push(("PYTHONUSERBASE", python.user_base.clone().into()));
+    Ok(launch)
+}
+
 impl BuiltBot {
     /// With `debug`, the bot runs on the terminal: a plugin under gdb, and Python ready for pdb.
     pub fn launch(&self, host: &Host, debug: bool) -> Result<Launch> {
-        let mut launch = Launch::new(Role::Bot, &self.folder);
+        let mut launch = match self.program {
+            Program::Python { .. } => python_launch(&self.folder, RUNNER, host)?,
+            _ => plain_launch(&self.folder),
+        };
         launch.debugger = debug.then(Vec::new);
-        // Numerical libraries would start a thread per core, all on the bot's clock.
-        let settings = [
-            ("PYTHONHASHSEED", "0"),
-            ("PYTHONUTF8", "1"),
-            ("PYTHONDONTWRITEBYTECODE", "1"),
-            ("OMP_NUM_THREADS", "1"),
-        ];
-        launch.environment.extend(settings.map(|(name, value)| (name, value.into())));
         match &self.program {
             Program::Builtin { .. } | Program::Plugin { .. } if debug => launch.debugger = Some(gdb(host)?),
             Program::Builtin { .. } | Program::Plugin { .. } => {}
             Program::Python { file } => {
-                let python = toolchain::python()?;
-                let support = support_folder(host)?;
-                launch.args([&python.program, &support.join(RUNNER)]);
                 launch.args([file]);
                 launch.args(debug.then_some("--debug"));
-                launch.read = [&python.installation[..], &[support.to_owned()]].concat();
-                launch.environment.push(("PYTHONUSERBASE", python.user_base.clone().into()));
             }
             Program::Command { words } => {
                 launch.args(words);

@@ -7,6 +7,7 @@ mod compiler;
 mod copy;
 mod crates;
 mod encoding;
+mod game;
 mod launch;
 mod manifest;
 mod registry;
@@ -20,9 +21,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use build::Builder;
-pub use copy::{copy_built, copy_folder, hash_folder};
+pub use copy::{copy_built, copy_folder, copy_name, hash_folder};
 pub use crates::write_sdk;
-pub use scaffold::{Language, scaffold};
+pub use game::{build_game, game_code};
+pub use scaffold::{Language, scaffold, scaffold_for_game, scaffold_game};
 pub use stage::{SourceCopy, stage};
 pub use trace::tidy_trace;
 

@@ -1,4 +1,4 @@
-//! Writes a working bot for a beginner to start from.
+//! Writes a working bot or game for a beginner to start from.
 
 use std::fs::File;
 use std::io::Write;
@@ -8,10 +8,11 @@ use umatobi_sdk::source;
 
 use crate::error::{Context, Error, Result};
 use crate::files::make_folder;
-use crate::text::quoted;
+use crate::games::Spec;
+use crate::text::{argument, quoted};
 
-/// Any of these makes a folder a bot.
-const MAIN_FILES: [&str; 3] = ["Cargo.toml", "bot.c", "bot.py"];
+/// Any of these makes a folder a bot or a game.
+const MAIN_FILES: [&str; 4] = ["Cargo.toml", "bot.c", "bot.py", "game.py"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -22,52 +23,68 @@ pub enum Language {
 
 macro_rules! template {
     ($path:literal) => {
-        include_str!(concat!("../../templates/new/", $path))
+        include_str!(concat!("../../templates/", $path))
     };
 }
 
-type Files = &'static [(&'static str, &'static str)];
+/// Paths with their texts. The first file is the one to edit.
+type Files = Vec<(PathBuf, String)>;
 
-impl Language {
-    /// The paths and texts of a new bot. The first file is the bot's own code.
-    fn files(self) -> Vec<(PathBuf, &'static str)> {
-        let (own, sdk): (Files, Files) = match self {
-            Language::Rust => (
-                &[
-                    ("src/lib.rs", template!("rust/lib.rs")),
-                    ("Cargo.toml", template!("rust/Cargo.toml.in")),
-                    ("README.md", template!("rust/README.md")),
-                    (".gitignore", "/target/\n/results/\n"),
-                ],
-                source::RUST,
-            ),
-            Language::C => (
-                &[
-                    ("bot.c", template!("c/bot.c")),
-                    ("test_bot.c", template!("c/test_bot.c")),
-                    ("README.md", template!("c/README.md")),
-                    ("umatobi.h", source::C),
-                ],
-                &[],
-            ),
-            Language::Python => (
-                &[
-                    ("bot.py", template!("python/bot.py")),
-                    ("test_bot.py", template!("python/test_bot.py")),
-                    ("README.md", template!("python/README.md")),
-                    ("umatobi.py", source::PYTHON),
-                ],
-                &[],
-            ),
-        };
-        let sdk = sdk.iter().map(|&(path, text)| (Path::new("sdk").join(path), text));
-        own.iter().map(|&(path, text)| (path.into(), text)).chain(sdk).collect()
-    }
+fn files(own: &[(&str, &str)], language: Language) -> Files {
+    let own = own.iter().map(|&(path, text)| (path.into(), text.to_owned()));
+    let sdk = match language {
+        Language::Rust => source::RUST.iter().map(|&(path, text)| (Path::new("sdk").join(path), text)).collect(),
+        Language::C => vec![("umatobi.h".into(), source::C)],
+        Language::Python => vec![("umatobi.py".into(), source::PYTHON)],
+    };
+    own.chain(sdk.into_iter().map(|(path, text)| (path, text.to_owned()))).collect()
 }
 
-/// Writes nothing if any file is in the way. Returns the file to edit.
+const GITIGNORE: (&str, &str) = (".gitignore", "/target/\n/results/\n");
+const BOT_MANIFEST: (&str, &str) = ("Cargo.toml", template!("new/rust/Cargo.toml.in"));
+
+/// Writes a bot that plays the built-in games, and returns the file to edit.
 pub fn scaffold(folder: &Path, language: Language) -> Result<PathBuf> {
-    let files: Vec<_> = language.files().into_iter().map(|(path, text)| (folder.join(path), text)).collect();
+    let own: &[_] = match language {
+        Language::Rust => &[("src/lib.rs", template!("new/rust/lib.rs")), BOT_MANIFEST, ("README.md", template!("new/rust/README.md")), GITIGNORE],
+        Language::C => &[("bot.c", template!("new/c/bot.c")), ("test_bot.c", template!("new/c/test_bot.c")), ("README.md", template!("new/c/README.md"))],
+        Language::Python => &[("bot.py", template!("new/python/bot.py")), ("test_bot.py", template!("new/python/test_bot.py")), ("README.md", template!("new/python/README.md"))],
+    };
+    write(folder, files(own, language))
+}
+
+/// Writes a bot for a course's game, and returns the file to edit.
+pub fn scaffold_for_game(folder: &Path, language: Language, spec: &Spec) -> Result<PathBuf> {
+    let own: &[_] = match language {
+        Language::Rust => &[("src/lib.rs", template!("new/any/lib.rs")), BOT_MANIFEST, GITIGNORE],
+        Language::C => &[("bot.c", template!("new/any/bot.c"))],
+        Language::Python => &[("bot.py", template!("new/any/bot.py"))],
+    };
+    let readme = template!("new/any/README.md")
+        .replace("{file}", own[0].0)
+        .replace("{bot}", &argument(&folder.to_string_lossy()))
+        .replace("{game}", &argument(&spec.brief()))
+        .replace("{name}", spec.game())
+        .replace("{about}", spec.how_to_play());
+    write(folder, files(&[own, &[("README.md", &readme)]].concat(), language))
+}
+
+/// Writes a game in Rust or else in Python, and returns the file to edit.
+pub fn scaffold_game(folder: &Path, name: &str, language: Language) -> Result<PathBuf> {
+    // A crate's name is plain ASCII, and starts with a letter.
+    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect();
+    let prefix = if plain.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "game-" };
+    let manifest = template!("game/rust/Cargo.toml.in").replace("{name}", &format!("{prefix}{plain}"));
+    let (own, readme): (&[_], _) = match language {
+        Language::Rust => (&[("src/lib.rs", template!("game/rust/lib.rs")), ("Cargo.toml", &manifest), GITIGNORE], template!("game/rust/README.md")),
+        _ => (&[("game.py", template!("game/python/game.py")), ("test_game.py", template!("game/python/test_game.py"))], template!("game/python/README.md")),
+    };
+    write(folder, files(&[own, &[("README.md", &readme.replace("{name}", name))]].concat(), language))
+}
+
+/// Writes nothing if any file is in the way. Returns the first file.
+fn write(folder: &Path, files: Files) -> Result<PathBuf> {
+    let files: Vec<_> = files.into_iter().map(|(path, text)| (folder.join(path), text)).collect();
     let main_files = MAIN_FILES.map(|name| folder.join(name));
     if let Some(obstacle) =
         files.iter().map(|(path, _)| path).chain(&main_files).find_map(|path| obstacle(path))

@@ -45,6 +45,20 @@ impl Recipe {
     }
 }
 
+impl SourceCopy {
+/// Hashes files that have just been copied from `origin`.
+pub(super) fn new(recipe: Recipe, folder: PathBuf, origin: &Path) -> Result<SourceCopy> {
+    encoding::convert_utf16(&folder, recipe.extensions())?;
+    let kind = match &recipe {
+        Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
+        Recipe::Rust { .. } => "rust".to_owned(),
+        Recipe::C { .. } => "c".to_owned(),
+    };
+    let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
+    Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
+}
+}
+
 /// Copies and hashes a bot's source. The file `secret` is never copied, even if it lies in the
 /// bot's folder.
 pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
@@ -64,14 +78,7 @@ pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<Sour
             (stage_command(words, base, &folder, &skip)?, base.as_path())
         }
     };
-    encoding::convert_utf16(&folder, recipe.extensions())?;
-    let kind = match &recipe {
-        Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
-        Recipe::Rust { .. } => "rust".to_owned(),
-        Recipe::C { .. } => "c".to_owned(),
-    };
-    let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
-    Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
+    SourceCopy::new(recipe, folder, origin)
 }
 
 fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Recipe> {

@@ -75,7 +75,7 @@ pub(super) fn page(
     });
     let mut games =
         ViewerData::new(["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())), &rubric.games);
-    let clips = clips(&mut games, rubric, evaluations, marks)?;
+    let clips = clips(&mut games, rubric, evaluations, marks);
     let retry = evaluations.labels.iter().flatten().find_map(|evaluation| evaluation.first_retry.as_ref());
     let retry = retry.map(|reason| {
         format!("after playing earlier games it {reason}; that cost nothing, as it did not fail in a fresh process")
@@ -110,27 +110,27 @@ fn clips(
     rubric: &Rubric,
     evaluations: &Evaluations,
     marks: &Marks,
-) -> Result<Vec<Clip>> {
+) -> Vec<Clip> {
     let mut clips = Vec::new();
     for ((setup, evaluation), tally) in rubric.games.iter().zip(&evaluations.labels).zip(&marks.tallies) {
         let Ok(evaluation) = evaluation else { continue };
-        let mut clip = |what: &str, GameRef { label, pair, number }, place: Option<usize>| -> Result<Clip> {
+        let mut clip = |what: &str, GameRef { label, pair, number }, place: Option<usize>| {
             let opponent = pair[1] - 1;
             let record = evaluation.games[opponent].get(number.0 as usize).expect("the game was counted");
-            Ok(Clip {
+            Clip {
                 heading: printable(&format!("{what} in {}, against {}", setup.label, PANEL[opponent].name())),
-                game: games.add(label, number.round(), number.seated(pair), record)?,
+                game: games.add(label, number.round(), number.seated(pair), record),
                 ply: setup.spec.opening as usize + place.map_or(record.moves.len(), |place| place + 1),
-            })
+            }
         };
         for forfeits in &tally.forfeits {
             let what = format!("The first of {} ({})", counted(forfeits.count, "forfeit"), forfeits.ending);
-            clips.push((0, clip(&what, forfeits.first, None)?));
+            clips.push((0, clip(&what, forfeits.first, None)));
         }
         for (turn, mistake) in (1..).zip(&tally.mistakes.kept) {
-            clips.push((turn, clip("A mistake", mistake.game, Some(mistake.place))?));
+            clips.push((turn, clip("A mistake", mistake.game, Some(mistake.place))));
         }
     }
     clips.sort_by_key(|&(turn, _)| turn);
-    Ok(clips.into_iter().map(|(_, clip)| clip).collect())
+    clips.into_iter().map(|(_, clip)| clip).collect()
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use umatobi_agents::Builtin;
 
-use crate::error::Result;
-use crate::games::{Seed, Spec};
+use crate::error::{Error, Result};
+use crate::games::Seed;
 use crate::text::quoted;
-use crate::tournament::{Document, GameSetup, Limits, Value, names, read_games};
+use crate::tournament::{Document, GameSetup, GameSource, Limits, Value, names, read_games};
 
 /// The opponents, from the weakest.
 pub(super) const PANEL: [Builtin; 4] = {
@@ -50,7 +50,7 @@ impl Rubric {
             )?;
             let rounds =
                 rounds.ok_or_else(|| lacks("its rounds; add `rounds = 20` at the top"))?.whole(1..=10_000)?;
-            let games: BTreeMap<String, Spec> =
+            let games: BTreeMap<String, GameSource> =
                 games.map(|games| read_games(&games)).transpose()?.unwrap_or_default();
             if games.is_empty() {
                 return Err(lacks("games; add a line `label = \"spec\"` under [games]"));
@@ -58,12 +58,19 @@ impl Rubric {
             let weights = weights
                 .ok_or_else(|| lacks("[weights]; add that line, and under it one such as `accuracy = 1`"))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
+            let setup = |(label, game): (&String, &GameSource)| match game {
+                GameSource::Builtin(spec) => Ok(GameSetup::new(label, spec, &seed, limits)),
+                GameSource::Course(game) => Err(Error::input(format!(
+                    "only the built-in games can be graded; rank the class in your own game with `umatobi run`\n --> {}",
+                    game.place
+                ))),
+            };
             Ok(Rubric {
                 title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
                 points,
                 rounds,
                 worths: read_shares(&weights)?.map(|share| share * points),
-                games: games.iter().map(|(label, spec)| GameSetup::new(label, spec, &seed, limits)).collect(),
+                games: games.iter().map(setup).collect::<Result<_>>()?,
                 limits,
                 crates: crates.map_or(Ok(toml::Table::new()), |crates| {
                     crates.entries()?.iter().map(read_crate).collect()

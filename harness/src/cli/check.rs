@@ -5,9 +5,9 @@ use clap::Args;
 use super::flags::{LimitFlags, MachineFlags, within};
 use super::terminal::Terminal;
 use crate::error::Result;
-use crate::games::{Seed, Spec};
+use crate::games::Seed;
 use crate::runs::check;
-use crate::tournament::ROUNDS;
+use crate::tournament::{ROUNDS, GameSource};
 
 /// Build a bot, try it as a tournament would, and show its most instructive mistakes
 #[derive(Args)]
@@ -20,9 +20,9 @@ pub struct Check {
     /// A folder, a .c or .py file, a shared library or a built-in agent
     bot: String,
 
-    /// A game to try it in, with any settings; may be repeated [default: all three]
+    /// A game to try it in, with any settings; may be repeated [default: the three built-in games]
     #[arg(long)]
-    game: Vec<Spec>,
+    game: Vec<GameSource>,
 
     /// Rounds against each built-in agent [default: 20, or fewer for a slow bot]
     #[arg(long, value_name = "N", value_parser = within(ROUNDS))]

@@ -6,9 +6,8 @@ use super::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
 use super::terminal::Terminal;
 use crate::analysis::sequential::SequentialTest;
 use crate::error::Result;
-use crate::games::Spec;
 use crate::runs::compare::compare;
-use crate::tournament::ROUNDS;
+use crate::tournament::{ROUNDS, GameSource};
 
 /// Play two bots from both seats until it is clear which is stronger
 #[derive(Args)]
@@ -22,9 +21,9 @@ pub struct Compare {
     /// The bot to measure it against
     old: String,
 
-    /// leapfrog, stones or count, with any settings. Add opening=N for varied deals
+    /// leapfrog, stones, count or the path of a game, with any settings. Add opening=N for varied deals
     #[arg(long)]
-    game: Spec,
+    game: GameSource,
 
     /// The most that a wrong answer may happen
     #[arg(long, value_name = "P", default_value_t = SequentialTest::default().error_rate, value_parser = between(0.002..=0.5))]
@@ -50,12 +49,13 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let setup = self.seed.setup(&self.game, self.limits.limits(), true, terminal)?;
+        let (session, spec) = self.machine.open_with(&self.game, terminal)?;
+        let setup = self.seed.setup(&spec, self.limits.limits(), true, terminal)?;
         let test = SequentialTest {
             error_rate: self.error_rate,
             margin_elo: self.margin,
             max_rounds: self.max_rounds,
         };
-        compare([&self.new, &self.old], &setup, test, &self.machine.open(terminal)?)
+        compare([&self.new, &self.old], &setup, test, &session)
     }
 }

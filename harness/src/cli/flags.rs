@@ -12,8 +12,9 @@ use crate::error::{Error, Result};
 use crate::games::{Seed, Spec};
 use crate::parallel::cores;
 use crate::report::game::Match;
+use crate::runs::load::load_game;
 use crate::runs::{Console, Session};
-use crate::tournament::{GameSetup, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names};
+use crate::tournament::{GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names};
 
 /// Reads a whole number within a range.
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -118,6 +119,16 @@ pub struct MachineFlags {
 }
 
 impl MachineFlags {
+    /// The flags of a command that runs no bot, and so does not take them.
+    const DEFAULT: MachineFlags = MachineFlags { jobs: JobsFlag { jobs: None }, no_sandbox: false };
+
+    /// Opens a session, and gets a game ready in it.
+    pub fn open_with(self, game: &GameSource, terminal: &'static Terminal) -> Result<(Session, Spec)> {
+        let session = self.open(terminal)?;
+        let spec = load_game(game, None, Limits::default(), &session)?;
+        Ok((session, spec))
+    }
+
     /// Opens a session that will run bots, and warns if they cannot be fully confined.
     pub fn open(self, terminal: &'static Terminal) -> Result<Session> {
         let session = terminal.session(!self.no_sandbox, self.jobs.count())?;
@@ -130,6 +141,14 @@ impl MachineFlags {
             ));
         }
         Ok(session)
+    }
+}
+
+/// Gets a game ready for a command that runs no bot. A built-in game needs no process at all.
+pub fn load(game: &GameSource, terminal: &'static Terminal) -> Result<Spec> {
+    match game {
+        GameSource::Builtin(spec) => Ok(spec.clone()),
+        GameSource::Course(_) => Ok(MachineFlags::DEFAULT.open_with(game, terminal)?.1),
     }
 }
 
@@ -166,7 +185,11 @@ impl ShowFlags {
     }
 
     pub fn show(&self, game: &Match, terminal: &Terminal) -> Result<()> {
-        terminal.print(&if self.csv { game.csv() } else { game.narrate()? })
+        let undrawn = |cause| {
+            terminal.warn_undrawn(&cause);
+            game.list_moves()
+        };
+        terminal.print(&if self.csv { game.csv() } else { game.narrate().unwrap_or_else(undrawn) })
     }
 }
 

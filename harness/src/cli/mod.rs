@@ -8,6 +8,7 @@ mod completions;
 #[cfg(test)]
 mod examples;
 mod flags;
+mod game;
 mod merge;
 mod new;
 mod noise;
@@ -30,7 +31,7 @@ use self::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::system::{child, reaper};
 
-/// Pits bots against each other on small solved games, safely and reproducibly.
+/// Pits bots against each other in any two-player game, safely and reproducibly.
 #[derive(Parser)]
 #[command(name = "umatobi", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Arguments {
@@ -44,7 +45,7 @@ Examples:
   umatobi new mybot --lang python
   umatobi check mybot
 
-Games:  leapfrog, stones, count; with settings, as in stones:balls=112,opening=2
+Games:  leapfrog, stones, count, or the path of your own; with settings, as in stones:balls=112
 Agents: random, greedy, dp-optimal, noisy-optimal:epsilon=0.1
 
 Exit status: 0 done; 1 a check failed or a replay differed; 2 bad input;
@@ -64,6 +65,7 @@ enum Command {
     Play(play::Play),
     Report(report::Report),
     Merge(merge::Merge),
+    Game(game::Game),
     Class(class::Class),
     Completions(completions::Completions),
 }
@@ -84,6 +86,7 @@ impl Command {
             Command::Play(command) => command.execute(terminal)?,
             Command::Report(command) => command.execute(terminal)?,
             Command::Merge(command) => command.execute(terminal)?,
+            Command::Game(command) => command.execute(terminal)?,
             Command::Class(command) => command.execute(terminal)?,
             Command::Completions(command) => command.execute(Arguments::command(), terminal)?,
         }

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::flags::load;
 use super::terminal::Terminal;
-use crate::bots::{Language, scaffold};
+use crate::bots::{Language, scaffold, scaffold_for_game};
 use crate::error::Result;
 use crate::runs::Console;
 use crate::text::{argument, printable};
-use crate::tournament::BotSource;
+use crate::tournament::{BotSource, GameSource};
 
 /// Write a working bot to start from, with a unit test
 #[derive(Args)]
-#[command(after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python")]
+#[command(after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python --game games/othello.py")]
 pub struct New {
     /// The folder to put it in
     dir: PathBuf,
@@ -21,6 +22,10 @@ pub struct New {
     /// The language to write it in
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
     lang: Lang,
+
+    /// The path of the game that it is to play, with any settings [default: the built-in games]
+    #[arg(long)]
+    game: Option<GameSource>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,13 +38,18 @@ enum Lang {
 }
 
 impl New {
-    pub fn execute(self, terminal: &Terminal) -> Result<()> {
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let language = match self.lang {
             Lang::Rust => Language::Rust,
             Lang::C => Language::C,
             Lang::Python => Language::Python,
         };
-        let code = printable(&scaffold(&self.dir, language)?.to_string_lossy());
+        let spec = self.game.map(|game| load(&game, terminal)).transpose()?;
+        let code = match spec.as_ref().filter(|spec| spec.course_game().is_some()) {
+            Some(spec) => scaffold_for_game(&self.dir, language, spec)?,
+            None => scaffold(&self.dir, language)?,
+        };
+        let code = printable(&code.to_string_lossy());
         // A built-in agent's name always means the built-in.
         let folder = self.dir.to_string_lossy();
         let is_shadowed = !BotSource::from_argument(&folder).is_ok_and(|source| source.agent().is_none());
@@ -48,6 +58,15 @@ impl New {
         } else {
             folder.into()
         });
+        if let Some(spec) = spec {
+            let (name, game) = (printable(spec.game()), argument(&spec.brief()));
+            return terminal.print(&format!(
+                "Wrote a bot that plays {name}. Its code is in {code}\n\n{}\n\n\
+                 Try it:\n    umatobi check {bot} --game {game}\n\
+                 Watch one game:\n    umatobi match {game} {bot} random\n",
+                spec.how_to_play()
+            ));
+        }
         terminal.print(&format!(
             "Wrote a bot that plays all three games. Its code is in {code}\n\n\
              Try it, and see its mistakes:\n    umatobi check {bot}\n\

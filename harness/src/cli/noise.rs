@@ -8,9 +8,8 @@ use umatobi_agents::Mode;
 use super::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::games::Spec;
 use crate::runs::noise::Question;
-use crate::tournament::{BotSource, ROUNDS};
+use crate::tournament::{BotSource, ROUNDS, GameSource};
 
 const MOST_EPSILONS: usize = 101;
 
@@ -20,8 +19,8 @@ const MOST_EPSILONS: usize = 101;
   umatobi noise leapfrog
   umatobi noise leapfrog:opening=7 --epsilon 0,0.1,0.2 --against greedy --out charts")]
 pub struct Noise {
-    /// leapfrog, stones or count, with any settings
-    game: Spec,
+    /// leapfrog, stones, count or the path of a game, with any settings
+    game: GameSource,
 
     /// noisy-optimal's chances of straying from perfect play, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = between(0.0..=1.0))]
@@ -62,11 +61,12 @@ impl Noise {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let against = &BotSource::from_argument(&self.against)?;
         let epsilons = &self.epsilons()?;
-        let is_quick = against.agent().is_some() && !self.game.has_row_per_round();
+        let (session, spec) = self.machine.open_with(&self.game, terminal)?;
+        let is_quick = against.agent().is_some() && !spec.has_row_per_round();
         let rounds = self.rounds.unwrap_or(if is_quick { 2000 } else { 200 });
-        let setup = &self.seed.setup(&self.game, self.limits.limits(), true, terminal)?;
+        let setup = &self.seed.setup(&spec, self.limits.limits(), true, terminal)?;
         let question = Question { setup, epsilons, mode: self.mode, against, rounds };
-        question.answer(self.out, self.csv, &self.machine.open(terminal)?)
+        question.answer(self.out, self.csv, &session)
     }
 
     /// Lists each epsilon once, in the order given.

@@ -2,12 +2,11 @@
 
 use clap::Args;
 
-use super::flags::{RoundFlag, SeedFlag};
+use super::flags::{RoundFlag, SeedFlag, load};
 use super::terminal::Terminal;
 use crate::error::Result;
-use crate::games::Spec;
 use crate::runs::solve::odds;
-use crate::tournament::Limits;
+use crate::tournament::{Limits, GameSource};
 
 /// Compute the exact chances of a game between two built-in agents
 #[derive(Args)]
@@ -15,8 +14,8 @@ use crate::tournament::Limits;
   umatobi odds leapfrog noisy-optimal:epsilon=0.1 dp-optimal
   umatobi odds stones:balls=112 greedy random --seed 7")]
 pub struct Odds {
-    /// leapfrog, stones or count, with any settings
-    game: Spec,
+    /// leapfrog, stones, count or the path of a game, with any settings
+    game: GameSource,
 
     /// The agent that moves first: random, greedy, dp-optimal or noisy-optimal
     first: String,
@@ -36,9 +35,10 @@ pub struct Odds {
 }
 
 impl Odds {
-    pub fn execute(self, terminal: &Terminal) -> Result<()> {
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let spec = load(&self.game, terminal)?;
         let setup =
-            self.seed.setup(&self.game, Limits::default(), self.game.has_row_per_round(), terminal)?;
+            self.seed.setup(&spec, Limits::default(), spec.has_row_per_round(), terminal)?;
         odds(&setup, self.round.round, [&self.first, &self.second], self.csv, terminal)
     }
 }

@@ -6,9 +6,8 @@ use umatobi_agents::Builtin;
 use super::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag, ShowFlags};
 use super::terminal::Terminal;
 use crate::error::Result;
-use crate::games::Spec;
 use crate::runs::one_game::play_sources;
-use crate::tournament::BotSource;
+use crate::tournament::{BotSource, GameSource};
 
 /// Play one game, and show it move by move
 #[derive(Args)]
@@ -16,8 +15,8 @@ use crate::tournament::BotSource;
     after_help = "Examples:\n  umatobi match leapfrog greedy dp-optimal\n  umatobi match stones:balls=12 mybot.py random --seed 7"
 )]
 pub struct Match {
-    /// leapfrog, stones or count, with any settings
-    game: Spec,
+    /// leapfrog, stones, count or the path of a game, with any settings
+    game: GameSource,
 
     /// The bot that moves first: a built-in agent, a file or a folder
     first: String,
@@ -44,11 +43,11 @@ pub struct Match {
 impl Match {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let sources = [BotSource::from_argument(&self.first)?, BotSource::from_argument(&self.second)?];
+        let (session, spec) = self.machine.open_with(&self.game, terminal)?;
         let is_fixed =
             |source: &BotSource| matches!(source.agent(), Some(Builtin::Greedy | Builtin::DpOptimal));
-        let seed_matters = self.game.varies() || !sources.iter().all(is_fixed);
-        let setup = self.seed.setup(&self.game, self.limits.limits(), seed_matters, terminal)?;
-        let session = self.machine.open(terminal)?;
+        let seed_matters = spec.varies() || !sources.iter().all(is_fixed);
+        let setup = self.seed.setup(&spec, self.limits.limits(), seed_matters, terminal)?;
         let game = play_sources(&sources, &setup, self.round.round, self.show.debugged()?, &session)?;
         self.show.show(&game, terminal)
     }

@@ -6,9 +6,8 @@ use umatobi_sdk::Seat;
 use super::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::games::Spec;
 use crate::runs::play::{find_classic, play};
-use crate::tournament::BotSource;
+use crate::tournament::{BotSource, GameSource};
 
 /// Play against a bot yourself, with hints, undo and a review
 #[derive(Args)]
@@ -19,10 +18,11 @@ use crate::tournament::BotSource;
 The classic set-ups are stones with 112 balls: saiou-2 is one fixed row against noisy-optimal,
 and saiou-3 a new row each time against dp-optimal.")]
 pub struct Play {
-    /// leapfrog, stones or count, with any settings; or saiou-2 or saiou-3
+    /// leapfrog, stones, count or the path of a game, with any settings; or saiou-2 or saiou-3
     game: String,
 
-    /// A built-in agent, a file or a folder [default: dp-optimal, or the classic set-up's]
+    /// A built-in agent, a file or a folder [default: dp-optimal, random in a game of your own, or the
+    /// classic set-up's]
     #[arg(long, value_name = "BOT")]
     against: Option<String>,
 
@@ -52,9 +52,11 @@ enum SeatName {
 impl Play {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let classic = find_classic(&self.game)?;
-        let spec: Spec = classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
+        let game: GameSource = classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
+        let (session, spec) = self.machine.open_with(&game, terminal)?;
+        let usual = if spec.course_game().is_some() { "random" } else { "dp-optimal" };
         let against = self.against.as_deref().or(classic.map(|classic| classic.against));
-        let against = BotSource::from_argument(against.unwrap_or("dp-optimal"))?;
+        let against = BotSource::from_argument(against.unwrap_or(usual))?;
         let story =
             classic.map(|classic| format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story));
         let setup = self.seed.setup(&spec, self.limits.limits(), false, terminal)?;
@@ -65,7 +67,7 @@ impl Play {
             seat,
             &against,
             &story.unwrap_or_default(),
-            &self.machine.open(terminal)?,
+            &session,
         )
     }
 }

@@ -15,6 +15,7 @@ use crate::report::privacy::published_record;
 use crate::report::standings::replay_command;
 use crate::results::Results;
 use crate::runs::Console;
+use crate::runs::load::restore_for_drawing;
 use crate::runs::replay::{self, Changes};
 use crate::tournament::{GameId, Tournament};
 
@@ -96,6 +97,9 @@ impl Replay {
         };
         let logged = replay::logged(&results, id)?;
         if self.from_log {
+            if logged.setup.spec.course_game().is_some() {
+                restore_for_drawing(&results, &self.machine.open(terminal)?);
+            }
             return self.present(&logged, results.manifest.anonymous, terminal).map(|()| true);
         }
         let session = self.machine.open(terminal)?;
@@ -110,7 +114,7 @@ impl Replay {
         // The page may be published, so it does not say where the results are kept.
         let command = replay_command(Path::new(if self.from.is_dir() { "." } else { "FILE" }), &game.id);
         let record = published_record(game.record(), anonymous);
-        files::replace(path, page::game(&game.setup, &game.id, record, command)?.as_bytes())?;
+        files::replace(path, page::game(&game.setup, &game.id, record, command, &|cause| terminal.warn_undrawn(cause))?.as_bytes())?;
         terminal.note(&format!("The game's page is {}", path.display()));
         if self.show.csv { self.show.show(game, terminal) } else { Ok(()) }
     }

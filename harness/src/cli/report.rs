@@ -25,6 +25,6 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        publish(&self.dir, self.tables.excel, &terminal.session(true, self.jobs.count())?)
+        publish(&self.dir, self.tables.excel, None, &terminal.session(true, self.jobs.count())?)
     }
 }

@@ -2,13 +2,12 @@
 
 use clap::Args;
 
-use super::flags::{RoundFlag, SeedFlag};
+use super::flags::{RoundFlag, SeedFlag, load};
 use super::terminal::Terminal;
 use crate::error::Result;
-use crate::games::Spec;
 use crate::runs::Console;
 use crate::runs::solve::solve;
-use crate::tournament::Limits;
+use crate::tournament::{Limits, GameSource};
 
 /// Show what each move is worth, and how perfect play goes on
 #[derive(Args)]
@@ -16,8 +15,8 @@ use crate::tournament::Limits;
   umatobi solve leapfrog --after \"2 1 3\"
   umatobi solve stones:row=0/10/-1/0/0/1/-10/0/-1/0/10 --table")]
 pub struct Solve {
-    /// leapfrog, stones or count, with any settings
-    game: Spec,
+    /// leapfrog, stones, count or the path of a game, with any settings
+    game: GameSource,
 
     /// Play these moves first. They follow the opening, as in games.csv
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
@@ -39,8 +38,9 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn execute(self, terminal: &Terminal) -> Result<()> {
-        let setup = self.seed.setup(&self.game, Limits::default(), self.game.varies(), terminal)?;
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let spec = load(&self.game, terminal)?;
+        let setup = self.seed.setup(&spec, Limits::default(), spec.varies(), terminal)?;
         terminal.print(&solve(
             &setup,
             self.round.round,

@@ -90,7 +90,10 @@ impl Console for Terminal {
 
     fn begin(&self, stage: &str, total: u64) {
         self.end();
-        let style = ProgressStyle::with_template("{msg} [{wide_bar}] {human_pos}/{human_len}, {eta} left");
+        let style = ProgressStyle::with_template(match total {
+            0 => "{msg}: {human_pos}",
+            _ => "{msg} [{wide_bar}] {human_pos}/{human_len}, {eta} left",
+        });
         let bar =
             ProgressBar::new(total).with_style(style.expect("the template is valid").progress_chars("=> "));
         if !bar.is_hidden() {

@@ -37,6 +37,10 @@ pub struct GameMarks {
 }
 
 impl GameMarks {
+    pub fn unsolved(scores: Option<[i32; 2]>) -> GameMarks {
+        GameMarks { scores, ..GameMarks::default() }
+    }
+
     /// Adds the mark of the move at this place in the game's record.
     #[inline]
     pub fn add(&mut self, seat: Seat, place: usize, mark: Mark) {

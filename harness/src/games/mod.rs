@@ -14,6 +14,6 @@ pub use builtin::Classic;
 pub use marks::{Accuracy, GameMarks};
 pub use numbers::write_numbers;
 pub use record::{Ending, Record, Records, winner_name};
-pub use rules::{Boards, Deal, Marker, Ply, Position, Round, Rules, Solution, Status, solved};
+pub use rules::{Boards, Deal, Grid, Marker, Ply, Position, Round, Rules, Solution, Status, solved};
 pub use seed::{Seed, stream};
-pub use spec::Spec;
+pub use spec::{Spec, split_settings};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use umatobi_sdk::{Move, Outcome, Seat};
 
-/// Why a game ended. All but `Played` are forfeits by the player to move.
+/// Why a game ended. All but `Played` and `MaxPlies` are forfeits by the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Ending {
     Played,
@@ -14,19 +14,21 @@ pub enum Ending {
     Timeout,
     Crash,
     Memory,
+    /// A course's game reached `max_plies`, and is a draw.
+    MaxPlies,
 }
 
 impl Ending {
     /// An ending is stored as its place in this list.
-    pub const ALL: [Ending; 5] =
-        [Ending::Played, Ending::Illegal, Ending::Timeout, Ending::Crash, Ending::Memory];
+    pub const ALL: [Ending; 6] =
+        [Ending::Played, Ending::Illegal, Ending::Timeout, Ending::Crash, Ending::Memory, Ending::MaxPlies];
 
     pub fn name(self) -> &'static str {
-        ["played", "illegal", "timeout", "crash", "memory"][self as usize]
+        ["played", "illegal", "timeout", "crash", "memory", "max-plies"][self as usize]
     }
 
     pub fn is_forfeit(self) -> bool {
-        self != Ending::Played
+        self != Ending::Played && self != Ending::MaxPlies
     }
 }
 
@@ -35,6 +37,10 @@ impl fmt::Display for Ending {
         f.pad(self.name())
     }
 }
+
+/// The flags of a stored game. Only a course's game has either.
+const NAMED: u8 = 0x80;
+const SCORED: u8 = 0x40;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win(Seat::First), Outcome::Win(Seat::Second), Outcome::Draw];
 
@@ -59,9 +65,31 @@ pub struct Record<'a> {
     pub ending: Ending,
     /// What the bot did to forfeit. It is empty for any other ending.
     pub detail: &'a str,
+    /// In a course's game: the names of all moves, the opening included, separated by spaces, and the
+    /// points at the end. The tables are written from these, without running the game.
+    pub names: &'a str,
+    pub scores: Option<[i32; 2]>,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// A game that is over in this way, with nothing more to say about it.
+    pub fn new(moves: &'a [Move], outcome: Outcome, ending: Ending) -> Self {
+        Record { moves, outcome, ending, detail: "", names: "", scores: None }
+    }
+
+    /// Splits the names into those of an opening of this length, and those of the bots' moves.
+    pub fn split_names(&self, opening: u32) -> (&'a str, &'a str) {
+        let Some(last) = opening.checked_sub(1) else { return ("", self.names) };
+        let divider = self.names.match_indices(' ').nth(last as usize);
+        divider.map_or((self.names, ""), |(at, _)| (&self.names[..at], &self.names[at + 1..]))
+    }
+
+    /// The name of the bots' move at this place, if they got that far.
+    pub fn name(&self, place: usize, opening: u32) -> Option<String> {
+        let name = self.split_names(opening).1.split(' ').nth(place).filter(|name| !name.is_empty());
+        self.moves.get(place).map(|choice| name.map_or_else(|| choice.to_string(), str::to_owned))
+    }
+
     pub fn is_forfeited_by(&self, seat: Seat) -> bool {
         self.ending.is_forfeit() && self.outcome == Outcome::Win(seat.other())
     }
@@ -73,7 +101,7 @@ impl Record<'_> {
 pub struct Records {
     games: Vec<Entry>,
     moves: Vec<Move>,
-    details: String,
+    texts: String,
 }
 
 /// One game's result, and the ranges of the shared buffers that belong to it.
@@ -83,6 +111,9 @@ struct Entry {
     ending: Ending,
     moves: Range<usize>,
     detail: Range<usize>,
+    /// The names follow the detail, up to here.
+    names_end: usize,
+    scores: Option<[i32; 2]>,
 }
 
 impl Records {
@@ -92,8 +123,9 @@ impl Records {
 
     #[inline]
     pub fn get(&self, place: usize) -> Option<Record<'_>> {
-        let Entry { outcome, ending, moves, detail } = self.games.get(place)?.clone();
-        Some(Record { moves: &self.moves[moves], outcome, ending, detail: &self.details[detail] })
+        let Entry { outcome, ending, moves, detail, names_end, scores } = self.games.get(place)?.clone();
+        let names = &self.texts[detail.end..names_end];
+        Some(Record { moves: &self.moves[moves], outcome, ending, detail: &self.texts[detail], names, scores })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {
@@ -103,44 +135,76 @@ impl Records {
     #[inline]
     pub fn push(&mut self, record: Record) {
         let moves = self.moves.len()..self.moves.len() + record.moves.len();
-        let detail = self.details.len()..self.details.len() + record.detail.len();
+        let detail = self.texts.len()..self.texts.len() + record.detail.len();
         self.moves.extend_from_slice(record.moves);
-        self.details.push_str(record.detail);
-        self.games.push(Entry { outcome: record.outcome, ending: record.ending, moves, detail });
+        if !record.detail.is_empty() || !record.names.is_empty() {
+            self.texts.extend([record.detail, record.names]);
+        }
+        let Record { outcome, ending, scores, .. } = record;
+        self.games.push(Entry { outcome, ending, moves, detail, names_end: self.texts.len(), scores });
     }
 
-    /// A game is stored as one byte for its ending and outcome, its moves and, for a forfeit, its
-    /// detail. The moves and the detail each follow their length in 16 bits.
+    /// A game is stored as one byte for its ending, its outcome and two flags; then its moves after
+    /// their count in 16 bits; and for a forfeit its detail, after its length in 16 bits.
+    ///
+    /// A move has 8 bits, or 16 with the flag `NAMED`. The names then follow, after their length in
+    /// 32 bits. With the flag `SCORED`, two numbers of 32 bits come last.
     pub fn encode(&self) -> Vec<u8> {
         let length = |length: usize| u16::try_from(length).expect("a game is limited").to_le_bytes();
-        let mut bytes = Vec::with_capacity(3 * self.games.len() + self.moves.len());
+        let mut bytes = Vec::with_capacity(3 * self.games.len() + self.moves.len() + self.texts.len());
         for record in self.iter() {
-            bytes.push((record.ending as u8) << 2 | outcome_code(record.outcome) as u8);
+            let is_named = !record.names.is_empty();
+            let flags = NAMED * u8::from(is_named) + SCORED * u8::from(record.scores.is_some());
+            bytes.push(flags | (record.ending as u8) << 2 | outcome_code(record.outcome) as u8);
             bytes.extend(length(record.moves.len()));
-            bytes.extend(record.moves.iter().map(|&choice| choice as u8));
+            match is_named {
+                true => bytes.extend(record.moves.iter().flat_map(|&choice| (choice as u16).to_le_bytes())),
+                false => bytes.extend(record.moves.iter().map(|&choice| choice as u8)),
+            }
             if record.ending.is_forfeit() {
                 bytes.extend(length(record.detail.len()));
-                bytes.extend(record.detail.bytes());
+                bytes.extend(record.detail.as_bytes());
             }
+            if is_named {
+                bytes.extend((record.names.len() as u32).to_le_bytes());
+                bytes.extend(record.names.as_bytes());
+            }
+            record.scores.iter().flatten().for_each(|score| bytes.extend(score.to_le_bytes()));
         }
         bytes
     }
 
     /// Reads `count` games, or returns `None` if the bytes make no sense.
     pub fn decode(mut bytes: &[u8], count: u32) -> Option<Records> {
-        fn field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-            let length = u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?);
-            bytes.split_off(..usize::from(length))
+        fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+            bytes.split_off(..N)?.try_into().ok()
         }
         let mut records = Records { moves: Vec::with_capacity(bytes.len()), ..Records::default() };
         let mut moves = Vec::new();
         for _ in 0..count {
-            let code = usize::from(*bytes.split_off_first()?);
-            let ending = *Ending::ALL.get(code >> 2)?;
+            let [code] = take(&mut bytes)?;
+            let length = usize::from(u16::from_le_bytes(take(&mut bytes)?));
             moves.clear();
-            moves.extend(field(&mut bytes)?.iter().map(|&choice| Move::from(choice)));
-            let detail = if ending.is_forfeit() { str::from_utf8(field(&mut bytes)?).ok()? } else { "" };
-            records.push(Record { moves: &moves, outcome: *OUTCOMES.get(code & 3)?, ending, detail });
+            if code & NAMED == 0 {
+                moves.extend(bytes.split_off(..length)?.iter().map(|&choice| Move::from(choice)));
+            } else {
+                let words = bytes.split_off(..2 * length)?.as_chunks().0;
+                moves.extend(words.iter().map(|&word| Move::from(u16::from_le_bytes(word))));
+            }
+            let ending = *Ending::ALL.get(usize::from(code & !(NAMED | SCORED)) >> 2)?;
+            let mut record = Record::new(&moves, *OUTCOMES.get(usize::from(code & 3))?, ending);
+            if ending.is_forfeit() {
+                let length = u16::from_le_bytes(take(&mut bytes)?);
+                record.detail = str::from_utf8(bytes.split_off(..length.into())?).ok()?;
+            }
+            if code & NAMED != 0 {
+                let length = u32::from_le_bytes(take(&mut bytes)?);
+                record.names = str::from_utf8(bytes.split_off(..length as usize)?).ok()?;
+            }
+            if code & SCORED != 0 {
+                record.scores = Some([take(&mut bytes)?, take(&mut bytes)?].map(i32::from_le_bytes));
+            }
+            records.push(record);
         }
         Some(records)
     }

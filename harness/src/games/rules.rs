@@ -24,6 +24,12 @@ pub trait Rules: Send + Sync {
 
     /// Makes a marker. It is quickest when it is given the games of one round together.
     fn marker(&self) -> Marker<'_>;
+
+    /// Fails if the rules themselves are faulty shortly after these moves. A bot that crashed while
+    /// it looked ahead from there is then not to blame.
+    fn probe(&self, _round: u32, _moves: &[Move]) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Marks the record of a game in the given round. It returns `None` if the record breaks the rules.
@@ -37,6 +43,20 @@ pub struct Deal {
     pub opening: Vec<Move>,
 }
 
+impl Deal {
+    /// The deal of a course's game is one number, which is kept as its low and its high half.
+    pub(super) fn numbered(number: u64, opening: Vec<Move>) -> Deal {
+        Deal { numbers: vec![number as i32, (number >> 32) as i32], opening }
+    }
+
+    pub fn number(&self) -> u64 {
+        self.numbers.iter().rev().fold(0, |number, &half| number << 32 | u64::from(half as u32))
+    }
+}
+
+/// A board as rows of cells, from the top left. The cells' text comes from the game.
+pub type Grid = Vec<Vec<String>>;
+
 /// All that the referee needs to know of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Status {
@@ -44,12 +64,23 @@ pub struct Status {
     /// The number of legal moves, which is 0 once the game is over.
     pub move_count: Move,
     pub outcome: Option<Outcome>,
+    /// Whether the game is a draw only because it reached `max_plies`.
+    pub is_cut_off: bool,
 }
 
 impl Status {
     #[inline]
     pub fn is_legal(self, choice: Move) -> bool {
         choice.wrapping_sub(1) < self.move_count
+    }
+
+    /// The status after so many plies, in a game that is a draw at `max_plies`.
+    #[inline]
+    pub(super) fn within(self, plies: usize, max_plies: u32) -> Status {
+        match plies >= max_plies as usize && self.outcome.is_none() {
+            true => Status { move_count: 0, outcome: Some(Outcome::Draw), is_cut_off: true, ..self },
+            false => self,
+        }
     }
 }
 
@@ -64,7 +95,18 @@ pub trait Boards {
 
     fn statuses(&self) -> &[Status];
 
+    /// A board's position for a bot's turn. It need have no drawing, scores or solution.
     fn position(&mut self, board: usize) -> Result<Rc<dyn Position>>;
+
+    /// What a board's record is to hold as `Record::names`.
+    fn names(&self, _board: usize) -> &str {
+        ""
+    }
+
+    /// What each board's record is to hold as `Record::scores`. The list may be empty.
+    fn scores(&mut self) -> Result<Vec<Option<[i32; 2]>>> {
+        Ok(Vec::new())
+    }
 }
 
 /// One position of a game. Every move that is passed in must be legal.
@@ -76,16 +118,30 @@ pub trait Position {
 
     fn after(&self, moves: &[Move]) -> Result<Rc<dyn Position>>;
 
-    /// What a move does, in words that can follow a name: "takes 2 balls for 9".
+    /// The names of the legal moves, unless each is called by its own number.
+    fn names(&self) -> Option<&[String]> {
+        None
+    }
+
+    fn name(&self, choice: Move) -> String {
+        self.names().map_or_else(|| choice.to_string(), |names| names[choice as usize - 1].clone())
+    }
+
+    /// What a move does, in words that can follow a name: "takes 2 balls for 9". It may be empty.
     fn describe(&self, choice: Move) -> String;
 
     /// The position as lines of text, with `A` for the first seat and `B` for the second.
     fn draw(&self) -> String;
 
+    /// The position as a board, which is shown in place of the lines of text.
+    fn grid(&self) -> Option<&Grid> {
+        None
+    }
+
     /// Appends the protocol's `position`.
     fn write_json(&self, json: &mut Vec<u8>);
 
-    /// A hash that equal positions share.
+    /// A hash that only equal positions share.
     fn hash(&self) -> u64;
 
     /// What perfect play makes of the position, if that is known.

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 use umatobi_sdk::Seat;
 
@@ -55,28 +55,43 @@ pub struct Dealing {
     /// Whether rounds differ from each other.
     pub varies: bool,
     key: [u8; 32],
-    is_fixed: bool,
+    fixed: Option<u64>,
 }
 
 impl Dealing {
     /// With `deal=N`, every round has the same deal, whatever the seed and the label.
     pub(super) fn new(seed: &Seed, label: &str, deal: Option<u64>, opening: u32, varies: bool) -> Dealing {
         let key = match deal {
-            Some(deal) => Digest::new("umatobi fixed deal").field(deal.to_string()).finish(),
+            Some(deal) => fixed_deal_key(deal),
             None => seed.deal_key(label),
         };
-        Dealing { opening, varies, key, is_fixed: deal.is_some() }
+        Dealing { opening, varies, key, fixed: deal }
     }
 
     /// The random bits that a round is dealt from.
     pub fn stream(&self, round: u32) -> ChaCha8Rng {
-        stream(self.key, if self.is_fixed { 0 } else { round })
+        stream(self.key, if self.fixed.is_some() { 0 } else { round })
+    }
+
+    /// The number that a round of a course's game is dealt from. Bots are told it, and cannot work the
+    /// seed out from it. It has 53 bits, which a JavaScript number holds exactly.
+    pub fn number(&self, round: u32) -> u64 {
+        self.fixed.unwrap_or_else(|| self.stream(round).next_u64() >> 11)
     }
 
     /// The first round that has the same deal as this one.
     pub fn first_like(&self, round: u32) -> u32 {
         if self.varies { round } else { 1 }
     }
+}
+
+fn fixed_deal_key(deal: u64) -> [u8; 32] {
+    Digest::new("umatobi fixed deal").field(deal.to_string()).finish()
+}
+
+/// The opening of a course's game follows from its deal's number, so that `deal=N` gives both again.
+pub(super) fn opening_stream(deal: u64) -> ChaCha8Rng {
+    stream(fixed_deal_key(deal), 0)
 }
 
 /// A key's stream for one round. Using the round as the stream number saves a hash for each game.

@@ -123,11 +123,12 @@ impl Findings<'_> {
         text += &format!("{MARGIN}{place}:\n{}", indented(&drawing(&*position), "      "));
         let names = names::distinct(game.number.seated([self.name, self.opponent(*game)]));
         let name = argument(&names[game.number.seat(0).index()]);
+        let advice = match ending {
+            Ending::Illegal if self.setup.spec.course_game().is_some() => "Return one of the turn's legal moves on every path.",
+            _ => advice(*ending),
+        };
         let command = self.command(*game);
-        let help = format!(
-            "{}\nTo see the game, and with --debug {name} to step through it:\n    {command}",
-            advice(*ending)
-        );
+        let help = format!("{advice}\nTo see the game, and with --debug {name} to step through it:\n    {command}");
         Ok(text + &indented(&help, MARGIN))
     }
 
@@ -142,6 +143,10 @@ impl Findings<'_> {
                 tally.score().share().map(percent).unwrap_or_default(),
             ]
         });
+        let scores = table(&["against", "won", "drawn", "lost", "score"], &[0], rows);
+        if self.setup.spec.course_game().is_some() {
+            return scores;
+        }
         let accuracy = self.total.accuracy;
         let mistakes = counted(accuracy.mistakes, "mistake");
         let decisions = counted(accuracy.decisions, "decision");
@@ -149,7 +154,7 @@ impl Findings<'_> {
             accuracy.share().map_or("no accuracy, as it had no decision to make".to_owned(), |share| {
                 format!("{}: {mistakes} in {decisions}", paint(BOLD, format!("accuracy {}", percent(share))))
             });
-        table(&["against", "won", "drawn", "lost", "score"], &[0], rows) + &accuracy
+        scores + &accuracy
     }
 
     /// Shows the most instructive mistakes, each as a drawn position.

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::files::AtomicFile;
 use crate::parallel;
 use crate::results::{Results, Schedule, Usages};
-use crate::tournament::{GameNumber, GameSetup};
+use crate::tournament::GameNumber;
 
 /// The files that depend on the games alone.
 pub const TABLES: [&str; 4] = ["games.csv", "deals.csv", "standings.csv", "pairings.csv"];
@@ -38,7 +38,7 @@ pub fn derive(
     let mut all_counts = Vec::new();
     for schedule in manifest.schedules() {
         let (counts, rounds) = write_games(&schedule, results, &mut games, jobs, advance)?;
-        write_deals(&schedule.setup, rounds, &mut deals, jobs)?;
+        write_deals(&schedule, results, rounds, &mut deals, jobs)?;
         all_counts.push(counts);
     }
     let summary = Summary::new(manifest, all_counts, jobs)?;
@@ -66,7 +66,7 @@ fn write_games(
         for slice in slices {
             let names = slice.0.map(|bot| schedule.bots[bot].0);
             let seatings =
-                [0, 1].map(|game| GameRows::new(&schedule.setup.label, GameNumber(game).seated(names)));
+                [0, 1].map(|game| GameRows::new(&schedule.setup, GameNumber(game).seated(names)));
             let end = slice.1.end;
             let (score, tallies) = count(slice, schedule, results, &mut marker, |number, record, marks| {
                 let record = published_record(record, results.manifest.anonymous);
@@ -94,16 +94,42 @@ fn write_games(
     Ok((counts, last_game.div_ceil(2)))
 }
 
-fn write_deals(setup: &GameSetup, rounds: u32, file: &mut AtomicFile, jobs: usize) -> Result<()> {
+fn write_deals(schedule: &Schedule, results: &Results, rounds: u32, file: &mut AtomicFile, jobs: usize) -> Result<()> {
+    let setup = &schedule.setup;
     let writer = DealRows::new(&setup.label, &setup.spec);
     let size = ((1 << 18) / (32 + setup.spec.longest())).max(1);
     let write_rows = |first: u32| {
         let rounds: Vec<u32> = (first..=rounds.min(first + size - 1)).collect();
         let mut rows = Vec::new();
-        for (&round, deal) in rounds.iter().zip(setup.rules.boards()?.deal(&rounds)?) {
-            writer.write(&mut rows, round, &deal);
+        if setup.spec.course_game().is_some() {
+            let deal = setup.spec.deals(&setup.seed, &setup.label);
+            for (&round, opening) in rounds.iter().zip(logged_openings(schedule, results, &rounds)?) {
+                writer.write(&mut rows, round, &deal(round), &opening);
+            }
+        } else {
+            for (&round, deal) in rounds.iter().zip(setup.rules.boards()?.deal(&rounds)?) {
+                writer.write(&mut rows, round, &deal, "");
+            }
         }
         Ok(rows)
     };
     parallel::stream((1..=rounds).step_by(size as usize), jobs, write_rows, |rows| file.write(&rows))
+}
+
+/// The names of the opening moves of consecutive rounds of a course's game. They come from the
+/// journal, so that the game need not run. A round that nobody has played yet has none.
+fn logged_openings(schedule: &Schedule, results: &Results, rounds: &[u32]) -> Result<Vec<String>> {
+    let length = schedule.setup.spec.opening;
+    let mut openings = vec![String::new(); rounds.len()];
+    let games = GameNumber::new(rounds[0], false).0..GameNumber::new(rounds[rounds.len() - 1], true).0 + 1;
+    for pair in schedule.pairs() {
+        if length == 0 || !openings.contains(&String::new()) {
+            break;
+        }
+        results.journal.visit(schedule.key(pair), games.clone(), |number, record| {
+            record.split_names(length).0.clone_into(&mut openings[(number.round() - rounds[0]) as usize]);
+            Ok(())
+        })?;
+    }
+    Ok(openings)
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use umatobi_sdk::{Move, Outcome, Seat};
 
+use super::board;
 use super::rows::{GAME_COLUMNS, GameRows};
 use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
 use crate::error::Result;
-use crate::games::{GameMarks, Ply, Position, Record, Records, Round, Seed};
+use crate::games::{Ending, GameMarks, Grid, Ply, Position, Record, Records, Round, Seed};
 use crate::text::{counted, excerpt, printable, printable_lines, shell_word};
 use crate::tournament::{GameId, GameSetup};
 
@@ -48,9 +49,9 @@ impl Match {
 
     /// The header of `games.csv`, and this game's row.
     pub fn csv(&self) -> String {
-        let GameId { label, round, names: [first, second] } = &self.id;
+        let GameId { round, names: [first, second], .. } = &self.id;
         let mut csv = Vec::from(GAME_COLUMNS);
-        GameRows::new(label, [first, second]).write(&mut csv, *round, self.record(), self.marks().scores);
+        GameRows::new(&self.setup, [first, second]).write(&mut csv, *round, self.record(), self.marks().scores);
         String::from_utf8_lossy(&csv).into_owned()
     }
 
@@ -63,7 +64,9 @@ impl Match {
         };
         let id = paint(BOLD, printable(&self.id.to_string()));
         let spec = paint(FAINT, excerpt(&self.setup.spec.to_string(), 80));
-        let mut text = format!("{id}  {spec}\nA is {} and moves first. B is {}.\n", names[0], names[1]);
+        let round = self.setup.rules.round(self.id.round)?;
+        let [first, second] = Seat::BOTH.map(|seat| if seat == round.start.status().to_move { " and moves first" } else { "" });
+        let mut text = format!("{id}  {spec}\nA is {}{first}. B is {}{second}.\n", names[0], names[1]);
         let outside_game = |stage, before: &str, doing: &str, after: &str| -> String {
             let seats = Seat::BOTH.into_iter().filter(|seat| self.printed[seat.index()].contains_key(&stage));
             seats
@@ -73,7 +76,6 @@ impl Match {
         text += &outside_game(Stage::Setup, "\n", "setting up", "");
 
         let record = self.record();
-        let round = self.setup.rules.round(self.id.round)?;
         let plies = round.follow(record.moves)?;
         text += &format!("\n{}\n", drawing(&*round.start));
         for ply in &plies {
@@ -87,7 +89,7 @@ impl Match {
                 text += &format!("{number:>4}. {} plays {what}\n", player(seat));
                 text += &(said(seat, Stage::Ply(ply.index)) + &mistake_line(ply));
             }
-            text += &format!("{}\n", drawing(&*ply.after));
+            text += &format!("{}\n", drawing_after(ply));
         }
         if let Some(loser) = Seat::BOTH.into_iter().find(|&seat| record.is_forfeited_by(seat)) {
             let how = paint(BAD, format!("forfeits ({})", record.ending));
@@ -96,6 +98,15 @@ impl Match {
             text += &format!("{}\n", said(loser, Stage::Ply(plies.len())));
         }
         Ok(text + &outside_game(Stage::Exit, "", "quitting", "\n") + &self.conclusion())
+    }
+
+    /// The moves from the journal alone, for a game whose rules cannot run.
+    pub fn list_moves(&self) -> String {
+        let record = self.record();
+        let [first, second] = self.names();
+        let forfeit = record.ending.is_forfeit().then(|| format!("Forfeit ({}): {}\n", record.ending, printable(record.detail)));
+        let id = paint(BOLD, printable(&self.id.to_string()));
+        format!("{id}\nA is {first}. B is {second}.\n{}\n{}{}", printable(record.names), forfeit.unwrap_or_default(), self.conclusion())
     }
 
     fn names(&self) -> [String; 2] {
@@ -112,7 +123,9 @@ impl Match {
         };
         match marks.scores {
             _ if record.ending.is_forfeit() => verdict += " by forfeit",
-            Some([a, b]) => verdict += &format!(", {} to {}", a.max(b), a.min(b)),
+            _ if record.ending == Ending::MaxPlies => verdict += ", as it reached max_plies",
+            Some([a, b]) if record.outcome == Outcome::Win(Seat::Second) => verdict += &format!(", {b} to {a}"),
+            Some([a, b]) => verdict += &format!(", {a} to {b}"),
             None => {}
         }
         let mut text = paint(BOLD, verdict + ".");
@@ -146,7 +159,18 @@ pub fn review(round: &Round, names: &[String; 2], moves: &[Move]) -> Result<Stri
 
 /// Draws a position, indented from the margin.
 pub fn drawing(position: &dyn Position) -> String {
-    indented(&position.draw(), "      ")
+    draw(position, None)
+}
+
+/// Draws the position after a move. On a grid, the cells that the move changed are marked.
+pub fn drawing_after(ply: &Ply) -> String {
+    draw(&*ply.after, ply.before.grid())
+}
+
+fn draw(position: &dyn Position, before: Option<&Grid>) -> String {
+    let Some(grid) = position.grid() else { return indented(&position.draw(), "      ") };
+    let scores = position.scores().map(|[first, second]| format!(" scores: A {first}, B {second}"));
+    indented(&(board::draw(grid, before) + &scores.unwrap_or_default()), "     ")
 }
 
 pub fn letter(seat: Seat) -> &'static str {
@@ -155,7 +179,10 @@ pub fn letter(seat: Seat) -> &'static str {
 
 /// Writes a move as "3 (jumps from 1 to 4)".
 pub fn described(position: &dyn Position, choice: Move) -> String {
-    format!("{choice} ({})", position.describe(choice))
+    match position.describe(choice) {
+        words if words.is_empty() => position.name(choice),
+        words => format!("{} ({words})", position.name(choice)),
+    }
 }
 
 /// Writes an outcome as "a win for A".

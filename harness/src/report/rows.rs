@@ -6,6 +6,7 @@ use umatobi_sdk::Move;
 use super::csv::Csv;
 use crate::games::{Deal, Record, Spec, winner_name, write_numbers};
 use crate::text::{inert, printable};
+use crate::tournament::GameSetup;
 
 pub const GAME_COLUMNS: &str =
     "id,game,round,first,second,winner,ending,first_score,second_score,moves,detail\n";
@@ -38,16 +39,20 @@ impl<const PARTS: usize> Template<PARTS> {
 }
 
 /// Writes the games of two bots in one seating.
-pub struct GameRows(Template<3>);
+pub struct GameRows {
+    start: Template<3>,
+    opening: u32,
+}
 
 impl GameRows {
-    pub fn new(label: &str, [first, second]: [&str; 2]) -> GameRows {
-        GameRows(Template::new(&[&format!("{label}/{HOLE}/{first}/{second}"), label, HOLE, first, second]))
+    pub fn new(GameSetup { label, spec, .. }: &GameSetup, [first, second]: [&str; 2]) -> GameRows {
+        let start = Template::new(&[&format!("{label}/{HOLE}/{first}/{second}"), label, HOLE, first, second]);
+        GameRows { start, opening: spec.opening }
     }
 
     #[inline]
     pub fn write(&self, row: &mut Vec<u8>, round: u32, record: Record, scores: Option<[i32; 2]>) {
-        self.0.write(row, round);
+        self.start.write(row, round);
         for cell in [winner_name(record.outcome), record.ending.name()] {
             row.extend_from_slice(cell.as_bytes());
             row.push(b',');
@@ -57,7 +62,7 @@ impl GameRows {
             None => row.push(b','),
         }
         row.push(b',');
-        write_moves(row, record.moves);
+        write_moves(row, record.moves, record.split_names(self.opening).1);
         row.push(b',');
         match record.detail {
             "" => row.push(b'\n'),
@@ -66,8 +71,12 @@ impl GameRows {
     }
 }
 
+/// Writes moves by their names where they have any, and else by their numbers.
 #[inline]
-fn write_moves(row: &mut Vec<u8>, moves: &[Move]) {
+fn write_moves(row: &mut Vec<u8>, moves: &[Move], names: &str) {
+    if !names.is_empty() {
+        return write_names(row, names);
+    }
     // Most games have only moves of one digit, which are much quicker to write.
     if !moves.is_empty() && moves.iter().fold(0, |most, &choice| choice.max(most)) < 10 {
         row.extend(moves.iter().flat_map(|&choice| [b'0' + choice as u8, b' ']));
@@ -75,6 +84,15 @@ fn write_moves(row: &mut Vec<u8>, moves: &[Move]) {
     } else {
         write_numbers(row, moves.iter().copied(), b' ');
     }
+}
+
+/// A name may hold a comma or a quote. A journal from someone else may hold anything.
+fn write_names(row: &mut Vec<u8>, names: &str) {
+    if names.bytes().fold(true, |is_plain, byte| is_plain & (byte.is_ascii_alphanumeric() | (byte == b' '))) {
+        return row.extend_from_slice(names.as_bytes());
+    }
+    row.extend(Csv::new([&*inert(&printable(names))]).into_bytes());
+    row.pop();
 }
 
 /// Writes the deals of one label.
@@ -89,13 +107,12 @@ impl<'a> DealRows<'a> {
     }
 
     #[inline]
-    pub fn write(&self, row: &mut Vec<u8>, round: u32, deal: &Deal) {
+    pub fn write(&self, row: &mut Vec<u8>, round: u32, deal: &Deal, opening_names: &str) {
         self.start.write(row, round);
-        // A spec holds commas, and never a quote.
         row.push(b'"');
         self.spec.write_dealt(deal, row);
         row.extend(b"\",");
-        write_moves(row, &deal.opening);
+        write_moves(row, &deal.opening, opening_names);
         row.push(b'\n');
     }
 }

@@ -28,15 +28,19 @@ pub fn wrapped(numbers: &[impl ToString]) -> String {
 }
 
 /// The heading, and what the round dealt.
-pub fn deal(spec: &Spec, round: &Round) -> String {
+pub fn deal(spec: &Spec, round: &Round) -> Result<String> {
     let mut text = heading(spec);
     if spec.draws_rows() {
         text += &format!("The row:\n{}", wrapped(&round.deal.numbers));
     }
     if spec.opening > 0 {
-        text += &format!("The opening:\n{}", wrapped(&round.deal.opening));
+        text += &format!("The opening:\n{}", wrapped(&opening(round)?));
     }
-    text
+    Ok(text)
+}
+
+fn opening(round: &Round) -> Result<Vec<String>> {
+    Ok(round.follow(&[])?.iter().map(|ply| ply.before.name(ply.choice)).collect())
 }
 
 /// The worth of each move, and how perfect play goes on.
@@ -55,7 +59,7 @@ pub fn worths(spec: &Spec, position: &Rc<dyn Position>) -> Result<String> {
             false => "",
         };
         vec![
-            format!("{choice}"),
+            position.name(choice),
             position.describe(choice),
             solution.worth(choice).to_string(),
             remark.to_owned(),
@@ -67,7 +71,7 @@ pub fn worths(spec: &Spec, position: &Rc<dyn Position>) -> Result<String> {
     let mut last = Rc::clone(position);
     while last.status().outcome.is_none() {
         let best = solved(&*last)?.best();
-        line.push(best);
+        line.push(last.name(best));
         last = last.after(&[best])?;
     }
     let scores = last.scores().map(|[a, b]| format!(", {} to {}", a.max(b), a.min(b))).unwrap_or_default();
@@ -85,7 +89,7 @@ pub fn worths_csv(position: &dyn Position) -> Result<String> {
     let mut csv = Csv::new(["move", "worth", "best"]);
     for choice in 1..=position.status().move_count {
         csv.row([
-            choice.to_string(),
+            position.name(choice),
             solution.worth(choice).to_string(),
             (choice == solution.best()).to_string(),
         ]);

@@ -68,9 +68,13 @@ fn block_table(block: &Block, names: &[String]) -> String {
         ]
         .concat()
     };
-    let header =
-        ["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", "elo", "95% interval", ""];
-    table(&header, &[1, 10], block.standings.iter().map(row))
+    let mut header = vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", "elo", "95% interval", ""];
+    let mut rows: Vec<_> = block.standings.iter().map(row).collect();
+    if !block.has_accuracy() {
+        header.remove(7);
+        rows.iter_mut().for_each(|row| drop(row.remove(7)));
+    }
+    table(&header, &[1, header.len() - 1], rows)
 }
 
 fn repeats(counts: &Counts, names: &[String]) -> String {

@@ -18,6 +18,11 @@ pub struct Block {
 impl Block {
     /// What the tables say below standings that are ranked by rating.
     pub const BY_RATING: &str = "Ranks are by rating, since not all bots met the same opponents.";
+
+    /// Whether any move was marked. In a game that is not solved, none is.
+    pub fn has_accuracy(&self) -> bool {
+        self.standings.iter().any(|row| row.tally.accuracy.decisions > 0)
+    }
 }
 
 /// The counts and standings of a whole tournament, from which every table and page is written.

@@ -7,15 +7,16 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::manifest::{BotCopy, Manifest};
-use crate::bots::{BuiltBot, Program, copy_built, hash_folder};
-use crate::digest::Digest;
+use crate::bots::{BuiltBot, Program, copy_built, copy_name};
 use crate::error::{Context, Error, Result, catch_bot_error};
 use crate::files::{self, AtomicFile};
+use crate::games::course::CourseGame;
 use crate::system::Host;
 
 const MANIFEST: &str = "tournament.json";
 const JOURNAL: &str = "journal";
 const BOTS: &str = "bots";
+const GAMES: &str = "games";
 pub(super) const LOGS: &str = "logs";
 /// The lock is the first file that a run makes, so it also marks a folder as ours.
 const RUN_LOCK: &str = "umatobi.lock";
@@ -61,7 +62,7 @@ impl Folder {
 
     /// In a folder from someone else, a link could lead our reads and writes anywhere.
     fn refuse_links(&self) -> Result<()> {
-        match [JOURNAL, BOTS, LOGS, MANIFEST]
+        match [JOURNAL, BOTS, GAMES, LOGS, MANIFEST]
             .map(|name| self.0.join(name))
             .iter()
             .find(|path| path.is_symlink())
@@ -93,13 +94,23 @@ impl Folder {
 
     /// Copies a bot out to scratch space. Returns `None` if its copy is gone or has been changed.
     pub fn restore(&self, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<BuiltBot>> {
+        self.restore_from(BOTS, copy, options, host)
+    }
+
+    /// Copies a game out to scratch space, and returns that folder, unless its copy is gone or changed.
+    pub fn restore_game(&self, game: &CourseGame, host: &Host) -> Result<Option<PathBuf>> {
+        let copy = BotCopy { program: Program::Python { file: game.file.clone() }, folder: Some(game.copy.clone()) };
+        Ok(self.restore_from(GAMES, &copy, "", host)?.map(|restored| restored.folder))
+    }
+
+    fn restore_from(&self, place: &str, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<BuiltBot>> {
         let bot = BuiltBot {
             program: copy.program.clone(),
             options: options.to_owned(),
             folder: host.folder()?.keep(),
         };
         let Some(name) = &copy.folder else { return Ok(Some(bot)) };
-        let stored = self.0.join(BOTS).join(name);
+        let stored = self.0.join(place).join(name);
         let copied =
             !stored.is_symlink() && catch_bot_error(copy_built(&stored, &bot.folder, &bot.program))?.is_ok();
         if copied
@@ -112,7 +123,7 @@ impl Folder {
                 std::os::unix::fs::PermissionsExt::from_mode(0o700),
             );
         }
-        Ok((copied && name_of(&bot.folder)? == *name).then_some(bot))
+        Ok((copied && copy_name(&bot.folder)? == *name).then_some(bot))
     }
 
     /// Keeps other commands from deriving files here for as long as the result lives.
@@ -143,11 +154,6 @@ impl Folder {
             None => Ok(()),
         }
     }
-}
-
-/// A stored copy's folder is named after the hash of its files.
-fn name_of(copy: &Path) -> Result<String> {
-    Ok(hash_folder(Digest::new("umatobi copy"), copy)?.hex()[..24].to_owned())
 }
 
 /// A folder that this process alone may add games to. If it never gets a tournament, dropping
@@ -210,15 +216,25 @@ impl LockedFolder {
         if matches!(bot.program, Program::Builtin { .. }) {
             return Ok(BotCopy { program: bot.program.clone(), folder: None });
         }
-        let name = name_of(&bot.folder)?;
-        let stored = self.0.join(BOTS).join(&name);
+        let name = self.store_in(BOTS, &bot.folder, &bot.program)?;
+        Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
+    }
+
+    /// Keeps a copy of a game from the folder that it runs in, and returns the copy's name.
+    pub fn store_game(&self, game: &CourseGame, folder: &Path) -> Result<String> {
+        self.store_in(GAMES, folder, &Program::Python { file: game.file.clone() })
+    }
+
+    fn store_in(&self, place: &str, folder: &Path, program: &Program) -> Result<String> {
+        let name = copy_name(folder)?;
+        let stored = self.0.join(place).join(&name);
         // A copy that was cut short has another hash.
-        if stored.is_symlink() || !name_of(&stored).is_ok_and(|found| found == name) {
+        if stored.is_symlink() || !copy_name(&stored).is_ok_and(|found| found == name) {
             let _ = fs::remove_dir_all(&stored);
-            catch_bot_error(copy_built(&bot.folder, &stored, &bot.program))?
+            catch_bot_error(copy_built(folder, &stored, program))?
                 .map_err(|unfit| Error::machine(unfit.reason))?;
         }
-        Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
+        Ok(name)
     }
 
     pub(super) fn next_journal_file(&self, extension: &str) -> Result<PathBuf> {
@@ -237,7 +253,7 @@ fn foreign_file(path: &Path) -> Option<String> {
             files::readable_names(&path.join(JOURNAL)).all(|name| name == RUN_LOCK)
                 && path.join(JOURNAL).is_dir()
         }
-        _ => name == ".DS_Store" || started && [BOTS, LOGS, &draft].contains(&name),
+        _ => name == ".DS_Store" || started && [BOTS, GAMES, LOGS, &draft].contains(&name),
     };
     files::readable_names(path).filter(|name| !ours(name)).min()
 }
@@ -253,7 +269,7 @@ impl Deref for LockedFolder {
 impl Drop for LockedFolder {
     fn drop(&mut self) {
         if !self.has_manifest() && foreign_file(self.path()).is_none() {
-            for ours in [BOTS, LOGS, JOURNAL] {
+            for ours in [BOTS, GAMES, LOGS, JOURNAL] {
                 let _ = fs::remove_dir_all(self.0.join(ours));
             }
             let _ = self.made.iter().try_for_each(fs::remove_dir);

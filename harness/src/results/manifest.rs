@@ -11,12 +11,12 @@ use crate::games::{Seed, Spec};
 use crate::system::Protection;
 use crate::text::quoted;
 use crate::tournament::{
-    GameId, GameRef, GameSetup, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Shard, names,
+    GameId, GameRef, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Shard, names,
 };
 
 /// The tournament that a results folder holds. It is written before any game, and a resumed run
 /// keeps its seed and admissions, so that it plays the same games.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     /// The version of the whole folder's format.
     pub format: u32,
@@ -103,7 +103,13 @@ pub struct BotCopy {
 }
 
 impl Manifest {
-    pub const FORMAT: u32 = 1;
+    /// The newest format. Only a folder with a course's game needs it.
+    const FORMAT: u32 = 2;
+
+    /// The oldest format that can hold these games, so that older releases open whatever they can.
+    pub fn format_for(games: &BTreeMap<String, Spec>) -> u32 {
+        if games.values().any(|spec| spec.course_game().is_some()) { 2 } else { 1 }
+    }
 
     pub fn setup(&self, label: &str) -> GameSetup {
         GameSetup::new(label, &self.games[label], &self.seed, self.limits)
@@ -155,6 +161,12 @@ impl Manifest {
             return Err("a setting is out of range".into());
         }
         self.games.keys().try_for_each(|label| names::check_label(label))?;
+        for game in self.games.values().filter_map(Spec::course_game) {
+            GameSource::check_name(&game.name)?;
+            if !is_hash(&game.copy) || !is_inward(Path::new(&game.file)) {
+                return Err(format!("the game {} is given a path outside the folder", quoted(&game.name)));
+            }
+        }
         for (name, bot) in &self.bots {
             names::check("name", name)?;
             let runnable = bot.copy.is_some() || !bot.plays();

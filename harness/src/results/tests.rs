@@ -15,12 +15,7 @@ fn write(folder: &LockedFolder, key: Key, runs: &[Range<u32>]) {
     for run in runs {
         let mut records = Records::default();
         for number in run.clone() {
-            records.push(Record {
-                moves: &[number],
-                outcome: Outcome::Draw,
-                ending: Ending::Played,
-                detail: "",
-            });
+            records.push(Record::new(&[number], Outcome::Draw, Ending::Played));
         }
         writer.append(key, run.start, &records).unwrap();
     }

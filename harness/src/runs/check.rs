@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use umatobi_agents::Builtin;
 
+use super::load::load_game;
 use super::panel::{Evaluation, Panel, evaluate};
 use super::prepare::{BuildOptions, build, hold_trials};
 use super::session::Session;
@@ -16,7 +17,7 @@ use crate::error::{BotError, Fault, Result, catch_bot_error};
 use crate::games::{Ending, Seed, Spec};
 use crate::parallel::lock;
 use crate::report::check::{Findings, cannot_play, conclusion, failed, passed, title, warned};
-use crate::tournament::{BotSource, GameNumber, GameSetup, Limits, names};
+use crate::tournament::{BotSource, GameNumber, GameSetup, GameSource, Limits, names};
 
 const ROUNDS: u32 = 20;
 /// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
@@ -28,7 +29,7 @@ pub struct Check<'a> {
     /// The bot, as the user typed it.
     pub bot: &'a str,
     /// With no games, the bot is tried in every built-in game that it plays.
-    pub games: &'a [Spec],
+    pub games: &'a [GameSource],
     pub rounds: Option<u32>,
     pub seed: &'a Seed,
     pub limits: Limits,
@@ -42,13 +43,14 @@ impl Check<'_> {
         let source = BotSource::from_argument(self.bot)?;
         let name = source.default_name();
         names::lookalike("the seed", self.seed.as_str()).inspect(|warning| session.console.warn(warning));
+        let specs = self.games.iter().map(|game| load_game(game, None, self.limits, session));
+        let specs = if self.games.is_empty() { Spec::varied() } else { specs.collect::<Result<_>>()? };
         let built = catch_bot_error(build(&source, BuildOptions::new(self.limits), session))?;
         session.console.print(&title(&name))?;
         let is_ready = match built {
             Ok(bot) => {
                 let is_compiled = matches!(bot.program, Program::Plugin { .. });
                 session.console.print(&passed(if is_compiled { "builds" } else { "needs no build" }))?;
-                let specs = if self.games.is_empty() { &Spec::varied() } else { self.games };
                 let setups: Vec<_> =
                     specs.iter().map(|spec| GameSetup::unlabelled(spec, self.seed, self.limits)).collect();
                 self.try_games(
@@ -118,8 +120,8 @@ impl Check<'_> {
         name: &'a str,
         session: &Session,
     ) -> Result<Findings<'a>> {
-        let agents = &Builtin::ALL;
         let setup = player.setup;
+        let agents = if setup.spec.course_game().is_some() { &[Builtin::Random][..] } else { &Builtin::ALL };
         let per_round = player.time_per_game().unwrap_or_default() * 2 * agents.len() as u32;
         let rounds =
             self.rounds.unwrap_or((TIME_PER_GAME.div_duration_f64(per_round) as u32).clamp(1, ROUNDS));

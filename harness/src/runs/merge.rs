@@ -6,6 +6,7 @@ use super::changes::{changes, irreconcilable};
 use super::publish::publish;
 use super::session::Session;
 use crate::error::{Error, Result};
+use crate::games::Spec;
 use crate::results::{Admission, Folder, Journal, LockedFolder, Logs, Manifest, Results, Usages, Writer};
 use crate::text::{counted, joined, quoted};
 use crate::tournament::Shard;
@@ -43,6 +44,9 @@ pub fn merge(paths: &[PathBuf], out: &Path, for_excel: bool, session: &Session) 
             )));
         }
     }
+    for (label, spec) in manifest.games.iter_mut().filter(|(_, spec)| spec.course_game().is_some()) {
+        *spec = copy_game(label, &shards, &target, session)?;
+    }
     target.write_manifest(&manifest)?;
     target.mark_partial(Some("This merge is unfinished. Run the same command again to finish it."))?;
 
@@ -57,7 +61,21 @@ pub fn merge(paths: &[PathBuf], out: &Path, for_excel: bool, session: &Session) 
         manifest.bots.keys().for_each(|name| logs.absorb(&Logs::new(folder), name));
     }
     usages.save(&target)?;
-    publish(out, for_excel, session)
+    publish(out, for_excel, None, session)
+}
+
+/// Stores the first intact copy of a course's game, and returns the spec that names that copy. Shards
+/// on different machines may have built different libraries from one source.
+fn copy_game(label: &str, shards: &[(Manifest, Folder)], target: &LockedFolder, session: &Session) -> Result<Spec> {
+    for (shard, folder) in shards {
+        let spec = &shard.games[label];
+        if let Some(game) = spec.course_game()
+            && let Some(copy) = folder.restore_game(game, &session.host)?
+        {
+            return target.store_game(game, &copy).map(|_| spec.clone());
+        }
+    }
+    Err(Error::input(format!("no shard has an intact copy of the game of {}; run one of them again", quoted(label))))
 }
 
 fn first_difference(a: &Manifest, b: &Manifest) -> Option<String> {

@@ -5,6 +5,8 @@ mod changes;
 pub mod check;
 pub mod compare;
 mod estimate;
+pub mod game_check;
+pub mod load;
 pub mod merge;
 pub mod noise;
 pub mod one_game;

@@ -8,7 +8,8 @@ use super::session::Console;
 use super::solve::legal_move;
 use crate::error::Result;
 use crate::games::{Ply, Position, Round};
-use crate::report::game::{described, drawing, move_line, result};
+use crate::text::excerpt;
+use crate::report::game::{described, drawing, drawing_after, move_line, result};
 
 pub struct Person<'a> {
     pub round: &'a Round,
@@ -35,7 +36,7 @@ impl Person<'_> {
             let before = self.position();
             let index = self.round.deal.opening.len() + self.plies.len();
             let ply = Ply { index, choice, after: before.after(&[choice])?, before };
-            self.console.print(&format!("{}{}\n", move_line(&ply), drawing(&*ply.after)))?;
+            self.console.print(&format!("{}{}\n", move_line(&ply), drawing_after(&ply)))?;
             self.plies.push(ply);
         }
         Ok(())
@@ -47,9 +48,10 @@ impl Person<'_> {
         let position = self.position();
         let last_own = self.plies.iter().rposition(|ply| ply.before.status().to_move == self.seat);
         loop {
-            let choices = match position.status().move_count {
-                1 => "only 1".to_owned(),
-                count => format!("1 to {count}"),
+            let choices = match (position.status().move_count, position.names()) {
+                (1, _) => format!("only {}", position.name(1)),
+                (_, Some(names)) => excerpt(&names.join(" "), 60),
+                (count, None) => format!("1 to {count}"),
             };
             self.console.print(&format!("Your move ({choices}): "))?;
             let typed = self.console.read_line()?.unwrap_or_else(|| "quit".to_owned());
@@ -88,7 +90,7 @@ impl Person<'_> {
 
     fn help(&self, position: &dyn Position) -> String {
         let moves = (1..=position.status().move_count)
-            .map(|choice| format!("{choice:>6}  {}\n", position.describe(choice)));
+            .map(|choice| format!("{:>6}  {}", position.name(choice), position.describe(choice)).trim_end().to_owned() + "\n");
         format!(
             "{}\n{}  hint  shows the best move\n  undo  takes your last move back\n  quit  leaves the game\n",
             self.how_to_play,

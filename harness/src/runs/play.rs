@@ -11,13 +11,16 @@ use crate::games::{Classic, Spec};
 use crate::report::game::{Match, YOU, drawing, letter, review, seed_flag};
 use crate::report::solution;
 use crate::text::{excerpt, keyword, printable, unknown};
-use crate::tournament::{BotSource, GameId, GameNumber, GameSetup};
+use crate::tournament::{BotSource, GameId, GameNumber, GameSetup, GameSource};
 
 /// Finds the classic set-up that the user named in place of a game, if they named one.
 pub fn find_classic(game: &str) -> Result<Option<&'static Classic>> {
     let names = || Spec::builtin_names().into_iter().chain(Spec::classics().map(|classic| classic.name));
     let (typed, settings) = game.split_once(':').unwrap_or((game, ""));
-    let name = keyword(typed, names()).ok_or_else(|| Error::input(unknown("game", typed, names())))?;
+    let Some(name) = keyword(typed, names()) else {
+        let is_misspelt = !typed.contains(['/', '.']) && game.parse::<GameSource>().is_err();
+        return if is_misspelt { Err(Error::input(unknown("game", typed, names()))) } else { Ok(None) };
+    };
     match Spec::classics().find(|classic| classic.name == name) {
         Some(classic) if !settings.is_empty() => {
             Err(Error::input(format!("{name} takes no settings; add them to `{}` instead", classic.spec)))
@@ -51,7 +54,7 @@ pub fn play(
     let how_to_play = setup.spec.how_to_play();
     console.print(&format!(
         "{story}{}{how_to_play}\nYou are {}, and {} is {}. To repeat this game, add {}\nType a move, or hint, undo, help or quit.\n\n{}\n",
-        solution::deal(&setup.spec, &round),
+        solution::deal(&setup.spec, &round)?,
         letter(seat),
         excerpt(&name, 32),
         letter(seat.other()),

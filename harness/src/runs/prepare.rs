@@ -15,6 +15,8 @@ use crate::parallel::{self, cores};
 use crate::text::{counted, quoted};
 use crate::tournament::{BotSource, GameSetup, Limits};
 
+pub(super) const BUILD_NOTE: &str = "Builds are cached, so this happens once for each version.";
+
 /// How bots are to be built.
 #[derive(Clone, Copy)]
 pub struct BuildOptions<'a> {
@@ -78,8 +80,7 @@ pub(super) fn build_copies(
     session: &Session,
 ) -> Result<Vec<Result<BuiltBot, BotError>>> {
     let first_build = Once::new();
-    let note = "Building bots. Builds are cached, so this happens once for each version.";
-    let announce = || first_build.call_once(|| session.console.note(note));
+    let announce = || first_build.call_once(|| session.console.note(&format!("Building bots. {BUILD_NOTE}")));
     let allowance = options.limits.for_build();
     let builder =
         Builder { host: &session.host, allowance, for_debugger: options.for_debugger, announce: &announce };
@@ -134,7 +135,7 @@ pub fn enter<'a>(
     let bot =
         build(source, BuildOptions::new(setup.limits), session).map_err(|error| error.naming_bot(name))?;
     let player = Player::new(name, bot, setup);
-    if source.agent().is_some() {
+    if source.agent().is_some() && setup.spec.course_game().is_none() {
         return Ok(player);
     }
     let trial = hold_trials(std::slice::from_ref(&player), None, session)?.remove(0);

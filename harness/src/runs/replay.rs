@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::load::{load_game, restore_games};
 use super::one_game;
 use super::players::Players;
 use super::prepare::{BuildOptions, build};
@@ -69,6 +70,7 @@ pub fn logged(results: &Results, id: &GameId) -> Result<Match> {
 
 /// Plays a logged game again, with the copies of the bots that played it.
 pub fn from_folder(results: &Results, logged: &Match, changes: &Changes, session: &Session) -> Result<Match> {
+    restore_games(results, session)?;
     let names = &logged.id.names;
     // A built-in agent's options suit no other bot.
     let records = names.each_ref().map(|name| &results.manifest.bots[name]);
@@ -130,7 +132,8 @@ pub fn from_file(
     if id.names[0] == id.names[1] {
         return Err(Error::input("a bot never meets itself; copy an id from games.csv"));
     }
-    let setup = GameSetup::new(&id.label, &tournament.games[&id.label], seed, tournament.limits);
+    let spec = load_game(&tournament.games[&id.label], tournament.file.as_deref(), tournament.limits, session)?;
+    let setup = GameSetup::new(&id.label, &spec, seed, tournament.limits);
     let sources = id.names.each_ref().map(|name| &tournament.bots[name]);
     let stand_ins =
         changes.stand_ins(&id, sources.map(|bot| if bot.agent().is_some() { "" } else { &bot.options }))?;
@@ -161,11 +164,9 @@ fn restore(results: &Results, name: &str, session: &Session) -> Result<BuiltBot>
 /// Names the first move that differs, if any does. `opening` is the opening's length in plies.
 fn difference(logged: Record, again: Record, opening: u32) -> Option<String> {
     let same = logged.moves.iter().zip(again.moves).take_while(|(a, b)| a == b).count();
-    let at = |record: Record| {
-        record.moves.get(same).map_or(format!("a forfeit ({})", record.ending), u32::to_string)
-    };
+    let at = |record: Record| record.name(same, opening).unwrap_or(format!("a forfeit ({})", record.ending));
     let number = opening as usize + same + 1;
-    let differs = (logged.moves, logged.ending) != (again.moves, again.ending);
+    let differs = (logged.moves, logged.ending, logged.names) != (again.moves, again.ending, again.names);
     differs
         .then(|| format!("move {number} differs: the log has {}, and the replay {}", at(logged), at(again)))
 }
@@ -219,6 +220,7 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
 
 /// Plays every logged game again. Returns how many differ, and how the first few do.
 fn replay_all(results: &Results, session: &Session) -> Result<(u64, Vec<(GameRef, String)>)> {
+    restore_games(results, session)?;
     let mut by_copy = HashMap::new();
     let mut bots = HashMap::new();
     for (name, record) in results.manifest.bots.iter().filter(|(_, record)| record.plays()) {

@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use super::admission::Admitter;
 use super::changes::{changes, irreconcilable};
 use super::estimate::announce;
+use super::load::load_game;
 use super::players::Players;
 use super::prepare::{copy_all, hash_of, warn_of_retries};
 use super::publish::publish;
 use super::session::Session;
 use crate::error::{Error, Result};
-use crate::games::Seed;
+use crate::games::{Seed, Spec};
 use crate::parallel::lock;
 use crate::results::{
     Admission, BotRecord, Journal, LockedFolder, Logs, Manifest, Sandbox, Schedule, Usages, Writer,
@@ -46,9 +47,11 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     let folder = LockedFolder::new(out)?;
     let earlier = folder.earlier.as_ref();
     let logs = Logs::new(&folder);
+    let load = |(label, game): (&String, _)| Ok((label.clone(), load_game(game, tournament.file.as_deref(), tournament.limits, session)?));
+    let games = tournament.games.iter().map(load).collect::<Result<_>>()?;
     let copies =
         copy_all(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
-    let mut manifest = draft(request, earlier, copies.iter().map(hash_of), session)?;
+    let mut manifest = draft(request, earlier, games, copies.iter().map(hash_of), session)?;
 
     let mut admitter = Admitter {
         manifest: &mut manifest,
@@ -69,7 +72,11 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
 
     let schedules: Vec<_> = manifest.schedules().collect();
     require_games(&manifest, &schedules, tournament, session)?;
-    if earlier != Some(&manifest) {
+    for game in manifest.games.values().filter_map(Spec::course_game) {
+        folder.store_game(game, &game.code()?.launch.folder)?;
+    }
+    let as_json = |manifest: &Manifest| serde_json::to_string(manifest).ok();
+    if earlier.and_then(as_json) != as_json(&manifest) {
         folder.mark_partial(earlier.map(|_| UNFINISHED))?;
         folder.write_manifest(&manifest)?;
     }
@@ -83,7 +90,7 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     usages.save(&folder)?;
     play_missing(&Players::new(&schedules, &bots, &usages), &usages, &folder, &logs, session)?;
 
-    let Some(shard) = shard else { return publish(out, request.for_excel, session) };
+    let Some(shard) = shard else { return publish(out, request.for_excel, Some(&manifest.games), session) };
     folder
         .mark_partial(Some(&format!("This is shard {shard}. `umatobi merge` joins it with the others.")))?;
     let note = format!(
@@ -99,6 +106,7 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
 fn draft(
     request: &Request,
     earlier: Option<&Manifest>,
+    games: BTreeMap<String, Spec>,
     hashes: impl Iterator<Item = String>,
     session: &Session,
 ) -> Result<Manifest> {
@@ -115,7 +123,7 @@ fn draft(
         )
     });
     Ok(Manifest {
-        format: Manifest::FORMAT,
+        format: Manifest::format_for(&games),
         program: env!("CARGO_PKG_VERSION").to_owned(),
         seed: seed.cloned().map_or_else(Seed::draw, Ok)?,
         rounds: tournament.rounds,
@@ -124,7 +132,7 @@ fn draft(
         shard: request.shard,
         limits: tournament.limits,
         sandbox,
-        games: tournament.games.clone(),
+        games,
         bots: bots.collect(),
     })
 }

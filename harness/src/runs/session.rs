@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::system::Host;
 
 /// The machine and the terminal, as one command may use them.
@@ -25,7 +25,12 @@ pub trait Console: Sync {
 
     fn warn(&self, message: &str);
 
-    /// Starts a progress bar of `total` steps, in place of any earlier one.
+    /// Says why a game is shown without its drawings.
+    fn warn_undrawn(&self, cause: &Error) {
+        self.warn(&format!("drawings are left out: {cause}"));
+    }
+
+    /// Starts a progress bar of `total` steps, in place of any earlier one. A total of 0 is unknown.
     fn begin(&self, stage: &str, total: u64);
 
     fn advance(&self, steps: u64);

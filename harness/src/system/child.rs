@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -27,6 +27,10 @@ pub(super) struct Settings {
     pub policy: Option<Policy>,
     /// The command line to execute. It is empty for a plugin, which this program loads itself.
     pub program: Vec<OsString>,
+    /// The descriptors to keep besides the channel.
+    pub inherited: Vec<i32>,
+    /// Whether it is to outlive the thread that started it. The reaper alone then ends it.
+    pub is_shared: bool,
 }
 
 /// The pipes from and to the harness.
@@ -55,6 +59,13 @@ pub fn enter(inherited: Option<[i32; 2]>) -> io::Result<Channel> {
     let settings =
         Settings::deserialize(&mut serde_json::Deserializer::from_reader(BufReader::new(&channel.input)))?;
 
+    if inherited.is_none() {
+        let channel = [channel.input.as_raw_fd(), channel.output.as_raw_fd()];
+        platform::close_inherited(&[&settings.inherited[..], &channel].concat());
+    }
+    if settings.is_shared {
+        platform::outlive_parent()?;
+    }
     set_limit(Resource::Core, 0)?;
     set_limit(Resource::Fsize, settings.role.scratch_bytes())?;
     platform::raise_oom_score();
@@ -78,7 +89,6 @@ pub fn enter(inherited: Option<[i32; 2]>) -> io::Result<Channel> {
 
 /// Moves the channel off standard input and output, so that what a plugin prints goes to its log.
 fn take_standard_streams() -> io::Result<Channel> {
-    platform::close_inherited();
     let duplicate = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
     let channel = Channel { input: duplicate(&io::stdin())?, output: duplicate(&io::stdout())? };
     rustix::stdio::dup2_stdin(OwnedFd::from(File::open("/dev/null")?))?;

@@ -5,6 +5,7 @@
 
 pub mod child;
 mod host;
+mod monitor;
 mod process;
 pub mod reaper;
 mod sandbox;
@@ -15,6 +16,7 @@ mod signals;
 mod platform;
 
 pub use host::Host;
+pub use monitor::{Monitor, ReplyLimits, scratch_full};
 pub use platform::total_memory;
 pub use process::{Exit, Launch, Process};
 pub use sandbox::{Protection, Role, installation};

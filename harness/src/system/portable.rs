@@ -30,11 +30,15 @@ pub fn die_with_parent() -> io::Result<()> {
     Ok(())
 }
 
+pub fn outlive_parent() -> io::Result<()> {
+    Ok(())
+}
+
 pub fn allows_running(_folder: &Path) -> bool {
     true
 }
 
-pub fn close_inherited() {}
+pub fn close_inherited(_kept: &[i32]) {}
 
 pub fn raise_oom_score() {}
 

@@ -29,6 +29,7 @@ const ATTEMPTS: u32 = 4;
 const STACK_BYTES: u64 = 8 << 20;
 
 /// Describes a process to start: its program, and the files that it may use.
+#[derive(Clone)]
 pub struct Launch {
     pub role: Role,
     /// The command line. It is empty for a plugin, which this program loads itself.
@@ -43,6 +44,8 @@ pub struct Launch {
     /// If set, the process keeps the terminal and is not confined. The words are a debugger's
     /// command line, and may be none.
     pub debugger: Option<Vec<OsString>>,
+    /// Whether the process may outlive the thread that starts it, to be used by others.
+    pub is_shared: bool,
 }
 
 /// How a process ended.
@@ -62,6 +65,8 @@ pub struct Process {
     clock: platform::Clock,
     protection: Protection,
     scratch: TempDir,
+    /// A process that works for this one. It is stopped with it, and its time and memory count as this one's.
+    companion: Option<Box<Process>>,
 }
 
 /// Kills a process and its group when it is dropped.
@@ -82,6 +87,7 @@ impl Launch {
             read: Vec::new(),
             environment: Vec::new(),
             debugger: None,
+            is_shared: false,
         }
     }
 
@@ -90,14 +96,25 @@ impl Launch {
         self.program.extend(words.into_iter().map(Into::into));
     }
 
-    /// Starts the process, and waits until it is confined. It dies with the calling thread.
+    /// Starts the process, and waits until it is confined. Unless it is shared, it dies with the calling thread.
     pub fn start(&self, host: &Host) -> Result<Process> {
+        self.start_with(host, None)
+    }
+
+    /// Starts a process that inherits the pipes to and from its companion, under the same numbers.
+    pub fn start_with(&self, host: &Host, companion: Option<Process>) -> Result<Process> {
+        let mut inherited = Vec::new();
+        for pipe in companion.iter().flat_map(|companion| [companion.input.as_fd(), companion.output.as_fd()]) {
+            // Other workers that start meanwhile inherit them too, but close them before any bot runs.
+            fcntl_setfd(pipe, FdFlags::empty()).or_cannot("set up a pipe")?;
+            inherited.push(pipe.as_raw_fd());
+        }
         set_stack_limit()?;
         let mut printed = String::new();
         for _ in 0..ATTEMPTS {
             let mut process = self.spawn(host)?;
             let mut answer = [0; 2];
-            let settings = serde_json::to_vec(&self.settings(host, process.scratch()));
+            let settings = serde_json::to_vec(&self.settings(host, process.scratch(), &inherited));
             let sent = process.input.write_all(&settings.or_cannot("pass a path to a worker")?);
             if sent.and_then(|()| process.output.read_exact(&mut answer)).is_ok() {
                 process.protection = Protection { landlock: answer[0], seccomp: answer[1] == 1 };
@@ -106,6 +123,7 @@ impl Launch {
                 for pipe in [process.input.as_fd(), process.output.as_fd(), process.log.as_fd()] {
                     ioctl_fionbio(pipe, true).or_cannot("set up a pipe")?;
                 }
+                process.companion = companion.map(Box::new);
                 return Ok(process);
             }
             printed.clear();
@@ -115,14 +133,14 @@ impl Launch {
         Err(Error::machine(format!("cannot start a worker process: {cause}")))
     }
 
-    fn settings(&self, host: &Host, scratch: &Path) -> Settings {
+    fn settings(&self, host: &Host, scratch: &Path, inherited: &[i32]) -> Settings {
         let mut policy = Policy { read: self.read.clone(), write: vec![scratch.to_owned()] };
         match self.role {
             Role::Bot => policy.read.push(self.folder.clone()),
             Role::Build => policy.write.push(self.folder.clone()),
         }
         let policy = (host.sandbox() && self.debugger.is_none()).then_some(policy);
-        Settings { role: self.role, policy, program: self.program.clone() }
+        Settings { role: self.role, policy, program: self.program.clone(), inherited: inherited.to_vec(), is_shared: self.is_shared }
     }
 
     fn spawn(&self, host: &Host) -> Result<Process> {
@@ -160,7 +178,7 @@ impl Launch {
         }
         let child = ChildGuard { reaper: Arc::clone(&host.reaper), child, pid, on_terminal };
         let clock = platform::Clock::of(pid).or_cannot("read a process's clock")?;
-        Ok(Process { input, output, log, child, clock, protection: Protection::default(), scratch })
+        Ok(Process { input, output, log, child, clock, protection: Protection::default(), scratch, companion: None })
     }
 }
 
@@ -179,17 +197,25 @@ impl Process {
         self.protection
     }
 
+    /// The number of processes that this stands for, which is 2 with a companion.
+    pub fn count(&self) -> usize {
+        1 + usize::from(self.companion.is_some())
+    }
+
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
     }
 
     /// The processor time of all threads so far, or `None` where the system does not report it.
     pub fn processor_time(&self) -> Option<Duration> {
-        self.clock.read()
+        let companion = self.companion.as_ref().and_then(|companion| companion.processor_time());
+        Some(self.clock.read()? + companion.unwrap_or_default())
     }
 
     pub fn footprint(&self) -> Footprint {
-        platform::footprint(self.child.pid)
+        let own = platform::footprint(self.child.pid);
+        let companion = self.companion.as_ref().map_or(0, |companion| companion.footprint().memory);
+        Footprint { memory: own.memory + companion, ..own }
     }
 
     /// The footprint of the process and all that it started.
@@ -199,7 +225,8 @@ impl Process {
 
     /// How idle the process is now: 0 if it is running or waiting for a core, 1 if it sleeps.
     pub fn idleness(&self) -> f64 {
-        platform::idleness(self.child.pid)
+        let companion = self.companion.as_ref().map_or(1.0, |companion| companion.idleness());
+        platform::idleness(self.child.pid).min(companion)
     }
 
     /// Closes the process's input, which tells it to quit.
@@ -211,14 +238,21 @@ impl Process {
 
     pub fn pause(&self) {
         self.child.signal(Signal::STOP);
+        self.companion.iter().for_each(|companion| companion.pause());
     }
 
     pub fn resume(&self) {
+        self.companion.iter().for_each(|companion| companion.resume());
         self.child.signal(Signal::CONT);
     }
 
-    /// How the process ended, if it has.
+    /// How the process ended, if it has. It cannot go on without its companion, so killing that ends it too.
     pub fn exit(&self) -> Option<Exit> {
+        if let Some(exit) = self.companion.as_ref().and_then(|companion| companion.exit())
+            && exit == Exit::Signal(libc::SIGKILL)
+        {
+            return Some(exit);
+        }
         // The process stays a zombie until it is dropped, so that no other process can get its id.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = waitid(WaitId::Pid(self.child.pid), options).ok()??;

@@ -8,8 +8,9 @@ use super::{
     BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin, ROUNDS, Tournament,
     Value, names,
 };
-use crate::error::Result;
-use crate::games::{Seed, Spec};
+use super::game_source::GameSource;
+use crate::error::{Error, Result};
+use crate::games::Seed;
 use crate::text::{folded, grouped, keyword, quoted, unknown};
 
 const DEFAULT_ROUNDS: u32 = 100;
@@ -34,6 +35,7 @@ impl Tournament {
                                add a line such as `greedy = \"greedy\"` under [bots]";
                 return Err(bots.unwrap_or(root).key_error(message));
             }
+            keep_bots_out_of_games(&specs, &sources)?;
             let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |names| read_gauntlet(&names, &sources))?;
             let anonymous = anonymous.map_or(Ok(false), |anonymous| anonymous.boolean())?;
             let file = path.canonicalize().ok();
@@ -62,10 +64,26 @@ impl Limits {
     }
 }
 
-pub fn read_games(section: &Value) -> Result<BTreeMap<String, Spec>> {
+pub fn read_games(section: &Value) -> Result<BTreeMap<String, GameSource>> {
     read_section(section, names::check_label, MOST_GAMES, |spec| {
-        spec.text()?.parse().map_err(|error| spec.error(error))
+        GameSource::parse(spec.text()?, spec.base(), spec.place()).map_err(|error| spec.error(error))
     })
+}
+
+/// Every bot may read the game's folder, so no bot's source may lie in there.
+fn keep_bots_out_of_games(games: &BTreeMap<String, GameSource>, bots: &BTreeMap<String, BotSource>) -> Result<()> {
+    for game in games.values() {
+        let GameSource::Course(game) = game else { continue };
+        let is_inside = |bot: &&BotSource| match &bot.origin {
+            Origin::Path(path) | Origin::Command { dir: Some(path), .. } => path.starts_with(&game.path),
+            _ => false,
+        };
+        if let Some(bot) = bots.values().find(is_inside) {
+            let (name, place) = (quoted(&game.name), &bot.place);
+            return Err(Error::input(format!("this bot lies in the folder of the game {name}, which every bot may read; move it out\n --> {place}")));
+        }
+    }
+    Ok(())
 }
 
 fn read_bots(section: &Value) -> Result<BTreeMap<String, BotSource>> {

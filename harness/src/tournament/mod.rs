@@ -3,6 +3,7 @@
 mod document;
 mod file;
 mod game_id;
+mod game_source;
 mod limits;
 pub mod names;
 mod setup;
@@ -16,11 +17,12 @@ pub use document::{Document, Value};
 pub use file::read_games;
 pub use game_id::{GameId, GameNumber, GameRef};
 pub use limits::*;
+pub use game_source::{CourseSource, GameSource};
 pub use setup::GameSetup;
 pub use shard::Shard;
 pub use source::{BotSource, Origin};
 
-use crate::games::{Seed, Spec};
+use crate::games::Seed;
 use crate::text::quoted;
 
 /// A tournament as it was asked for. Games and bots are kept in the order of the result files.
@@ -35,7 +37,7 @@ pub struct Tournament {
     pub gauntlet: BTreeSet<String>,
     /// Whether the tables and the page withhold what bots and compilers said, which may name people.
     pub anonymous: bool,
-    pub games: BTreeMap<String, Spec>,
+    pub games: BTreeMap<String, GameSource>,
     pub bots: BTreeMap<String, BotSource>,
     pub limits: Limits,
 }

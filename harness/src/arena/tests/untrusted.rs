@@ -26,7 +26,7 @@ fn output() -> impl Strategy<Value = Vec<u8>> {
         "\u{202e}",
         "=",
     ];
-    let header = (wire::ANSWER..=wire::SIGNALLED, prop_oneof![0..40u32, any::<u32>()]);
+    let header = (wire::ANSWER..=wire::GAME_FAILED, prop_oneof![0..40u32, any::<u32>()]);
     let piece = prop_oneof![
         vec(any::<u8>(), 0..20),
         prop::sample::select(pieces.to_vec()).prop_map(|piece| piece.as_bytes().to_vec()),
@@ -36,7 +36,7 @@ fn output() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn assert_is_one_safe_line(error: BotError) {
-    let (ending, detail) = reasons::forfeit(&error, Some(3), true);
+    let (ending, detail) = reasons::forfeit(&error, Some("the legal moves are 1 to 3"), true);
     assert_ne!(ending, Ending::Played);
     assert!(detail.starts_with(|c: char| c.is_ascii_lowercase()) && detail.len() < 4000, "{detail:?}");
     assert!(!detail.contains(|c: char| c.is_control() || c == '\u{202e}'), "{detail:?}");
@@ -61,7 +61,8 @@ proptest! {
         let bytes = if bytes.contains(&b'\n') { bytes } else { [bytes, vec![b'1'; 1 + (64 << 10)]].concat() };
         let line = &bytes[..protocol::reply_length(&bytes).unwrap()];
         protocol::read_ready(line, by_runner).err().into_iter().for_each(assert_is_one_safe_line);
-        protocol::read_move(line, by_runner).err().into_iter().for_each(assert_is_one_safe_line);
+        protocol::read_move(line, by_runner, None).err().into_iter().for_each(assert_is_one_safe_line);
+        protocol::read_move(line, by_runner, Some(&["a1".into()])).err().into_iter().for_each(assert_is_one_safe_line);
     }
 
     #[test]

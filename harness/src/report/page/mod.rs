@@ -67,9 +67,11 @@ struct ResultsPage {
     tables: Vec<Table>,
 }
 
-pub fn results(results: &Results, summary: &Summary) -> Result<String> {
+/// `warn` is told why a game's drawings are left out, if they are.
+pub fn results(results: &Results, summary: &Summary, warn: &dyn Fn(&Error)) -> Result<String> {
     let (figures, tables) =
         (Figures::gather(results, summary)?, standings::tables(&results.manifest, summary));
+    figures.sample.games.undrawn.values().for_each(warn);
     let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "router.js");
     let shell = Shell::new("Tournament results".into(), &figures, script)?;
     render(&ResultsPage { shell, facts: Facts::new(&results.manifest, summary, &figures), tables })
@@ -84,8 +86,9 @@ struct GamePage<'a> {
 }
 
 /// A page for one game. `command` is how to replay it.
-pub fn game(setup: &GameSetup, id: &GameId, record: Record, command: String) -> Result<String> {
+pub fn game(setup: &GameSetup, id: &GameId, record: Record, command: String, warn: &dyn Fn(&Error)) -> Result<String> {
     let mut games = ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup));
-    games.add(0, id.round, [0, 1], record)?;
+    games.add(0, id.round, [0, 1], record);
+    games.undrawn.values().for_each(warn);
     render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &games)?, setup, command })
 }

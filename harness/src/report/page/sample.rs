@@ -87,7 +87,7 @@ impl Picker<'_> {
             let game = GameRef { label, pair, number };
             if self.games.bytes < room && !self.places.contains_key(&game) {
                 let record = published_record(record, self.results.manifest.anonymous);
-                self.places.insert(game, self.games.add(label, number.round(), number.seated(pair), record)?);
+                self.places.insert(game, self.games.add(label, number.round(), number.seated(pair), record));
             }
             Ok(())
         })

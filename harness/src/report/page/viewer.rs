@@ -2,13 +2,14 @@
 //! so that the page needs no rules. Texts and plies that recur are stored once, and named by their
 //! place in a list.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
+use serde_json::{Value, json};
 use umatobi_sdk::Move;
 
-use crate::error::Result;
-use crate::games::{Ply, Position, Record, winner_name};
+use crate::error::{Error, Result};
+use crate::games::{Ending, Ply, Position, Record, winner_name};
 use crate::report::game::criticism;
 use crate::text::{printable, shell_word};
 use crate::tournament::GameSetup;
@@ -34,6 +35,9 @@ pub struct ViewerData {
     /// Roughly what the games add to a page. Positions that are slow to work out count for more.
     #[serde(skip)]
     pub(super) bytes: usize,
+    /// For each label whose game cannot run, why not. Its games are shown without drawings.
+    #[serde(skip)]
+    pub(super) undrawn: BTreeMap<usize, Error>,
 }
 
 #[derive(Serialize)]
@@ -54,17 +58,20 @@ struct Label {
     #[serde(flatten)]
     name: Name,
     game: String,
-    rules: serde_json::Value,
+    rules: Value,
     opening: u32,
     help: String,
+    /// Whether it is a course's game, whose positions are a grid or a text, and perhaps scores.
+    own: bool,
 }
 
-/// The move; the texts of what it does and of the position after it; the first seat's
-/// lead there; whether it was a decision; the text of its criticism, if it was a mistake; and its seat.
-type ViewerPly = (Move, usize, usize, Option<i32>, u8, Option<usize>, usize);
+/// The move's name; the texts of what it does and of the position after it; the first seat's
+/// lead there; whether it was a decision; the text of its criticism, if it was a mistake; and its seat,
+/// if that is known.
+type ViewerPly = (Value, usize, usize, Option<i32>, u8, Option<usize>, Option<usize>);
 
 /// The label; the round; the bots by seat; the text of the start, and the first seat's lead there;
-/// the plies; the winner; and the text of a forfeit.
+/// the plies; the winner; and the text of its ending, unless it was played out.
 type ViewerGame = (usize, u32, [usize; 2], usize, Option<i32>, Vec<usize>, &'static str, Option<usize>);
 
 impl ViewerData {
@@ -75,6 +82,7 @@ impl ViewerData {
             rules: spec.rules_json().parse().unwrap_or_default(),
             opening: spec.opening,
             help: spec.how_to_play().to_owned(),
+            own: spec.course_game().is_some(),
         };
         ViewerData {
             bots: bots.into_iter().map(Name::new).collect(),
@@ -89,28 +97,31 @@ impl ViewerData {
     }
 
     /// Adds a game between these bots, given by seat. Returns its place among the games.
-    pub fn add(&mut self, label: usize, round: u32, bots: [usize; 2], record: Record) -> Result<usize> {
+    pub fn add(&mut self, label: usize, round: u32, bots: [usize; 2], record: Record) -> usize {
+        let drawn = self.undrawn.get(&label).cloned().map_or_else(|| self.drawn_plies(label, round, record), Err);
+        let (start, lead, plies) = drawn.unwrap_or_else(|error| {
+            self.undrawn.insert(label, error);
+            let nothing = self.text("{}".into());
+            let first = self.plies.len();
+            let named = |name| (json!(printable(name)), nothing, nothing, None, 0, None, None);
+            self.plies.extend(record.names.split_whitespace().map(named));
+            self.bytes += 42 + 36 * (self.plies.len() - first);
+            (nothing, None, (first..self.plies.len()).collect())
+        });
+        let ending = (record.ending != Ending::Played).then(|| self.text(format!("({}): {}", record.ending, printable(record.detail))));
+        self.games.push((label, round, bots, start, lead, plies, winner_name(record.outcome), ending));
+        self.games.len() - 1
+    }
+
+    /// Returns the text of the start, the lead there, and the game's plies.
+    fn drawn_plies(&mut self, label: usize, round: u32, record: Record) -> Result<(usize, Option<i32>, Vec<usize>)> {
         let round = self.setups[label].rules.round(round)?;
-        let start = json(&*round.start);
-        let plies: Vec<usize> =
-            round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
-        self.bytes += 42 + plies.len() * (6 + round.deal.numbers.len() / 64);
-        let start = self.text(start);
-        let forfeit = record
-            .ending
-            .is_forfeit()
-            .then(|| self.text(format!("({}): {}", record.ending, printable(record.detail))));
-        self.games.push((
-            label,
-            round.number,
-            bots,
-            start,
-            lead(&*round.start),
-            plies,
-            winner_name(record.outcome),
-            forfeit,
-        ));
-        Ok(self.games.len() - 1)
+        let start = picture(&*round.start, "");
+        let plies: Vec<usize> = round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
+        // Every ply of a course's game is asked of its process, which takes far longer than it takes room.
+        let work = if round.start.names().is_some() { 200 } else { round.deal.numbers.len() / 64 };
+        self.bytes += 42 + plies.len() * (6 + work);
+        Ok((self.text(start), lead(&*round.start), plies))
     }
 
     fn ply(&mut self, label: usize, ply: &Ply, start: &str) -> usize {
@@ -118,13 +129,13 @@ impl ViewerData {
         let place = *self.ply_places.entry((label, before.hash(), *choice)).or_insert(self.plies.len());
         if place == self.plies.len() {
             let ply = (
-                *choice,
+                before.names().map_or(json!(choice), |_| json!(before.name(*choice))),
                 self.text(before.describe(*choice)),
-                self.text(abbreviated(&json(&**after), start)),
+                self.text(picture(&**after, start)),
                 lead(&**after),
                 before.solution().is_some_and(|solution| solution.mark(*choice).decision).into(),
                 criticism(&**before, *choice).map(|why| self.text(why)),
-                before.status().to_move.index(),
+                Some(before.status().to_move.index()),
             );
             self.plies.push(ply);
             self.bytes += 28;
@@ -145,10 +156,26 @@ fn lead(position: &dyn Position) -> Option<i32> {
     position.solution().map(|solution| solution.lead())
 }
 
-fn json(position: &dyn Position) -> String {
-    let mut json = Vec::new();
-    position.write_json(&mut json);
-    String::from_utf8(json).expect("JSON is text")
+/// What the page draws a position from, as JSON. `start` is the same for the game's start.
+fn picture(position: &dyn Position, start: &str) -> String {
+    if position.names().is_none() {
+        let mut json = Vec::new();
+        position.write_json(&mut json);
+        return abbreviated(&String::from_utf8_lossy(&json), start);
+    }
+    // A row of single characters is one string, which takes a quarter of the room.
+    let row = |cells: &Vec<String>| {
+        let cells: Vec<String> = cells.iter().map(|cell| printable(cell)).collect();
+        if cells.iter().all(|cell| cell.chars().count() == 1) { json!(cells.concat()) } else { json!(cells) }
+    };
+    let mut picture = match position.grid() {
+        Some(grid) => json!({ "grid": grid.iter().map(row).collect::<Vec<_>>() }),
+        None => json!({ "text": position.draw() }),
+    };
+    if let Some(scores) = position.scores() {
+        picture["scores"] = json!(scores);
+    }
+    picture.to_string()
 }
 
 /// If a position's first list is the end of the start's, this writes it as `{"last":LENGTH}`.

@@ -50,15 +50,19 @@ pub fn die_with_parent() -> io::Result<()> {
     Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
+pub fn outlive_parent() -> io::Result<()> {
+    Ok(rustix::process::set_parent_process_death_signal(None)?)
+}
+
 pub fn allows_running(folder: &Path) -> bool {
     !statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// Closes the descriptors that the user's shell had left open.
-pub fn close_inherited() {
+pub fn close_inherited(kept: &[i32]) {
     let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let numbers: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    for descriptor in numbers.into_iter().filter(|&descriptor| descriptor > 2) {
+    for descriptor in numbers.into_iter().filter(|&descriptor| descriptor > 2 && !kept.contains(&descriptor)) {
         // SAFETY: this runs first in a new process, where nothing owns a descriptor above 2.
         unsafe { libc::close(descriptor) };
     }

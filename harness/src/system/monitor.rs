@@ -9,10 +9,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::reasons;
+use super::{Exit, Process, Role};
 use crate::error::{BotError, Context, Fault, Result};
 use crate::files::folder_size;
-use crate::system::{Exit, Process, Role};
 use crate::text::grouped;
 
 /// How often a bot that is thinking is looked at.
@@ -154,7 +153,7 @@ impl Monitor {
                 format!("used more than {} MB of memory", grouped(limits.memory >> 20)),
             )
         } else if folder_size(self.process.scratch(), room) >= room {
-            reasons::scratch_full()
+            scratch_full()
         } else {
             return Ok(());
         };
@@ -241,6 +240,10 @@ impl Monitor {
         }
         String::from_utf8_lossy(&std::mem::take(&mut self.printed)).into_owned()
     }
+}
+
+pub fn scratch_full() -> BotError {
+    BotError::new(Fault::Memory, "wrote more than 64 MiB of scratch files")
 }
 
 fn timeout(allowance: Duration) -> BotError {

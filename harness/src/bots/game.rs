@@ -1,0 +1,61 @@
+//! A course's game is copied, built and started much as a bot is.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::build::Builder;
+use super::copy::{copy_file, copy_folder};
+use super::launch::{RULES, python_launch};
+use super::stage::{LIBRARY, Recipe, SourceCopy, stage};
+use super::Program;
+use crate::error::{Error, Result};
+use crate::games::course::Code;
+use crate::system::{Host, Launch, Role};
+use crate::tournament::Origin;
+
+/// The file that is loaded from a folder, in Python and once a Rust game is built.
+const MAIN_FILE: &str = "game.py";
+const GAME_LIBRARY: &str = "game.so";
+
+/// A game's source in scratch space, with its library beside it if it has one.
+pub struct BuiltGame {
+    /// The hash covers the source and no compiled file, so that every machine agrees on it.
+    pub hash: String,
+    pub folder: PathBuf,
+    pub file: String,
+}
+
+/// A failure of the game's own is an `Error::Bot`. The file `secret` is never copied.
+pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Result<BuiltGame> {
+    let host = builder.host;
+    let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+    let source = if path.join("Cargo.toml").is_file() || is_python && path.is_file() {
+        stage(&Origin::Path(path.to_owned()), secret, host)?
+    } else if path.join(MAIN_FILE).is_file() {
+        let folder = host.folder()?.keep();
+        // The folder may hold a copy of the module for its tests, but the game runs with ours.
+        copy_folder(path, &folder, &|file| Some(file) == secret || file == path.join("umatobi.py"))?;
+        SourceCopy::new(Recipe::Ready(Program::Python { file: MAIN_FILE.into() }), folder, path)?
+    } else {
+        return Err(Error::bot("it is neither a .py file, nor a folder with game.py or Cargo.toml; `umatobi game new` writes one"));
+    };
+    if let Recipe::Ready(Program::Python { file }) = &source.recipe {
+        return Ok(BuiltGame { hash: source.hash, folder: source.folder, file: file.clone() });
+    }
+    let folder = host.folder()?.keep();
+    copy_folder(&source.folder, &folder, &|_| false)?;
+    copy_file(&builder.build(&source)?.folder.join(LIBRARY), &folder.join(GAME_LIBRARY))?;
+    Ok(BuiltGame { hash: source.hash, folder, file: GAME_LIBRARY.into() })
+}
+
+/// Says how to start a built game's process. It is confined exactly as a bot is.
+pub fn game_code(name: &str, folder: &Path, file: &str, host: &Arc<Host>) -> Result<Arc<Code>> {
+    let mut code = Code { name: name.into(), file: file.into(), launch: Launch::new(Role::Bot, folder), host: Arc::clone(host) };
+    if code.is_python() {
+        code.launch = python_launch(folder, RULES, host)?;
+    } else {
+        host.require_executable()?;
+    }
+    code.launch.is_shared = true;
+    Ok(Arc::new(code))
+}

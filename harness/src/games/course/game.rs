@@ -1,0 +1,123 @@
+//! A course's game with its settings, as a results folder remembers it.
+
+use std::ops::{Deref, DerefMut, RangeInclusive};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::process::{Code, GameProcess};
+use crate::error::{Error, Result};
+use crate::parallel::lock;
+use crate::text::{joined, quoted};
+
+/// The values that `max_plies` may have.
+pub const MAX_PLIES: RangeInclusive<u32> = 1..=10_000;
+
+/// All that the tables need to know of a game. Only playing and drawing need its code too.
+#[derive(Default, Serialize, Deserialize)]
+pub struct CourseGame {
+    pub name: String,
+    /// The hash of its source.
+    pub hash: String,
+    /// The name of its copy under `games/`, and the file in there that is loaded.
+    pub copy: String,
+    pub file: String,
+    /// How to play.
+    pub about: String,
+    pub settings: Vec<Setting>,
+    /// The game is a draw once it has this many plies.
+    pub max_plies: u32,
+    /// Whether its start depends on the deal.
+    pub dealt: bool,
+    pub has_scores: bool,
+    /// Whether its moves are names rather than numbers.
+    pub has_named_moves: bool,
+    /// The most plies in any of the random games that it was checked with.
+    pub longest: u32,
+    /// The path by which the user named it, for the commands that we suggest.
+    #[serde(skip)]
+    pub path: Option<String>,
+    /// Processes that have the game loaded, and that nobody is using.
+    #[serde(skip)]
+    pub idle: Mutex<Vec<GameProcess>>,
+    /// The runnable copy. A game from a results folder has none until it is restored.
+    #[serde(skip)]
+    pub code: OnceLock<Arc<Code>>,
+}
+
+/// One keyword argument of the game's `start`. Its values are whole numbers or strings.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setting {
+    pub name: String,
+    pub value: Value,
+    pub default: Value,
+}
+
+impl Setting {
+    /// The setting as `key=value`.
+    pub fn word(&self) -> String {
+        format!("{}={}", self.name, self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned))
+    }
+}
+
+impl CourseGame {
+    pub const DEFAULT_MAX_PLIES: u32 = 1000;
+
+    /// The most positions that the game may have, if it is to be solved.
+    pub fn budget(&self) -> usize {
+        if self.file.ends_with(".py") { 1_000_000 } else { 5_000_000 }
+    }
+
+    /// The game's own settings as its table takes them: `size=6,rule=misere`.
+    pub fn settings_text(&self) -> String {
+        joined(self.settings.iter().map(Setting::word), ",")
+    }
+
+    pub fn code(&self) -> Result<&Arc<Code>> {
+        self.code.get().ok_or_else(|| Error::input(format!("the game {} cannot run here", quoted(&self.name))))
+    }
+
+    /// Starts a new process with the game loaded and configured.
+    pub fn start(&self, watchdog: bool) -> Result<GameProcess> {
+        self.start_from(self.code()?, watchdog)
+    }
+
+    pub(super) fn start_from(&self, code: &Arc<Code>, watchdog: bool) -> Result<GameProcess> {
+        let (mut process, _) = GameProcess::load(code, watchdog)?;
+        process.configure(self.settings.iter().map(|setting| (&setting.name, &setting.value)))?;
+        Ok(process)
+    }
+
+    /// Lends an idle process, or a new one.
+    pub(super) fn borrow(&self) -> Result<Borrowed<'_>> {
+        let idle = lock(&self.idle).pop();
+        Ok(Borrowed { game: self, process: Some(idle.map_or_else(|| self.start(true), Ok)?) })
+    }
+}
+
+/// A process that goes back among the idle ones when this is dropped, unless it has failed.
+pub(super) struct Borrowed<'a> {
+    game: &'a CourseGame,
+    process: Option<GameProcess>,
+}
+
+impl Deref for Borrowed<'_> {
+    type Target = GameProcess;
+
+    fn deref(&self) -> &GameProcess {
+        self.process.as_ref().expect("it is there until the drop")
+    }
+}
+
+impl DerefMut for Borrowed<'_> {
+    fn deref_mut(&mut self) -> &mut GameProcess {
+        self.process.as_mut().expect("it is there until the drop")
+    }
+}
+
+impl Drop for Borrowed<'_> {
+    fn drop(&mut self) {
+        lock(&self.game.idle).extend(self.process.take().filter(GameProcess::is_usable));
+    }
+}

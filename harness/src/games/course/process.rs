@@ -1,0 +1,278 @@
+//! The harness's end of a process that runs a course's game. It sends operations in batches, and
+//! turns any failure into a message with the line, the position and the moves that led there.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use umatobi_sdk::Move;
+
+use super::reply::{Reply, View};
+use super::wire::{self, Description, Failure, Load, Text, Traits};
+use crate::error::{Error, Result, catch_bot_error};
+use crate::files::sorted_names;
+use crate::system::{Exit, Host, Launch, Monitor, Process, ReplyLimits, signal_name};
+use crate::text::{excerpt, printable_lines, quoted, tail};
+
+/// A process times its own operations, so these limits only catch one that cannot.
+const TIME_PER_REQUEST: Duration = Duration::from_secs(30);
+const TIME_PER_OPERATION: Duration = Duration::from_millis(50);
+const MEMORY: u64 = 2 << 30;
+const LONGEST_REPLY: usize = 256 << 20;
+
+/// A runnable copy of a game.
+pub struct Code {
+    pub name: String,
+    /// The file to load, from the launch's folder.
+    pub file: String,
+    pub launch: Launch,
+    pub host: Arc<Host>,
+}
+
+impl Code {
+    pub fn is_python(&self) -> bool {
+        self.file.ends_with(".py")
+    }
+}
+
+/// How a slot's position was reached.
+#[derive(Clone, Default, PartialEq)]
+pub struct Line {
+    pub deal: u64,
+    pub moves: Vec<Move>,
+}
+
+pub struct GameProcess {
+    monitor: Monitor,
+    code: Arc<Code>,
+    /// The body of the `CONFIGURE` request.
+    settings: Vec<u8>,
+    /// The operations of the next request.
+    operations: Vec<[u32; 4]>,
+    /// For each slot, the line that it holds once those operations have run.
+    lines: Vec<Line>,
+    has_failed: bool,
+    /// A process that only replays a failure for its message does not explain its own failures.
+    explains: bool,
+}
+
+impl GameProcess {
+    /// Starts a process, and loads the game in it.
+    pub fn load(code: &Arc<Code>, watchdog: bool) -> Result<(GameProcess, Description)> {
+        let mut process = GameProcess {
+            monitor: Monitor::new(code.launch.start(&code.host)?),
+            code: Arc::clone(code),
+            settings: Vec::new(),
+            operations: Vec::new(),
+            lines: Vec::new(),
+            has_failed: false,
+            explains: true,
+        };
+        let load = serde_json::to_vec(&Load { file: code.file.clone(), watchdog }).map_err(Error::machine)?;
+        let description = process.exchange_json(wire::LOAD, &load)?;
+        Ok((process, description))
+    }
+
+    pub fn configure<'a>(&mut self, settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Result<Traits> {
+        self.settings = serde_json::to_vec(&settings.collect::<Vec<_>>()).map_err(Error::machine)?;
+        self.exchange_json(wire::CONFIGURE, &self.settings.clone())
+    }
+
+    /// Gives the process away, to serve a bot's worker.
+    pub fn into_process(self) -> Process {
+        self.monitor.process
+    }
+
+    pub(super) fn is_usable(&self) -> bool {
+        !self.has_failed && self.operations.is_empty()
+    }
+
+    /// Whether the game's source defines a method.
+    pub(super) fn defines(&self, method: &str) -> bool {
+        find_method(&self.code.launch.folder, Path::new(""), method).is_some()
+    }
+
+    pub(super) fn line(&self, slot: usize) -> Option<&Line> {
+        self.lines.get(slot)
+    }
+
+    fn line_mut(&mut self, slot: usize) -> &mut Line {
+        if slot >= self.lines.len() {
+            self.lines.resize_with(slot + 1, Line::default);
+        }
+        &mut self.lines[slot]
+    }
+
+    /// Adds a `START` to the next request.
+    pub(super) fn start(&mut self, slot: usize, deal: u64) {
+        self.operations.push([wire::START, slot as u32, deal as u32, (deal >> 32) as u32]);
+        let line = self.line_mut(slot);
+        line.deal = deal;
+        line.moves.clear();
+    }
+
+    /// Adds an `AFTER` to the next request.
+    #[inline]
+    pub(super) fn after(&mut self, slot: usize, from: usize, choice: Move) {
+        self.operations.push([wire::AFTER, slot as u32, from as u32, choice]);
+        if slot != from {
+            let mut line = std::mem::take(self.line_mut(slot));
+            line.deal = self.lines[from].deal;
+            line.moves.clone_from(&self.lines[from].moves);
+            self.lines[slot] = line;
+        }
+        self.lines[slot].moves.push(choice);
+    }
+
+    /// Adds an operation that only looks at a slot to the next request.
+    pub(super) fn ask(&mut self, operation: u32, slot: usize) {
+        self.operations.push([operation, slot as u32, 0, 0]);
+    }
+
+    pub(super) fn ask_text(&mut self, slot: usize, text: Text) {
+        self.operations.push([wire::TEXT, slot as u32, text as u32, 0]);
+    }
+
+    /// Adds the operations whose results [`Reply::view`] reads.
+    pub(super) fn ask_view(&mut self, slot: usize, with_picture: bool) {
+        self.ask_text(slot, Text::Moves);
+        self.ask_text(slot, Text::Json);
+        if with_picture {
+            self.ask_text(slot, Text::Grid);
+            self.ask_text(slot, Text::Drawing);
+            self.ask(wire::SCORES, slot);
+        }
+    }
+
+    pub(super) fn view(&mut self, slot: usize, with_picture: bool) -> Result<View> {
+        self.ask_view(slot, with_picture);
+        self.run(|reply| reply.view(with_picture))
+    }
+
+    /// Sends the operations, and lets `read` take their results in order.
+    pub(super) fn run<T>(&mut self, read: impl FnOnce(&mut Reply) -> Result<T, Failure>) -> Result<T> {
+        let mut body = Vec::with_capacity(16 * self.operations.len());
+        self.operations.iter().for_each(|words| body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened()));
+        let answer = if body.is_empty() { Vec::new() } else { self.exchange(wire::RUN, &body)? };
+        let result = read(&mut Reply::new(&answer)).map_err(|failure| self.fail(failure))?;
+        self.operations.clear();
+        Ok(result)
+    }
+
+    fn exchange_json<T: DeserializeOwned>(&mut self, kind: u8, body: &[u8]) -> Result<T> {
+        serde_json::from_slice(&self.exchange(kind, body)?).map_err(|_| self.fail(Failure::nonsense(None)))
+    }
+
+    /// Returns the body of the answer.
+    fn exchange(&mut self, kind: u8, body: &[u8]) -> Result<Vec<u8>> {
+        let request = [&[kind][..], &(body.len() as u32).to_le_bytes(), body].concat();
+        let allowance = TIME_PER_REQUEST + TIME_PER_OPERATION * self.operations.len() as u32;
+        let limits = ReplyLimits { allowance: Some(allowance), memory: MEMORY, is_final: false, opponent: None };
+        let length = |bytes: &[u8]| Some(5 + u32::from_le_bytes(*bytes.get(1..)?.first_chunk()?) as usize);
+        let is_complete = |bytes: &[u8]| length(bytes).is_some_and(|length| length <= bytes.len() || length > LONGEST_REPLY);
+        let exit = catch_bot_error(self.monitor.exchange(&request, limits, is_complete))?;
+        let printed = self.monitor.take_printed();
+        let received = &mut self.monitor.received;
+        let message = match exit {
+            Ok(None) if length(received) == Some(received.len()) => {
+                let (kind, body) = (received[0], received[5..].to_vec());
+                received.clear();
+                return match kind {
+                    wire::ANSWER => Ok(body),
+                    wire::REFUSED => Err(self.refusal(&String::from_utf8_lossy(&body))),
+                    _ => Err(self.fail(serde_json::from_slice(&body).unwrap_or(Failure::nonsense(None)))),
+                };
+            }
+            Ok(None) => return Err(self.fail(Failure::nonsense(None))),
+            Ok(Some(Exit::Signal(libc::SIGKILL))) => {
+                self.has_failed = true;
+                let name = quoted(&self.code.name);
+                return Err(Error::machine(format!("the game {name} was killed from outside; if memory is short, lower --jobs")));
+            }
+            Ok(Some(Exit::Signal(signal))) => format!("crashed with {}", signal_name(signal)),
+            Ok(Some(Exit::Status(status))) => format!("exited with status {status}"),
+            Err(excess) => excess.reason,
+        };
+        // Nothing says which operation failed, so it is only known where all concern one slot.
+        let is_one_slot = self.operations.iter().all(|words| words[1] == self.operations[0][1]);
+        let operation = self.operations.len().checked_sub(1).filter(|_| is_one_slot);
+        let printed = if printed.is_empty() { printed } else { format!(", after printing: {}", tail(printed.trim(), 300)) };
+        Err(self.fail(Failure::new(operation, "", message + &printed)))
+    }
+
+    fn refusal(&mut self, message: &str) -> Error {
+        self.has_failed = true;
+        Error::input(format!("the game {} refuses its settings: {}", quoted(&self.code.name), excerpt(message, 500)))
+    }
+
+    /// Makes the error for a fault that the harness has found in a slot's position.
+    pub(super) fn fault(&mut self, slot: usize, method: &str, message: impl Into<String>) -> Error {
+        self.operations = vec![[wire::HASH, slot as u32, 0, 0]];
+        self.fail(Failure::new(Some(0), method, message))
+    }
+
+    fn fail(&mut self, failure: Failure) -> Error {
+        self.has_failed = true;
+        let scratch = format!("{}/", self.code.launch.folder.display());
+        let message = excerpt(&failure.message.replace(&scratch, ""), 1000);
+        let place = Some(failure.place).filter(|place| !place.is_empty());
+        let place = place.or_else(|| find_method(&self.code.launch.folder, Path::new(""), &failure.method));
+        let place = place.map(|place| format!("\n --> {}", excerpt(place.trim_start_matches("./"), 200)));
+        let scene = failure.operation.filter(|_| self.explains).and_then(|operation| self.scene(operation));
+        let name = quoted(&self.code.name);
+        Error::input(format!("the game {name} is at fault, and no bot: it {message}{}{}", place.unwrap_or_default(), scene.unwrap_or_default()))
+    }
+
+    /// Says where an operation stood, by replaying its line in a new process.
+    fn scene(&self, operation: usize) -> Option<String> {
+        let &[code, slot, ..] = self.operations.get(operation)?;
+        let Line { deal, moves } = self.lines.get(slot as usize)?;
+        let later = self.operations[operation + 1..].iter().filter(|words| words[..2] == [wire::AFTER, slot]).count();
+        let moves = &moves[..moves.len().checked_sub(later)?];
+        let (failed_move, moves) = match moves.split_last() {
+            Some((&last, before)) if code == wire::AFTER => (Some(last), before),
+            _ => (None, moves),
+        };
+        if code == wire::START {
+            return Some(format!("\nThat was in the starting position of deal={deal}."));
+        }
+
+        let (mut again, _) = GameProcess::load(&self.code, true).ok()?;
+        again.explains = false;
+        again.exchange(wire::CONFIGURE, &self.settings).ok()?;
+        again.start(0, *deal);
+        moves.iter().for_each(|&choice| again.after(0, 0, choice));
+        again.ask_text(0, Text::Moves);
+        let (names, legal) = again.run(|reply| {
+            reply.status()?;
+            let names = moves.iter().map(|_| Ok(reply.played()?.1.to_owned())).collect::<Result<Vec<_>, _>>()?;
+            Ok((names.join(" "), reply.moves().map(|(names, _)| names).unwrap_or_default()))
+        }).ok()?;
+        again.ask_text(0, Text::Drawing);
+        let drawing = again.run(|reply| Ok(printable_lines(reply.text()?))).unwrap_or_default();
+        let drawing: String = drawing.lines().take(70).map(|line| format!("\n    {line:.200}")).collect();
+        let name = failed_move.and_then(|choice| legal.get(choice as usize - 1));
+        let doing = name.map(|name| format!("on playing {name} ")).unwrap_or_default();
+        let after = if names.is_empty() { "the start".to_owned() } else { format!("reached by `{names}` from the start") };
+        Some(format!("\nThat was {doing}in this position, {after} of deal={deal}:{drawing}"))
+    }
+}
+
+/// Finds the file and line that define a method, below the folder `inner` of the game's copy.
+fn find_method(copy: &Path, inner: &Path, method: &str) -> Option<String> {
+    let definitions = match method {
+        "__eq__" => vec!["def __eq__(".into(), "compare=False".into(), "fn eq(".into()],
+        _ => vec![format!("def {method}("), format!("fn {method}(")],
+    };
+    sorted_names(&copy.join(inner)).ok()?.into_iter().map(|name| inner.join(name)).find_map(|path| {
+        if copy.join(&path).is_dir() {
+            return find_method(copy, &path, method);
+        }
+        path.extension().filter(|extension| ["py", "rs"].iter().any(|source| extension == source))?;
+        let text = std::fs::read_to_string(copy.join(&path)).ok()?;
+        let line = text.lines().position(|line| definitions.iter().any(|definition| line.contains(definition)))?;
+        Some(format!("{}:{}", path.display(), line + 1))
+    })
+}

@@ -1,0 +1,52 @@
+//! Implements the game interface for a course's game.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use umatobi_sdk::Move;
+
+use super::boards::CourseBoards;
+use super::explore;
+use super::game::CourseGame;
+use super::position::CoursePosition;
+use super::process::Line;
+use crate::error::Result;
+use crate::games::marks::GameMarks;
+use crate::games::rules::{Boards, Deal, Marker, Position, Round, Rules};
+use crate::games::seed::Dealing;
+
+pub struct CourseRules {
+    pub game: Arc<CourseGame>,
+    pub dealing: Dealing,
+}
+
+impl CourseRules {
+    fn deal(&self, round: u32) -> Result<Deal> {
+        match self.dealing.opening {
+            0 => Ok(Deal::numbered(self.dealing.number(round), Vec::new())),
+            _ => Ok(Rc::unwrap_or_clone(self.boards()?.deal(&[round])?.remove(0))),
+        }
+    }
+}
+
+impl Rules for CourseRules {
+    fn round(&self, number: u32) -> Result<Round> {
+        let deal = self.deal(number)?;
+        let start: Rc<dyn Position> = Rc::new(CoursePosition::at(&self.game, &Line { deal: deal.number(), moves: Vec::new() })?);
+        let position = if deal.opening.is_empty() { Rc::clone(&start) } else { start.after(&deal.opening)? };
+        Ok(Round { number, deal, start, position })
+    }
+
+    fn boards(&self) -> Result<Box<dyn Boards + '_>> {
+        Ok(Box::new(CourseBoards::new(&self.game, self.dealing)?))
+    }
+
+    fn marker(&self) -> Marker<'_> {
+        Box::new(|_, record| Some(GameMarks::unsolved(record.scores)))
+    }
+
+    fn probe(&self, round: u32, moves: &[Move]) -> Result<()> {
+        let deal = self.deal(round)?;
+        explore::probe(&self.game, &Line { deal: deal.number(), moves: [&deal.opening, moves].concat() })
+    }
+}
