@@ -7,7 +7,7 @@ mod policy;
 
 use std::fmt;
 
-use umatobi_sdk::{abi, plugin_table};
+use umatobi_sdk::{AnyGame, abi, plugin_table};
 
 pub use agents::{DpOptimal, Greedy, NoisyOptimal, Random};
 pub use noise::{Mode, Noise};
@@ -49,7 +49,7 @@ impl Builtin {
 
     pub fn table(self) -> abi::Plugin {
         match self {
-            Builtin::Random => plugin_table!(for<G> Random),
+            Builtin::Random => plugin_table!(for<G> Random, AnyGame),
             Builtin::Greedy => plugin_table!(for<G> Greedy),
             Builtin::DpOptimal => plugin_table!(for<G> DpOptimal<G>),
             Builtin::NoisyOptimal(_) => plugin_table!(for<G> NoisyOptimal<G>),

@@ -1,3 +1,3 @@
 //! The `random` agent as a plugin. Its strategy is in `agents/builtin`.
 
-umatobi_sdk::export_agent!(for<G> umatobi_agents::Random);
+umatobi_sdk::export_agent!(for<G> umatobi_agents::Random, umatobi_sdk::AnyGame);

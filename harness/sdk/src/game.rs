@@ -77,7 +77,8 @@ pub trait Game: Clone + Debug + Eq + Hash + Send + Sync + 'static + Sealed {
     /// This game's settings.
     fn rules(&self) -> Self::Rules;
 
-    /// Whose turn it is. The players strictly alternate.
+    /// Whose turn it is. The players of a built-in game strictly alternate, but in a course's game
+    /// one may move several times in a row.
     fn to_move(&self) -> Seat;
 
     /// How many moves there are to choose from: 0 once the game is over.

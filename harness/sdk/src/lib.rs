@@ -28,11 +28,15 @@
 //!
 //! The crate's manifest needs `crate-type = ["cdylib"]` under `[lib]`. `umatobi new` writes
 //! such a crate.
+//!
+//! A course can bring a game of its own, by implementing [`CustomGame`] or in Python. A bot plays
+//! such games through [`AnyGame`], or through [`Typed`] if it depends on the game's crate.
 
 #![deny(missing_docs)]
 
 pub mod abi;
 mod agent;
+mod custom;
 mod game;
 mod games;
 #[doc(hidden)]
@@ -43,6 +47,7 @@ pub mod source;
 pub mod testing;
 
 pub use agent::{Agent, Setup, Turn};
+pub use custom::{AnyGame, CustomGame, CustomRules, Setting, Settings, Typed};
 pub use game::{Game, Move, Outcome, Seat};
 pub use games::*;
 pub use random::Random;

@@ -76,4 +76,17 @@ impl<'a> Random<'a> {
     pub fn pick<'i, T>(&mut self, items: &'i [T]) -> &'i T {
         &items[self.below(items.len() as u32) as usize]
     }
+
+    /// The same as [`pick`](Random::pick), under the name that it has in Python.
+    #[track_caller]
+    pub fn choice<'i, T>(&mut self, items: &'i [T]) -> &'i T {
+        self.pick(items)
+    }
+
+    /// Puts the items in a random order, each order as likely.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u32 + 1) as usize);
+        }
+    }
 }

@@ -14,7 +14,7 @@ pub use stones::{Stones, StonesRules};
 #[macro_export]
 macro_rules! all_games {
     ($($callback:ident)::+ { $($arguments:tt)* }) => {
-        $($callback)::+!($($arguments)* [leapfrog: $crate::Leapfrog, stones: $crate::Stones, count: $crate::Count])
+        $($callback)::+! { $($arguments)* [leapfrog: $crate::Leapfrog, stones: $crate::Stones, count: $crate::Count] }
     };
 }
 

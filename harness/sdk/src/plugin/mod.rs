@@ -1,13 +1,16 @@
 //! Turns an [`Agent`] into the C table. All of a Rust bot's `unsafe` is here.
 
 mod panics;
+mod playable;
 
 use std::ffi::{CStr, c_void};
 use std::io::Write;
 use std::marker::PhantomData;
 use std::slice;
 
-use crate::{Agent, Game, Random, Setup, Turn, abi};
+pub use self::playable::Playable;
+pub use crate::custom::table::{MOST_MOVES, game_table};
+use crate::{Agent, CustomRules, Game, Random, Setup, Turn, abi};
 
 /// Makes the crate a plugin. Name the agent, and the games that it plays:
 ///
@@ -21,7 +24,7 @@ use crate::{Agent, Game, Random, Setup, Turn, abi};
 /// export_agent!(Mine: Leapfrog, Stones, Count);
 /// ```
 ///
-/// An agent that is generic over the game can enter every game there is:
+/// An agent that is generic over the game can enter every built-in game:
 ///
 /// ```
 /// use umatobi_sdk::{Agent, Game, Move, Turn, export_agent};
@@ -37,6 +40,11 @@ use crate::{Agent, Game, Random, Setup, Turn, abi};
 ///
 /// export_agent!(for<G> Highest);
 /// ```
+///
+/// A bot plays a course's own game only if it lists [`AnyGame`](crate::AnyGame) or
+/// [`Typed`](crate::Typed), since a player may move twice in a row there. The first type that fits is
+/// used: `export_agent!(Mine: Typed<ConnectFour>, AnyGame)`. Either may also follow the generic
+/// form: `export_agent!(for<G> Highest, AnyGame)`.
 #[macro_export]
 macro_rules! export_agent {
     ($($agent:tt)+) => {
@@ -50,48 +58,64 @@ macro_rules! export_agent {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! plugin_table {
-    (@ $name:ident => $preparer:expr) => {{
+    (@ $G:ident => $agent:ty, [$($game:ty),+]) => {{
         struct UmatobiExports;
         impl $crate::plugin::Exports for UmatobiExports {
-            fn find($name: &str) -> ::core::option::Option<$crate::plugin::Prepare> {
-                $preparer
+            fn find(offer: &$crate::plugin::Offer) -> ::core::option::Option<$crate::plugin::Prepare> {
+                ::core::option::Option::None$(.or_else(|| {
+                    #[allow(dead_code)]
+                    type $G = $game;
+                    $crate::plugin::preparer::<$G, $agent>(offer)
+                }))+
             }
         }
         $crate::plugin::table::<UmatobiExports>()
     }};
-    (for<$G:ident> $agent:ty) => {
-        $crate::plugin_table!(@ name => $crate::with_game!(name, $G => $crate::plugin::preparer::<$G, $agent>()))
+    (@ $G:ident => $agent:ty, [$($listed:ty),*] and [$($module:ident: $game:ty),+]) => {
+        $crate::plugin_table!(@ $G => $agent, [$($game),+ $(, $listed)*])
+    };
+    (for<$G:ident> $agent:ty $(, $listed:ty)* $(,)?) => {
+        $crate::all_games!($crate::plugin_table { @ $G => $agent, [$($listed),*] and })
     };
     ($agent:ty : $($game:ty),+ $(,)?) => {
-        $crate::plugin_table!(@ name => $crate::with_game!(
-            name, UmatobiGame => $crate::plugin::preparer::<UmatobiGame, $agent>(), [$($game),+]
-        ))
+        $crate::plugin_table!(@ UmatobiGame => $agent, [$($game),+])
     };
 }
 
-/// The games that a plugin plays, by name.
+/// The games that a plugin plays.
 pub trait Exports {
-    fn find(game: &str) -> Option<Prepare>;
+    fn find(offer: &Offer) -> Option<Prepare>;
 }
 
-/// Sets an agent up, given the rules, the options and the time per move.
-pub struct Prepare(PrepareFn);
+/// The game that the harness asks a bot to play.
+pub enum Offer<'a> {
+    Builtin { name: &'a str, rules: &'a [i32] },
+    Custom(CustomRules),
+}
 
-type PrepareFn = fn(&[i32], &str, u32) -> Result<Box<dyn Player>, String>;
+/// Sets an agent up, given the options and the time per move.
+pub struct Prepare(Box<PrepareFn>);
 
-pub fn preparer<G: Game, A: Agent<G>>() -> Prepare {
-    Prepare(|rules, options, move_ms| {
-        let rules = G::rules_from(rules).ok_or("these rules are newer than the bot's SDK")?;
+type PrepareFn = dyn FnOnce(&str, u32) -> Result<Box<dyn Player>, String>;
+
+/// Returns `None` unless `G` is the game on offer.
+pub fn preparer<G: Playable, A: Agent<G>>(offer: &Offer) -> Option<Prepare> {
+    let rules = match *offer {
+        Offer::Builtin { name, rules } => (name == G::NAME).then(|| G::rules_from(rules))?,
+        Offer::Custom(rules) => Some(G::custom_rules(rules)?),
+    };
+    Some(Prepare(Box::new(move |options, move_ms| {
+        let rules = rules.ok_or("these rules are newer than the bot's SDK")?;
         let prototype = A::setup(&Setup { rules, options, move_ms })?;
         Ok(Box::new(Prepared { prototype, rules, move_ms, game: PhantomData::<G> }))
-    })
+    })))
 }
 
 pub const fn table<E: Exports>() -> abi::Plugin {
     abi::Plugin {
         version: abi::VERSION,
         size: size_of::<abi::Plugin>() as u32,
-        flags: abi::LOCKSTEP,
+        flags: abi::LOCKSTEP | abi::COURSE_GAMES,
         setup: Some(setup::<E>),
         choose: Some(take_turn),
         finish: Some(finish),
@@ -106,7 +130,7 @@ struct Bot {
 
 /// An agent with its game's type erased. `game` is null, or a pointer that `answer` made.
 trait Player {
-    unsafe fn answer(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64;
+    unsafe fn answer(&self, game: &mut *mut c_void, turn: *const abi::Turn) -> i64;
     unsafe fn finish(&self, game: *mut c_void);
 }
 
@@ -124,12 +148,14 @@ struct Playing<G, A> {
     plies: usize,
 }
 
-impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
-    unsafe fn answer(&self, game: &mut *mut c_void, turn: &abi::Turn) -> i64 {
+impl<G: Playable, A: Agent<G>> Player for Prepared<G, A> {
+    unsafe fn answer(&self, game: &mut *mut c_void, lent: *const abi::Turn) -> i64 {
+        // SAFETY: the harness lends the turn for this call.
+        let turn = unsafe { &*lent };
         if game.is_null() {
             // SAFETY: the harness lends `deal_length` numbers for this call.
             let deal = unsafe { slice::from_raw_parts(turn.deal, turn.deal_length as usize) };
-            let position = G::start(self.rules, deal);
+            let position = G::begin(self.rules, deal);
             let playing = Playing { agent: self.prototype.clone(), position, plies: 0 };
             *game = Box::into_raw(Box::new(playing)).cast();
         }
@@ -137,9 +163,11 @@ impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
         let playing = unsafe { &mut *game.cast::<Playing<G, A>>() };
         // SAFETY: the harness lends `history_length` moves for this call.
         let history = unsafe { slice::from_raw_parts(turn.history, turn.history_length as usize) };
-        for &played in &history[playing.plies..] {
-            playing.position.play(played);
-        }
+        playing.position.catch_up(&history[playing.plies..], || {
+            // SAFETY: only a course's game asks for this, and there every turn is a `CourseTurn`.
+            let turn = unsafe { &*lent.cast::<abi::CourseTurn>() };
+            abi::Status { to_move: turn.seat, move_count: turn.move_count, winner: -1, flags: 0 }
+        });
         playing.plies = history.len();
 
         // SAFETY: the stream lasts for this call, and `Turn` cannot outlive it.
@@ -156,19 +184,28 @@ impl<G: Game, A: Agent<G>> Player for Prepared<G, A> {
     }
 }
 
-unsafe extern "C" fn setup<E: Exports>(setup: *const abi::Setup, bot: *mut *mut c_void) -> i32 {
+unsafe extern "C" fn setup<E: Exports>(lent: *const abi::Setup, bot: *mut *mut c_void) -> i32 {
     // SAFETY: the harness passes a `Setup` whose pointers are valid, as `abi` describes.
     let (setup, game, options, rules) = unsafe {
-        let setup = &*setup;
+        let setup = &*lent;
         let text = |text: *const u8| CStr::from_ptr(text.cast()).to_string_lossy();
         let rules = slice::from_raw_parts(setup.rules, setup.rules_length as usize);
         (setup, text(setup.game), text(setup.options), rules)
     };
-    let Some(Prepare(prepare)) = E::find(&game) else {
-        return abi::UNSUPPORTED;
+    let offer = if (setup.size as usize) < size_of::<abi::CourseSetup>() {
+        Offer::Builtin { name: &game, rules }
+    } else {
+        // SAFETY: the size says that this is a `CourseSetup`, whose pointers last as long as the process.
+        Offer::Custom(unsafe {
+            let course = &*lent.cast::<abi::CourseSetup>();
+            CustomRules::new(&game, CStr::from_ptr(course.settings.cast()), *course.game)
+        })
     };
     panics::record();
-    let prepared = panics::catch(setup.report, || prepare(rules, &options, setup.move_ms));
+    let prepare = || E::find(&offer).map(|Prepare(prepare)| prepare(&options, setup.move_ms));
+    let Some(prepared) = panics::catch(setup.report, prepare) else {
+        return abi::FAILED;
+    };
     flush();
     match prepared {
         Some(Ok(player)) => {
@@ -181,7 +218,7 @@ unsafe extern "C" fn setup<E: Exports>(setup: *const abi::Setup, bot: *mut *mut 
             panics::send(setup.report, abi::REFUSED, &reason);
             abi::REFUSED
         }
-        None => abi::FAILED,
+        None => abi::UNSUPPORTED,
     }
 }
 
@@ -193,12 +230,13 @@ unsafe extern "C" fn take_turn(
     choice: *mut i64,
 ) -> i32 {
     // SAFETY: `bot` came from `setup`, and the harness lends the rest for this call.
-    let (bot, game, turn, choice) = unsafe { (&*bot.cast::<Bot>(), &mut *game, &*turn, &mut *choice) };
+    let (bot, game, flags, choice) =
+        unsafe { (&*bot.cast::<Bot>(), &mut *game, (*turn).flags, &mut *choice) };
     // SAFETY: `game` is null or what this same player left there.
     let Some(chosen) = panics::catch(bot.report, || unsafe { bot.player.answer(game, turn) }) else {
         return abi::FAILED;
     };
-    if turn.flags & abi::ALONE != 0 {
+    if flags & abi::ALONE != 0 {
         flush();
     }
     *choice = chosen;

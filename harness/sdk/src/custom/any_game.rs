@@ -1,0 +1,199 @@
+//! A position in whichever game a course brings.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use super::game::CustomGame;
+use super::rules::{CustomRules, Handle, deal_number, disagree};
+use super::{json, table};
+use crate::abi::{Status, text};
+use crate::game::{Game, Move, Outcome, Sealed, Seat, assert_legal};
+use crate::plugin::Playable;
+
+/// A position in any game of a course, in Python or in Rust. Its moves are 1 to
+/// [`move_count`](Game::move_count) in the game's order, and a player may move twice in a row.
+///
+/// A turn's seat and number of moves cost nothing. The game's rules run only once the bot asks for more.
+///
+/// ```
+/// use umatobi_sdk::{Agent, AnyGame, Game, Move, Outcome, Turn, export_agent};
+///
+/// #[derive(Clone, Default)]
+/// struct Mine;
+///
+/// impl Agent<AnyGame> for Mine {
+///     fn choose(&mut self, turn: &mut Turn<AnyGame>) -> Move {
+///         let win = Some(Outcome::Win(turn.seat()));
+///         let winning = turn.legal_moves().find(|&choice| turn.position().after(choice).outcome() == win);
+///         winning.unwrap_or_else(|| turn.random_move())
+///     }
+/// }
+///
+/// export_agent!(Mine: AnyGame);
+/// ```
+pub struct AnyGame {
+    rules: CustomRules,
+    status: Status,
+    handle: OnceLock<Arc<Handle>>,
+    /// How to reach the position, in case `handle` is empty.
+    route: Option<Box<Route>>,
+}
+
+struct Route {
+    deal: u64,
+    /// The latest position that the bot looked at, or `None` for the start.
+    from: Option<Arc<Handle>>,
+    moves: Vec<Move>,
+}
+
+impl AnyGame {
+    /// What the game calls a move, such as `e2e4` or `4`.
+    ///
+    /// # Panics
+    ///
+    /// If the move is not legal.
+    #[track_caller]
+    pub fn move_name(&self, choice: Move) -> String {
+        assert_legal(self, choice);
+        self.handle().text(text::MOVE, choice)
+    }
+
+    /// A number that is higher where the position looks better for the first seat.
+    pub fn estimate(&self) -> f64 {
+        self.handle().estimate()
+    }
+
+    /// The board as rows of cells, top row first, in a game that has one.
+    pub fn grid(&self) -> Option<Vec<Vec<String>>> {
+        let grid = self.handle().text(text::GRID, 0);
+        (grid != "null").then(|| json::rows(&grid))
+    }
+
+    /// The table of `rules` must be that of `T`.
+    pub(crate) unsafe fn of<T: CustomGame>(rules: CustomRules, game: T) -> AnyGame {
+        let (pointer, status) = table::lend(game).unwrap_or_default();
+        AnyGame::at(rules, Arc::new(rules.own(pointer, status)))
+    }
+
+    fn at(rules: CustomRules, handle: Arc<Handle>) -> AnyGame {
+        AnyGame { rules, status: handle.status, handle: handle.into(), route: None }
+    }
+
+    fn handle(&self) -> &Arc<Handle> {
+        self.handle.get_or_init(|| {
+            let route = self.route.as_ref().expect("a position has a handle or a route");
+            let mut handle = route.from.clone().unwrap_or_else(|| Arc::new(self.rules.start(route.deal)));
+            for &choice in &route.moves {
+                handle = Arc::new(handle.after(choice));
+            }
+            let own = handle.status;
+            if own.to_move != self.status.to_move || own.move_count != self.status.move_count {
+                disagree(own.move_count, self.status.move_count);
+            }
+            handle
+        })
+    }
+}
+
+impl Sealed for AnyGame {}
+
+impl Game for AnyGame {
+    const NAME: &'static str = "any";
+    type Rules = CustomRules;
+
+    fn rules(&self) -> CustomRules {
+        self.rules
+    }
+
+    #[inline]
+    fn to_move(&self) -> Seat {
+        if self.status.to_move == 0 { Seat::First } else { Seat::Second }
+    }
+
+    #[inline]
+    fn move_count(&self) -> Move {
+        self.status.move_count
+    }
+
+    fn play(&mut self, choice: Move) {
+        *self = self.after(choice);
+    }
+
+    fn after(&self, choice: Move) -> Self {
+        assert_legal(self, choice);
+        AnyGame::at(self.rules, Arc::new(self.handle().after(choice)))
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        match self.status.winner {
+            0 => Some(Outcome::Win(Seat::First)),
+            1 => Some(Outcome::Win(Seat::Second)),
+            2 => Some(Outcome::Draw),
+            _ => None,
+        }
+    }
+
+    fn scores(&self) -> Option<[i32; 2]> {
+        self.handle().scores()
+    }
+
+    fn rules_from(_numbers: &[i32]) -> Option<CustomRules> {
+        None
+    }
+
+    fn start(rules: CustomRules, deal: &[i32]) -> Self {
+        AnyGame::at(rules, Arc::new(rules.start(deal_number(deal))))
+    }
+}
+
+impl Playable for AnyGame {
+    fn custom_rules(rules: CustomRules) -> Option<CustomRules> {
+        Some(rules)
+    }
+
+    fn begin(rules: CustomRules, deal: &[i32]) -> Self {
+        let route = Route { deal: deal_number(deal), from: None, moves: Vec::with_capacity(64) };
+        AnyGame { rules, status: Status::default(), handle: OnceLock::new(), route: Some(Box::new(route)) }
+    }
+
+    #[inline]
+    fn catch_up(&mut self, moves: &[Move], referee: impl FnOnce() -> Status) {
+        let route = self.route.as_mut().expect("`begin` makes a route");
+        if let Some(handle) = self.handle.take() {
+            route.from = Some(handle);
+            route.moves.clear();
+        }
+        route.moves.extend_from_slice(moves);
+        self.status = referee();
+    }
+}
+
+/// A clone shares the handle, so that a search which clones its root replays the game only once.
+impl Clone for AnyGame {
+    fn clone(&self) -> Self {
+        AnyGame::at(self.rules, self.handle().clone())
+    }
+}
+
+impl PartialEq for AnyGame {
+    fn eq(&self, other: &Self) -> bool {
+        self.handle().equals(other.handle())
+    }
+}
+
+impl Eq for AnyGame {}
+
+impl Hash for AnyGame {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.handle().hash());
+    }
+}
+
+/// The position as the game itself writes it.
+impl fmt::Debug for AnyGame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.handle().text(text::DRAWING, 0))
+    }
+}
