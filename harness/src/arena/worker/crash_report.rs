@@ -37,6 +37,10 @@ fn tell_status(status: i32, text: &[u8]) {
         abi::REFUSED => wire::REFUSED,
         _ => wire::FAILED,
     };
+    tell_text(kind, text);
+}
+
+fn tell_text(kind: u8, text: &[u8]) {
     let mut message = Vec::new();
     wire::write(&mut message, kind, |body| body.extend(text.iter().take(wire::LONGEST_MESSAGE)));
     super::stdio::flush();
@@ -54,6 +58,16 @@ pub unsafe extern "C" fn report(status: i32, message: *const u8, length: u32) {
 
 pub fn give_up(status: i32, reason: &str) -> ! {
     tell_status(status, reason.as_bytes());
+    signal_hook::low_level::exit(1)
+}
+
+/// Ends the worker because the game's own code failed. `place` may be empty, and `message` follows "it".
+pub fn blame_game(place: &str, message: &str) -> ! {
+    let at = if place.is_empty() { "" } else { " at " };
+    tell_text(
+        wire::GAME_FAILED,
+        format!("looked ahead, and the game failed{at}{place}: it {message}").as_bytes(),
+    );
     signal_hook::low_level::exit(1)
 }
 

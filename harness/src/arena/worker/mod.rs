@@ -1,15 +1,23 @@
-//! A plugin's worker: this same program, confined, calling the plugin as the referee asks.
+//! A plugin's worker: this same program, confined, calling the plugin as the referee asks. The
+//! same process runs a Rust game for the harness, if its first message asks for that.
 
 mod crash_report;
+mod game_library;
+mod game_server;
+mod lent_library;
+mod lent_proxy;
+mod message;
 mod plugin;
 mod stdio;
+mod watchdog;
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::ptr;
 
+use self::message::read;
 use self::plugin::{Game, Plugin};
 use super::wire;
-use crate::games::stream;
+use crate::games::{course, stream};
 use crate::system::child::Channel;
 
 /// Answers the referee until it closes the channel.
@@ -18,8 +26,10 @@ pub fn serve(channel: Channel) -> io::Result<()> {
     let mut input = BufReader::with_capacity(1 << 16, channel.input);
     let (mut body, mut reply) = (Vec::new(), Vec::new());
 
-    if read(&mut input, &mut body)?.is_none() {
-        return Ok(());
+    match read(&mut input, &mut body)? {
+        None => return Ok(()),
+        Some(course::wire::LOAD) => return game_server::serve(input, output, body),
+        Some(_) => {}
     }
     let setup: wire::Setup = serde_json::from_slice(&body)?;
     crash_report::catch_signals(setup.traced);
@@ -40,17 +50,6 @@ pub fn serve(channel: Channel) -> io::Result<()> {
             None => return Ok(()),
         }
     }
-}
-
-/// Reads a message's body and returns its kind, or `None` at the end of input.
-fn read(input: &mut impl Read, body: &mut Vec<u8>) -> io::Result<Option<u8>> {
-    let mut header = [0; wire::HEADER];
-    let Some((kind, length, _)) = input.read_exact(&mut header).ok().and(wire::split_header(&header)) else {
-        return Ok(None);
-    };
-    body.resize(length, 0);
-    input.read_exact(body)?;
-    Ok(Some(kind))
 }
 
 /// The games that are running. Their buffers are reused from batch to batch, which saves allocating.

@@ -12,7 +12,7 @@ use rand_chacha::rand_core::Rng;
 use umatobi_agents::Builtin;
 use umatobi_sdk::abi;
 
-use super::crash_report;
+use super::{crash_report, lent_library, lent_proxy};
 use crate::arena::wire;
 
 /// The size of the table in the first release, which ended with `finish`.
@@ -50,7 +50,7 @@ impl Plugin {
         };
         // The table promises that these last as long as the process.
         let text = |text: &str| format!("{text}\0").leak().as_ptr();
-        let setup = Box::leak(Box::new(abi::Setup {
+        let base = abi::Setup {
             size: size_of::<abi::Setup>() as u32,
             move_ms: setup.move_ms,
             game: text(&setup.game),
@@ -58,7 +58,17 @@ impl Plugin {
             rules: setup.rules.clone().leak().as_ptr(),
             rules_length: setup.rules.len() as u32,
             report: crash_report::report,
-        }));
+        };
+        let setup: *const abi::Setup = match &setup.course_game {
+            None => Box::leak(Box::new(base)),
+            Some(_) if table.flags & abi::COURSE_GAMES == 0 => crash_report::give_up(abi::UNSUPPORTED, ""),
+            Some(course) => Box::into_raw(Box::new(abi::CourseSetup {
+                base: abi::Setup { size: size_of::<abi::CourseSetup>() as u32, ..base },
+                game: Box::leak(Box::new(game_table(&course.rules))),
+                settings: text(&course.settings),
+            }))
+            .cast(),
+        };
         let mut bot = ptr::null_mut();
         // SAFETY: the arguments are as `abi` describes. A plugin that breaks its side of the
         // contract can harm only this process, which is there for that purpose.
@@ -99,6 +109,17 @@ impl Plugin {
             // SAFETY: the state came from this plugin's `choose`, and is not used again.
             unsafe { finish(self.bot, state) };
         }
+    }
+}
+
+fn game_table(rules: &wire::CourseRules) -> abi::GameTable {
+    match *rules {
+        wire::CourseRules::Library(ref path) => lent_library::table(path),
+        wire::CourseRules::Pipes { to_game, from_game } => {
+            lent_proxy::connect(to_game, from_game).expect("the harness passes two open pipes");
+            lent_proxy::TABLE
+        }
+        wire::CourseRules::NotNeeded => lent_proxy::TABLE,
     }
 }
 

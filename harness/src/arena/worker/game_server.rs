@@ -1,0 +1,347 @@
+//! Runs a Rust game for the harness, by the messages of `games::course::wire`.
+
+use std::collections::HashMap;
+use std::ffi::{CString, c_void};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::ptr;
+
+use serde::Serialize;
+use serde_json::Value;
+use umatobi_sdk::abi::{self, GameTable, Status};
+
+use super::game_library::{self, TableFailure};
+use super::{message, watchdog};
+use crate::arena::wire::write;
+use crate::games::course::wire::{self, Description, Failure, Load, Text, Traits};
+use crate::text::joined;
+
+/// Answers the first request, whose body is given, and the others until the channel closes or the game fails.
+pub fn serve(mut input: impl Read, mut output: &'static File, mut body: Vec<u8>) -> io::Result<()> {
+    let load: Load = serde_json::from_slice(&body)?;
+    if load.watchdog {
+        watchdog::start(output)?;
+    }
+    watchdog::begin(None);
+    let loaded = Server::load(Path::new(&load.file));
+    watchdog::rest();
+    let mut reply = Vec::new();
+    let mut server = match loaded {
+        Ok((server, description)) => {
+            write_json(&mut reply, wire::ANSWER, &description);
+            server
+        }
+        Err(stop) => {
+            stop.write(&mut reply, None);
+            return output.write_all(&reply);
+        }
+    };
+    loop {
+        output.write_all(&reply)?;
+        reply.clear();
+        match message::read(&mut input, &mut body)? {
+            Some(wire::CONFIGURE) => {
+                watchdog::begin(None);
+                match server.configure(&serde_json::from_slice::<Vec<_>>(&body)?) {
+                    Ok(traits) => write_json(&mut reply, wire::ANSWER, &traits),
+                    Err(stop) if stop.0.refused => {
+                        write(&mut reply, wire::REFUSED, |body| body.extend(stop.0.message.bytes()));
+                    }
+                    Err(stop) => stop.write(&mut reply, None),
+                }
+            }
+            Some(wire::RUN) => server.run(&body, &mut reply),
+            Some(_) => return Err(io::ErrorKind::InvalidData.into()),
+            None => return Ok(()),
+        }
+        watchdog::rest();
+    }
+}
+
+fn write_json(reply: &mut Vec<u8>, kind: u8, value: &impl Serialize) {
+    write(reply, kind, |body| serde_json::to_writer(body, value).expect("these types are always JSON"));
+}
+
+/// Why a request cannot be answered. The box keeps the results of the quick operations small.
+struct Stop(Box<TableFailure>);
+
+impl Stop {
+    #[cold]
+    fn new(method: &str, message: String) -> Stop {
+        Stop(Box::new(TableFailure { method: method.into(), message, ..Default::default() }))
+    }
+
+    /// Replaces the reply.
+    fn write(self, reply: &mut Vec<u8>, operation: Option<usize>) {
+        let TableFailure { refused, place, method, mut message } = *self.0;
+        if refused && method == "start" {
+            message = format!(
+                "refuses settings that it accepted for another deal ({message}); refuse them for all"
+            );
+        }
+        reply.clear();
+        write_json(reply, wire::FAILED, &Failure { operation, place, method, message });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    position: *mut c_void,
+    move_count: u32,
+    /// Whether the position is among the identified ones, which are never released.
+    kept: bool,
+}
+
+struct Server {
+    table: GameTable,
+    settings: CString,
+    slots: Vec<Option<Slot>>,
+    /// Each identified position, with the number of the one before it that has the same hash.
+    identified: Vec<(*mut c_void, Option<u32>)>,
+    latest_by_hash: HashMap<u64, u32>,
+}
+
+impl Server {
+    fn load(file: &Path) -> Result<(Server, Description), Stop> {
+        let table = game_library::open(file).map_err(|message| Stop::new("", message))?;
+        let server = Server {
+            table,
+            settings: CString::default(),
+            slots: Vec::new(),
+            identified: Vec::new(),
+            latest_by_hash: HashMap::new(),
+        };
+        let mut json = Vec::new();
+        server.append_text(None, abi::text::DESCRIPTION, "ABOUT", &mut json)?;
+        let unreadable = |_| Stop::new("", "gives no description; use `export_game!(MyGame);`".into());
+        Ok((server, serde_json::from_slice(&json).map_err(unreadable)?))
+    }
+
+    fn configure(&mut self, settings: &[(String, Value)]) -> Result<Traits, Stop> {
+        let pairs = settings.iter().map(|(name, value)| match value {
+            Value::String(text) => format!("{name}={text}"),
+            number => format!("{name}={number}"),
+        });
+        let zero_byte = |_| Stop::new("SETTINGS", "has a zero byte in a setting; remove it".into());
+        self.settings = CString::new(joined(pairs, ",")).map_err(zero_byte)?;
+        let status = self.start(0, 0)?;
+        let scores = self.ask(self.table.scores, self.slot(0))?.1 == 1;
+        Ok(Traits { dealt: status.flags & abi::DEALT != 0, scores })
+    }
+
+    fn run(&mut self, body: &[u8], reply: &mut Vec<u8>) {
+        let mut failed = None;
+        write(reply, wire::ANSWER, |results| {
+            for (index, &words) in body.as_chunks::<4>().0.as_chunks::<4>().0.iter().enumerate() {
+                watchdog::begin(Some(index));
+                if let Err(stop) = self.operate(words.map(u32::from_le_bytes), results) {
+                    failed = Some((index, stop));
+                    break;
+                }
+            }
+        });
+        if let Some((index, stop)) = failed {
+            stop.write(reply, Some(index));
+        }
+    }
+
+    #[inline]
+    fn operate(&mut self, [code, slot, first, second]: [u32; 4], results: &mut Vec<u8>) -> Result<(), Stop> {
+        match code {
+            wire::START => {
+                results.extend(packed(self.start(slot, u64::from(first) | u64::from(second) << 32)?))
+            }
+            wire::AFTER => {
+                let from = self.slot(first);
+                let mut buffer = NAME_BUFFER;
+                let name = self.name(from, second, &mut buffer)?;
+                let mut status = Status::default();
+                // SAFETY: a position in a slot is alive.
+                let position = unsafe { (self.table.after)(from.position, second, &mut status) };
+                self.store(slot, position, status)?;
+                results.extend_from_slice(&packed(status));
+                results.push(name.len() as u8);
+                results.extend_from_slice(name);
+            }
+            wire::TEXT => {
+                let start = results.len() + 4;
+                results.extend([0; 4]);
+                self.text(self.slot(slot), first, results)?;
+                let length = (results.len() - start) as u32;
+                results[start - 4..start].copy_from_slice(&length.to_le_bytes());
+            }
+            wire::SCORES => {
+                let (scores, answer) = self.ask(self.table.scores, self.slot(slot))?;
+                results.push((answer == 1).into());
+                results.extend(scores.map(i32::to_le_bytes).as_flattened());
+            }
+            wire::ESTIMATE => results.extend(self.ask(self.table.estimate, self.slot(slot))?.0.to_le_bytes()),
+            wire::IDENTIFY => results.extend(self.identify(slot)?.to_le_bytes()),
+            wire::HASH => results.extend(self.ask(self.table.hash, self.slot(slot))?.0.to_le_bytes()),
+            wire::EQUAL => results.push(self.equal(self.slot(slot), self.slot(first).position)?.into()),
+            _ => unreachable!("the harness sends no operation {code}"),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&self, slot: u32) -> Slot {
+        self.slots[slot as usize].expect("the harness reads only slots that it has filled")
+    }
+
+    fn start(&mut self, slot: u32, deal: u64) -> Result<Status, Stop> {
+        let mut status = Status::default();
+        // SAFETY: the settings end in a zero byte.
+        let position = unsafe { (self.table.start)(self.settings.as_ptr().cast(), deal, &mut status) };
+        self.store(slot, position, status)?;
+        Ok(status)
+    }
+
+    /// Takes what `start` or `after` returned.
+    #[inline]
+    fn store(&mut self, slot: u32, position: *mut c_void, status: Status) -> Result<(), Stop> {
+        if position.is_null() {
+            return Err(self.failure());
+        }
+        if status.move_count > wire::MOST_MOVES {
+            let message =
+                format!("lists more than {} moves; split a move into several turns", wire::MOST_MOVES);
+            return Err(Stop::new("legal_moves", message));
+        }
+        if self.slots.len() <= slot as usize {
+            self.slots.resize(slot as usize + 1, None);
+        }
+        let old =
+            self.slots[slot as usize].replace(Slot { position, move_count: status.move_count, kept: false });
+        if let Some(old) = old.filter(|old| !old.kept) {
+            // SAFETY: only this slot held the position.
+            unsafe { (self.table.release)(old.position) };
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn name<'a>(&self, slot: Slot, choice: u32, buffer: &'a mut NameBuffer) -> Result<&'a [u8], Stop> {
+        let room = buffer.len() as u32;
+        // SAFETY: a position in a slot is alive, and the buffer has this much room.
+        let length =
+            unsafe { (self.table.text)(slot.position, abi::text::MOVE, choice, buffer.as_mut_ptr(), room) };
+        let length = usize::try_from(length).map_err(|_| self.failure())?;
+        let fits = |name: &&[u8]| {
+            name.len() <= wire::LONGEST_NAME
+                || String::from_utf8_lossy(name).chars().count() <= wire::LONGEST_NAME
+        };
+        buffer.get(..length).filter(fits).ok_or_else(|| {
+            let start = String::from_utf8_lossy(&buffer[..wire::LONGEST_NAME]);
+            let limit = wire::LONGEST_NAME;
+            Stop::new(
+                "legal_moves",
+                format!("names a move `{start}…` in more than {limit} characters; shorten it"),
+            )
+        })
+    }
+
+    fn text(&self, slot: Slot, what: u32, results: &mut Vec<u8>) -> Result<(), Stop> {
+        let (what, method) = match what {
+            _ if what == Text::Json as u32 => (abi::text::JSON, "json"),
+            _ if what == Text::Grid as u32 => (abi::text::GRID, "grid"),
+            _ if what == Text::Drawing as u32 => (abi::text::DRAWING, "draw"),
+            _ => return self.append_moves(slot, results),
+        };
+        self.append_text(Some(slot), what, method, results)
+    }
+
+    fn append_moves(&self, slot: Slot, results: &mut Vec<u8>) -> Result<(), Stop> {
+        let mut buffer = NAME_BUFFER;
+        let name = |choice| Ok(String::from_utf8_lossy(self.name(slot, choice, &mut buffer)?).into_owned());
+        let names: Vec<String> = (1..=slot.move_count).map(name).collect::<Result<_, Stop>>()?;
+        let is_number = |name: &String| {
+            name == "0" || name.starts_with(|c| c != '0') && name.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let json = match names.iter().all(is_number) {
+            true => format!("[{}]", names.join(",")),
+            false => Value::from(names).to_string(),
+        };
+        results.extend(json.bytes());
+        Ok(())
+    }
+
+    fn append_text(
+        &self,
+        slot: Option<Slot>,
+        what: u32,
+        method: &str,
+        bytes: &mut Vec<u8>,
+    ) -> Result<(), Stop> {
+        let position = slot.map_or(ptr::null(), |slot| slot.position.cast_const());
+        // SAFETY: a position in a slot is alive.
+        match unsafe { game_library::append_text(&self.table, position, what, bytes) } {
+            None => Err(self.failure()),
+            Some(..=wire::LONGEST_TEXT) => Ok(()),
+            Some(length) => Err(Stop::new(
+                method,
+                format!(
+                    "gives {length} bytes in `{method}`, and the limit is {}; shorten it",
+                    wire::LONGEST_TEXT
+                ),
+            )),
+        }
+    }
+
+    fn identify(&mut self, index: u32) -> Result<u32, Stop> {
+        let slot = self.slot(index);
+        let hash = self.ask(self.table.hash, slot)?.0;
+        let mut candidate = self.latest_by_hash.get(&hash).copied();
+        while let Some(number) = candidate {
+            let (position, earlier) = self.identified[number as usize];
+            if position == slot.position || self.equal(slot, position)? {
+                return Ok(number);
+            }
+            candidate = earlier;
+        }
+        let number = self.identified.len() as u32;
+        self.identified.push((slot.position, self.latest_by_hash.insert(hash, number)));
+        self.slots[index as usize] = Some(Slot { kept: true, ..slot });
+        Ok(number)
+    }
+
+    fn equal(&self, slot: Slot, other: *mut c_void) -> Result<bool, Stop> {
+        // SAFETY: positions in slots and identified ones are alive.
+        match unsafe { (self.table.equal)(slot.position, other) } {
+            ..0 => Err(self.failure()),
+            answer => Ok(answer == 1),
+        }
+    }
+
+    /// Calls a function of the table that stores a value, and returns that with the function's own answer.
+    fn ask<T: Default>(
+        &self,
+        function: unsafe extern "C" fn(*const c_void, *mut T) -> i32,
+        slot: Slot,
+    ) -> Result<(T, i32), Stop> {
+        let mut value = T::default();
+        // SAFETY: a position in a slot is alive.
+        match unsafe { function(slot.position, &mut value) } {
+            ..0 => Err(self.failure()),
+            answer => Ok((value, answer)),
+        }
+    }
+
+    #[cold]
+    fn failure(&self) -> Stop {
+        Stop(Box::new(TableFailure::latest(&self.table)))
+    }
+}
+
+/// A character takes at most four bytes.
+type NameBuffer = [u8; 4 * wire::LONGEST_NAME];
+const NAME_BUFFER: NameBuffer = [0; _];
+
+const _: () = assert!(umatobi_sdk::plugin::MOST_MOVES == wire::MOST_MOVES as usize);
+
+#[inline]
+fn packed(status: Status) -> [u8; 4] {
+    let [low, high] = (status.move_count as u16).to_le_bytes();
+    [status.to_move as u8, u8::try_from(status.winner).unwrap_or(3), low, high]
+}
