@@ -4,6 +4,7 @@
 //! is compiled, the build reads nothing of the user's, and no `.cargo/config.toml`,
 //! `rust-toolchain.toml` or profile of a bot's affects the build.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
@@ -21,15 +22,17 @@ const MOST_CRATES: usize = 64;
 
 /// Copies the crate at `root` into `folder`. Returns whether it needs anything from a registry.
 pub(super) fn copy_crate(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool> {
-    let mut graph = Graph { crates: vec![root.to_owned()], uses_registry: false };
-    let mut index = 0;
-    while let Some(path) = graph.crates.get(index).cloned() {
+    let mut graph = Graph::read(root, false)?;
+    // Cargo refuses two copies of the SDK, such as a bot's and that of the game it depends on. Either
+    // may be too old for the other crate, so ours replaces both.
+    if graph.sdk_copies.len() > 1 {
+        graph = Graph::read(root, true)?;
+    }
+    for (index, (path, manifest)) in graph.crates.iter().zip(&graph.manifests).enumerate() {
         let copy = folder.join(if index == 0 { String::new() } else { format!("{DEPENDENCIES}/{index}") });
-        let manifest = graph.rewrite(&Crate::read(&path)?, index == 0)?;
         let is_left_out = |inner: &Path| inner.join("Cargo.toml").is_file() || inner.ends_with("Cargo.lock");
-        copy_folder(&path, &copy, &|inner| skip(inner) || is_left_out(inner))?;
-        files::write(&copy.join("Cargo.toml"), super::manifest::to_text(&manifest))?;
-        index += 1;
+        copy_folder(path, &copy, &|inner| skip(inner) || is_left_out(inner))?;
+        files::write(&copy.join("Cargo.toml"), super::manifest::to_text(manifest))?;
     }
 
     let lock = Crate::read(root)?.workspace_folder.join("Cargo.lock");
@@ -111,12 +114,27 @@ fn pick(from: Option<&Table>, keys: &[&str]) -> Table {
 }
 
 /// The bot's crate and the path dependencies found so far. Crate number N is copied to `.deps/N`.
+#[derive(Default)]
 struct Graph {
     crates: Vec<PathBuf>,
+    /// The rewritten manifest of each crate.
+    manifests: Vec<Table>,
     uses_registry: bool,
+    /// The folders in `.deps` that hold an SDK.
+    sdk_copies: BTreeSet<String>,
+    replaces_sdk: bool,
 }
 
 impl Graph {
+    fn read(root: &Path, replaces_sdk: bool) -> Result<Graph> {
+        let mut graph = Graph { crates: vec![root.to_owned()], replaces_sdk, ..Graph::default() };
+        while let Some(path) = graph.crates.get(graph.manifests.len()) {
+            let manifest = graph.rewrite(&Crate::read(path)?, graph.manifests.is_empty())?;
+            graph.manifests.push(manifest);
+        }
+        Ok(graph)
+    }
+
     fn rewrite(&mut self, original: &Crate, is_bot: bool) -> Result<Table> {
         let manifest = &original.manifest;
         if table(manifest, "package").is_none() {
@@ -197,9 +215,10 @@ impl Graph {
 
         let path = dependency.get("path").and_then(Value::as_str).map(|path| base.join(path).canonicalize());
         let package = dependency.get("package").and_then(Value::as_str).unwrap_or(name);
-        let copy = match path {
+        let is_sdk = package.replace('_', "-") == SDK;
+        let copy = match path.filter(|_| !(is_sdk && self.replaces_sdk)) {
             Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.index_of(path)?.to_string(),
-            _ if package.replace('_', "-") == SDK => {
+            _ if is_sdk => {
                 dependency = Table::from_iter([("package".to_owned(), SDK.into())]);
                 OWN_SDK.to_owned()
             }
@@ -220,6 +239,9 @@ impl Graph {
                 return Ok(dependency);
             }
         };
+        if is_sdk {
+            self.sdk_copies.insert(copy.clone());
+        }
         dependency.remove("version");
         dependency
             .insert("path".to_owned(), format!("{}/{copy}", if is_bot { DEPENDENCIES } else { ".." }).into());
