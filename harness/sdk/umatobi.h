@@ -28,7 +28,12 @@
 
 /* ---- Positions ------------------------------------------------------------------------- */
 
-typedef enum umatobi_game { UMATOBI_LEAPFROG = 1, UMATOBI_STONES = 2, UMATOBI_COUNT = 4 } umatobi_game;
+typedef enum umatobi_game {
+    UMATOBI_LEAPFROG = 1,
+    UMATOBI_STONES = 2,
+    UMATOBI_COUNT = 4,
+    UMATOBI_ANY_GAME = 8 /* Whichever game a course brings. A bot plays it only if `.games` lists it. */
+} umatobi_game;
 
 /* The two seats, and the other answers of umatobi_winner. The opponent of `seat` is `1 - seat`. */
 enum { UMATOBI_FIRST = 0, UMATOBI_SECOND = 1, UMATOBI_DRAW = 2, UMATOBI_UNFINISHED = -1 };
@@ -36,7 +41,7 @@ enum { UMATOBI_FIRST = 0, UMATOBI_SECOND = 1, UMATOBI_DRAW = 2, UMATOBI_UNFINISH
 /* A position in any game. Copy it with `=`, and read only the member that `game` names. */
 typedef struct umatobi_position {
     umatobi_game game;
-    int to_move; /* A seat. The players strictly alternate. */
+    int to_move; /* A seat. The players alternate, but in a course's game one may move again. */
     union {
         /* Move k sends the mover's k-th piece from the front to the nearest empty cell ahead of
          * it. Pieces that are then two or more empty cells behind catch up. */
@@ -59,6 +64,15 @@ typedef struct umatobi_position {
             int max_say;
             int said; /* The last number said: 0 at the start. */
         } count;
+        /* Move k is the k-th of the game's legal moves. The position is a handle to the game's own,
+         * and lasts until `choose` returns. */
+        struct {
+            const char *name;     /* Such as "othello". */
+            const char *settings; /* Every setting, as in "size=6,rule=misere". */
+            struct umatobi_node_ *node_;
+            uint64_t turn_;
+            int move_count_, winner_;
+        } any;
     };
 } umatobi_position;
 
@@ -86,6 +100,31 @@ static inline int umatobi_winner(const umatobi_position *position);
 
 /* What this move scores. */
 #define umatobi_stones_sum(position, move) umatobi_sum_(position, move, UMATOBI_HERE_)
+
+/* ---- A course's own game --------------------------------------------------------------- */
+
+/* These take a `const umatobi_position *` of UMATOBI_ANY_GAME. Their texts are UTF-8, and last as
+ * long as the position. */
+
+/* What the game calls a legal move, such as "e2e4" or "4". */
+#define umatobi_move_name(position, move) umatobi_move_name_(position, move, UMATOBI_HERE_)
+
+/* A seat's points so far, or 0 in a game without points. */
+#define umatobi_score(position, seat) umatobi_score_(position, seat, UMATOBI_HERE_)
+
+/* A double that is higher where the position looks better for the first seat. */
+#define umatobi_estimate(position) umatobi_estimate_(position, UMATOBI_HERE_)
+
+/* A uint64_t that equal positions share. */
+#define umatobi_hash(position) umatobi_hash_(position, UMATOBI_HERE_)
+
+/* The text in a cell of the board, counting from 0 at the top left. It is NULL off the board, and
+ * in a game without one. */
+#define umatobi_cell(position, row, column) umatobi_cell_(position, row, column, UMATOBI_HERE_)
+
+/* Frees a position before the turn ends, which keeps a deep search small. Neither it nor a copy
+ * of it may be used again. This does nothing to the turn's own position, or in a built-in game. */
+#define umatobi_release(position) umatobi_release_(position, UMATOBI_HERE_)
 
 /* ---- Turns ----------------------------------------------------------------------------- */
 
@@ -123,7 +162,8 @@ static inline uint32_t umatobi_random_bits(umatobi_turn *turn);
 /* What a bot knows before any game. It lasts as long as the process. */
 typedef struct umatobi_setup {
     umatobi_game game;      /* The only game that this process will play. */
-    umatobi_position start; /* Holds the rules, as in start.count.target. Stones has no row yet. */
+    umatobi_position start; /* Holds the rules, as in start.count.target. Stones has no row yet,
+                             * and a course's game has only its name and settings. */
     const char *options;    /* The bot's `options` in the tournament file, or "". */
     int move_ms;
 } umatobi_setup;
@@ -141,7 +181,7 @@ typedef struct umatobi_bot {
      * or compute a table. Returns NULL, or a message that refuses the options (a literal or a
      * static buffer). A bot without it takes no options. */
     const char *(*setup)(const umatobi_setup *setup);
-    /* The games that the bot plays, joined with `|`. Left out: all that this header knows. */
+    /* The games that the bot plays, joined with `|`. Left out: all but UMATOBI_ANY_GAME. */
     unsigned games;
     /* The size of turn->state, which is NULL without it. */
     size_t state_size;
@@ -160,9 +200,11 @@ typedef struct umatobi_bot {
     __attribute__((visibility("default"))) umatobi_abi_plugin_ umatobi_plugin = {     \
         UMATOBI_VERSION_, sizeof(umatobi_abi_plugin_), 0,                             \
         umatobi_setup_bot_, umatobi_choose_, umatobi_finish_};                        \
-    /* A field of a struct is no constant in C, so the flag is set while loading. */  \
+    /* A field of a struct is no constant in C, so flags are set while loading. */    \
     __attribute__((constructor)) static void umatobi_load_(void) {                    \
-        umatobi_plugin.flags = umatobi_bot_.lockstep ? UMATOBI_LOCKSTEP_ : 0;         \
+        if (umatobi_bot_.lockstep) umatobi_plugin.flags |= UMATOBI_LOCKSTEP_;         \
+        if (umatobi_bot_.games & UMATOBI_ANY_GAME)                                    \
+            umatobi_plugin.flags |= UMATOBI_COURSE_GAMES_;                            \
     }
 
 /* ---- Unit tests ------------------------------------------------------------------------ */
@@ -187,7 +229,8 @@ _Static_assert(sizeof(int) == sizeof(int32_t), "rows and histories are lent as a
 #define UMATOBI_ZERO_ {}
 #endif
 
-enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1 };
+enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1, UMATOBI_COURSE_GAMES_ = 2 };
+enum { UMATOBI_MOVE_TEXT_ = 0, UMATOBI_GRID_TEXT_ = 2 };
 enum { UMATOBI_OK_, UMATOBI_UNSUPPORTED_, UMATOBI_REFUSED_, UMATOBI_FAILED_ };
 
 typedef void umatobi_abi_report_(int32_t status, const char *message, uint32_t length);
@@ -215,6 +258,35 @@ typedef struct {
     int32_t (*choose)(void *bot, void **game, const umatobi_abi_turn_ *turn, int64_t *choice);
     void (*finish)(void *bot, void *game);
 } umatobi_abi_plugin_;
+
+typedef struct {
+    uint32_t to_move, move_count;
+    int32_t winner;
+    uint32_t flags;
+} umatobi_abi_status_;
+
+typedef struct {
+    uint32_t version, size;
+    void *(*start)(const char *settings, uint64_t deal, umatobi_abi_status_ *status);
+    void *(*after)(const void *position, uint32_t choice, umatobi_abi_status_ *status);
+    void (*release)(void *position);
+    int64_t (*text)(const void *position, uint32_t what, uint32_t choice, char *buffer, uint32_t room);
+    int32_t (*scores)(const void *position, int32_t (*scores)[2]);
+    int32_t (*estimate)(const void *position, double *estimate);
+    int32_t (*hash)(const void *position, uint64_t *hash);
+    int32_t (*equal)(const void *position, const void *other);
+} umatobi_abi_game_;
+
+typedef struct {
+    umatobi_abi_setup_ base;
+    const umatobi_abi_game_ *game;
+    const char *settings;
+} umatobi_abi_course_setup_;
+
+typedef struct {
+    umatobi_abi_turn_ base;
+    uint32_t seat, move_count;
+} umatobi_abi_course_turn_;
 
 /* ---- Failing --------------------------------------------------------------------------- */
 
@@ -248,6 +320,253 @@ static inline void umatobi_check_move_(const umatobi_position *position, int mov
     int count = umatobi_move_count(position);
     if (count == 0) umatobi_fail_(place, "move %d was played after the game had ended", move);
     umatobi_fail_(place, "move %d was played where the legal moves are 1 to %d", move, count);
+}
+
+static inline void *umatobi_zeroed_(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory) umatobi_fail_("umatobi.h", "there is no memory for %zu bytes", size);
+    return memory;
+}
+
+/* ---- A course's game, through the table that the harness lends --------------------------- */
+
+/* A position that the table made, with the texts that the bot has asked for. */
+typedef struct umatobi_node_ {
+    struct umatobi_node_ *previous, *next;
+    void *handle;
+    char **names; /* By move, from 0. */
+    int name_count;
+    char *grid;   /* The cells' texts, one after the other. */
+    char **cells; /* Where each of them starts. */
+    int *rows;    /* The index in `cells` of each row's first cell, and then their number. */
+    int row_count;
+} umatobi_node_;
+
+/* How far the bot's own copy has followed one game. The handle is null until the bot looks ahead. */
+typedef struct {
+    void *handle;
+    uint32_t plies;
+} umatobi_followed_;
+
+typedef struct {
+    const umatobi_abi_game_ *table;
+    uint64_t turns; /* How many have begun or ended, which tells a position of an earlier turn. */
+    const umatobi_abi_course_turn_ *turn;
+    umatobi_followed_ *followed;
+    umatobi_node_ root;   /* The turn's own position. Its handle is that of `followed`. */
+    umatobi_node_ *nodes; /* All others, to be freed when the turn ends. */
+    bool locked;
+} umatobi_course_state_;
+
+/* Weak, so that all of a bot's files share one. */
+__attribute__((weak, visibility("hidden"))) umatobi_course_state_ umatobi_course_;
+
+/* A bot may search in several threads. This spins, as <pthread.h> would take names from the bot. */
+static inline void umatobi_lock_(void) {
+    while (__atomic_test_and_set(&umatobi_course_.locked, __ATOMIC_ACQUIRE)) continue;
+}
+
+static inline void umatobi_unlock_(void) { __atomic_clear(&umatobi_course_.locked, __ATOMIC_RELEASE); }
+
+/* If the game's own code is at fault, the harness has ended the process before this. */
+static inline void umatobi_check_call_(bool succeeded, const char *place) {
+    if (!succeeded) umatobi_fail_(place, "the bot's copy of the game refused this; run `umatobi game check`");
+}
+
+/* Plays the moves that the bot's copy has not seen yet, and returns its handle. */
+static inline void *umatobi_follow_(const umatobi_position *root, const char *place) {
+    const umatobi_abi_game_ *table = umatobi_course_.table;
+    const umatobi_abi_course_turn_ *turn = umatobi_course_.turn;
+    umatobi_followed_ *followed = umatobi_course_.followed;
+    umatobi_abi_status_ status = {turn->seat, turn->move_count, UMATOBI_UNFINISHED, 0};
+    if (!followed->handle) {
+        uint64_t deal = 0;
+        for (uint32_t half = turn->base.deal_length; half--;) deal = deal << 32 | (uint32_t)turn->base.deal[half];
+        followed->handle = table->start(root->any.settings, deal, &status);
+        umatobi_check_call_(followed->handle != NULL, place);
+    }
+    while (followed->plies < turn->base.history_length) {
+        void *next = table->after(followed->handle, (uint32_t)turn->base.history[followed->plies++], &status);
+        umatobi_check_call_(next != NULL, place);
+        table->release(followed->handle);
+        followed->handle = next;
+    }
+    if (status.to_move != turn->seat || status.move_count != turn->move_count)
+        umatobi_fail_(place, "the bot's copy of the game is not at the referee's position; run `umatobi game check`");
+    return followed->handle;
+}
+
+static inline void umatobi_check_alive_(const umatobi_position *position, const char *place) {
+    if (position->game != UMATOBI_ANY_GAME) umatobi_fail_(place, "this game is not a course's own");
+    if (!position->any.node_ || position->any.turn_ != umatobi_course_.turns)
+        umatobi_fail_(place, "a position of a course's game lasts only for its turn; start from turn->position");
+}
+
+static inline umatobi_node_ *umatobi_node_of_(const umatobi_position *position, const char *place) {
+    umatobi_check_alive_(position, place);
+    umatobi_node_ *node = position->any.node_;
+    if (node == &umatobi_course_.root) {
+        umatobi_lock_();
+        if (!node->handle) node->handle = umatobi_follow_(position, place);
+        umatobi_unlock_();
+    }
+    return node;
+}
+
+/* This stays out of line and takes a copy, so that searches of the built-in games do not pay for it. */
+__attribute__((noinline, cold, unused))
+static umatobi_position umatobi_after_any_(umatobi_position position, int move, const char *place) {
+    const void *from = umatobi_node_of_(&position, place)->handle;
+    umatobi_abi_status_ status;
+    umatobi_node_ *node = (umatobi_node_ *)umatobi_zeroed_(sizeof *node);
+    node->handle = umatobi_course_.table->after(from, (uint32_t)move, &status);
+    umatobi_check_call_(node->handle != NULL, place);
+    umatobi_lock_();
+    node->next = umatobi_course_.nodes;
+    if (node->next) node->next->previous = node;
+    umatobi_course_.nodes = node;
+    umatobi_unlock_();
+    position.to_move = (int)status.to_move;
+    position.any.node_ = node;
+    position.any.move_count_ = (int)status.move_count;
+    position.any.winner_ = status.winner;
+    return position;
+}
+
+static inline void umatobi_free_texts_(umatobi_node_ *node) {
+    for (int index = 0; index < node->name_count; index++) free(node->names[index]);
+    free(node->names);
+    free(node->grid);
+    free(node->cells);
+    free(node->rows);
+}
+
+static inline void umatobi_free_node_(umatobi_node_ *node) {
+    umatobi_lock_();
+    *(node->previous ? &node->previous->next : &umatobi_course_.nodes) = node->next;
+    if (node->next) node->next->previous = node->previous;
+    umatobi_unlock_();
+    umatobi_course_.table->release(node->handle);
+    umatobi_free_texts_(node);
+    free(node);
+}
+
+static inline void umatobi_release_(const umatobi_position *position, const char *place) {
+    if (position->game != UMATOBI_ANY_GAME) return;
+    umatobi_check_alive_(position, place);
+    if (position->any.node_ != &umatobi_course_.root) umatobi_free_node_(position->any.node_);
+}
+
+/* Returns a text that the caller frees. */
+static inline char *umatobi_read_text_(const umatobi_node_ *node, uint32_t what, int move, const char *place) {
+    for (uint32_t room = what == UMATOBI_MOVE_TEXT_ ? 32 : 1024;;) {
+        char *text = (char *)umatobi_zeroed_((size_t)room + 1);
+        int64_t length = umatobi_course_.table->text(node->handle, what, (uint32_t)move, text, room);
+        umatobi_check_call_(length >= 0, place);
+        if (length <= room) return text;
+        free(text);
+        room = (uint32_t)length;
+    }
+}
+
+static inline const char *umatobi_move_name_(const umatobi_position *position, int move, const char *place) {
+    umatobi_node_ *node = umatobi_node_of_(position, place);
+    umatobi_check_move_(position, move, place);
+    umatobi_lock_();
+    if (!node->names) {
+        node->name_count = position->any.move_count_;
+        node->names = (char **)umatobi_zeroed_((size_t)node->name_count * sizeof(char *));
+    }
+    char **name = &node->names[move - 1];
+    if (!*name) *name = umatobi_read_text_(node, UMATOBI_MOVE_TEXT_, move, place);
+    umatobi_unlock_();
+    return *name;
+}
+
+/* Decodes in place the JSON string that starts at `text`, and returns where its closing quote
+ * was. Tables escape only ASCII. */
+static inline char *umatobi_decode_(char *text) {
+    char *in = text;
+    for (; *in && *in != '"'; in++) {
+        unsigned code = (unsigned char)*in;
+        if (code == '\\' && in[1]) {
+            const char *letters = "bfnrt", *letter = strchr(letters, *++in);
+            code = (unsigned char)(letter ? "\b\f\n\r\t"[letter - letters] : *in);
+            int digits = 0;
+            if (*in == 'u' && sscanf(in + 1, "%4x%n", &code, &digits) == 1) in += digits;
+        }
+        *text++ = (char)code;
+    }
+    char *end = *in ? in : in - 1;
+    *text = 0;
+    return end;
+}
+
+static inline void umatobi_read_grid_(umatobi_node_ *node, const char *place) {
+    node->grid = umatobi_read_text_(node, UMATOBI_GRID_TEXT_, 0, place);
+    /* Each row and each cell takes at least one byte. */
+    size_t most = strlen(node->grid) + 1;
+    node->cells = (char **)umatobi_zeroed_(most * sizeof(char *));
+    node->rows = (int *)umatobi_zeroed_(most * sizeof(int));
+    int count = 0;
+    for (char *at = node->grid + (node->grid[0] == '['); *at; at++) {
+        if (*at == '[') node->rows[node->row_count++] = count;
+        if (*at == '"') at = umatobi_decode_(node->cells[count++] = at + 1);
+    }
+    node->rows[node->row_count] = count;
+}
+
+static inline const char *umatobi_cell_(const umatobi_position *position, int row, int column,
+                                        const char *place) {
+    umatobi_node_ *node = umatobi_node_of_(position, place);
+    umatobi_lock_();
+    if (!node->grid) umatobi_read_grid_(node, place);
+    umatobi_unlock_();
+    if (row < 0 || row >= node->row_count) return NULL;
+    if (column < 0 || column >= node->rows[row + 1] - node->rows[row]) return NULL;
+    return node->cells[node->rows[row] + column];
+}
+
+static inline int umatobi_score_(const umatobi_position *position, int seat, const char *place) {
+    const void *handle = umatobi_node_of_(position, place)->handle;
+    if (seat != UMATOBI_FIRST && seat != UMATOBI_SECOND) umatobi_fail_(place, "%d is no seat", seat);
+    int32_t scores[2] = {0, 0};
+    int32_t has_scores = umatobi_course_.table->scores(handle, &scores);
+    umatobi_check_call_(has_scores >= 0, place);
+    return has_scores ? scores[seat] : 0;
+}
+
+static inline double umatobi_estimate_(const umatobi_position *position, const char *place) {
+    const void *handle = umatobi_node_of_(position, place)->handle;
+    double estimate = 0;
+    umatobi_check_call_(umatobi_course_.table->estimate(handle, &estimate) >= 0, place);
+    return estimate;
+}
+
+static inline uint64_t umatobi_hash_(const umatobi_position *position, const char *place) {
+    const void *handle = umatobi_node_of_(position, place)->handle;
+    uint64_t hash = 0;
+    umatobi_check_call_(umatobi_course_.table->hash(handle, &hash) >= 0, place);
+    return hash;
+}
+
+/* Makes `position` the turn's own, without running the game's rules. */
+static inline void umatobi_begin_turn_(umatobi_position *position, umatobi_followed_ *followed,
+                                       const umatobi_abi_course_turn_ *turn) {
+    umatobi_course_.turn = turn;
+    umatobi_course_.followed = followed;
+    position->to_move = (int)turn->seat;
+    position->any.node_ = &umatobi_course_.root;
+    position->any.turn_ = ++umatobi_course_.turns;
+    position->any.move_count_ = (int)turn->move_count;
+}
+
+static inline void umatobi_end_turn_(void) {
+    umatobi_course_.turns++;
+    if (!umatobi_course_.root.handle) return;
+    while (umatobi_course_.nodes) umatobi_free_node_(umatobi_course_.nodes);
+    umatobi_free_texts_(&umatobi_course_.root);
+    memset(&umatobi_course_.root, 0, sizeof umatobi_course_.root);
 }
 
 /* ---- The rules ------------------------------------------------------------------------- */
@@ -298,6 +617,8 @@ static inline int umatobi_move_count(const umatobi_position *position) {
         return umatobi_min_(position->stones.left, position->stones.max_take);
     case UMATOBI_COUNT:
         return umatobi_min_(position->count.target - position->count.said, position->count.max_say);
+    case UMATOBI_ANY_GAME:
+        return position->any.move_count_;
     }
     return 0;
 }
@@ -314,6 +635,7 @@ static inline int umatobi_winner(const umatobi_position *position) {
     if (!umatobi_is_over(position)) return UMATOBI_UNFINISHED;
     if (position->game == UMATOBI_LEAPFROG) return 1 - position->to_move;
     if (position->game == UMATOBI_COUNT) return position->to_move;
+    if (position->game == UMATOBI_ANY_GAME) return position->any.winner_;
     const int *scores = position->stones.scores;
     return scores[0] == scores[1] ? UMATOBI_DRAW : scores[0] > scores[1] ? UMATOBI_FIRST : UMATOBI_SECOND;
 }
@@ -371,6 +693,9 @@ static inline void umatobi_play_(umatobi_position *position, int move, const cha
     case UMATOBI_COUNT:
         position->count.said += move;
         break;
+    case UMATOBI_ANY_GAME:
+        *position = umatobi_after_any_(*position, move, place);
+        return;
     }
     position->to_move = 1 - position->to_move;
 }
@@ -433,19 +758,25 @@ typedef struct {
 typedef struct {
     umatobi_position position;
     int plies;
+    umatobi_followed_ followed;
     void *state;
     int deal[];
 } umatobi_playing_;
 
-static inline void *umatobi_zeroed_(size_t size) {
-    void *memory = calloc(1, size);
-    if (!memory) umatobi_fail_("umatobi.h", "there is no memory for %zu bytes", size);
-    return memory;
+static inline umatobi_position umatobi_join_course_(const umatobi_abi_course_setup_ *setup) {
+    umatobi_course_.table = setup->game;
+    umatobi_position start = umatobi_blank_(UMATOBI_ANY_GAME);
+    start.any.name = setup->base.game;
+    start.any.settings = setup->settings;
+    start.any.winner_ = UMATOBI_UNFINISHED;
+    return start;
 }
 
 static inline bool umatobi_read_rules_(const umatobi_abi_setup_ *setup, umatobi_position *start) {
     const int *rules = setup->rules;
-    if (!strcmp(setup->game, "leapfrog") && setup->rules_length >= 2)
+    if (setup->size >= sizeof(umatobi_abi_course_setup_))
+        *start = umatobi_join_course_((const umatobi_abi_course_setup_ *)setup);
+    else if (!strcmp(setup->game, "leapfrog") && setup->rules_length >= 2)
         *start = umatobi_leapfrog(rules[0], rules[1]);
     else if (!strcmp(setup->game, "stones") && setup->rules_length >= 1)
         *start = umatobi_stones(NULL, 0, rules[0]);
@@ -460,7 +791,8 @@ static inline int32_t umatobi_prepare_(const umatobi_bot *bot, const umatobi_abi
     umatobi_report_ = setup->report;
     umatobi_position start;
     if (!umatobi_read_rules_(setup, &start)) return UMATOBI_UNSUPPORTED_;
-    if (bot->games && !(bot->games & start.game)) return UMATOBI_UNSUPPORTED_;
+    unsigned games = bot->games ? bot->games : ~(unsigned)UMATOBI_ANY_GAME;
+    if (!(games & start.game)) return UMATOBI_UNSUPPORTED_;
 
     umatobi_prepared_ *prepared = (umatobi_prepared_ *)umatobi_zeroed_(sizeof *prepared);
     umatobi_prepared_ filled = {bot, {start.game, start, setup->options, (int)setup->move_ms}};
@@ -495,7 +827,11 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
     if (new_game) *game = umatobi_begin_(prepared, lent);
     umatobi_playing_ *playing = (umatobi_playing_ *)*game;
     int plies = (int)lent->history_length;
-    while (playing->plies < plies) umatobi_play(&playing->position, lent->history[playing->plies++]);
+    bool is_course = playing->position.game == UMATOBI_ANY_GAME;
+    if (is_course)
+        umatobi_begin_turn_(&playing->position, &playing->followed, (const umatobi_abi_course_turn_ *)lent);
+    else
+        while (playing->plies < plies) umatobi_play(&playing->position, lent->history[playing->plies++]);
 
     umatobi_turn turn = {
         .position = playing->position,
@@ -510,6 +846,7 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
         .test_seed_ = 0,
     };
     *move = prepared->bot->choose(&turn);
+    if (is_course) umatobi_end_turn_();
     return UMATOBI_OK_;
 }
 
@@ -518,6 +855,7 @@ static inline void umatobi_finish_(void *bot, void *game) {
     umatobi_playing_ *playing = (umatobi_playing_ *)game;
     if (!playing) return;
     if (prepared->bot->finish) prepared->bot->finish(playing->state);
+    if (playing->followed.handle) umatobi_course_.table->release(playing->followed.handle);
     free(playing->state);
     free(playing);
 }
