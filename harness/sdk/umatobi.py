@@ -1,4 +1,4 @@
-"""The rules of umatobi's games, for a Python bot that looks ahead.
+"""The rules of umatobi's games, for a Python bot that looks ahead, and `Game`, for a game of your own.
 
     import random
     import umatobi
@@ -10,7 +10,7 @@
                 return move
         return random.choice(position.legal_moves())
 
-A move is a whole number from 1. Positions never change, and can be keys of a dict.
+In the built-in games a move is a whole number from 1. Positions never change, and can be keys of a dict.
 """
 
 from __future__ import annotations
@@ -20,10 +20,11 @@ from functools import cache
 # Every worker imports this module, and `typing` is slow to load.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable, MutableSequence, Sequence
     from typing import Any, TypeVar
 
     _Self = TypeVar("_Self", bound="Position")
+    _Item = TypeVar("_Item")
 
 Turn = dict[str, "Any"]
 """What `choose` is given: the protocol's request."""
@@ -33,8 +34,97 @@ SECOND = 1
 DRAW = 2
 
 
+class Random:
+    """The generator that a game's `start` is given. It draws the same in Rust and in every Python.
+
+    >>> Random(7).below(100)
+    38
+    """
+
+    def __init__(self, deal: int = 0) -> None:
+        self._state = deal
+
+    def _bits(self) -> int:
+        """The top 32 bits of SplitMix64."""
+        self._state = (self._state + 0x9E3779B97F4A7C15) % 2**64
+        mixed = (self._state ^ self._state >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        return (mixed ^ mixed >> 27) * 0x94D049BB133111EB % 2**64 >> 32
+
+    def below(self, bound: int) -> int:
+        """A number from 0 to `bound - 1`, each as likely."""
+        if not 0 < bound < 2**32:
+            raise IndexError(f"there must be 1 to 2**32 - 1 things to choose from, not {bound}")
+        # Lemire's method: scale by multiplying, and reject the few draws that would bias it.
+        while True:
+            number, fraction = divmod(self._bits() * bound, 2**32)
+            if fraction >= 2**32 % bound:
+                return number
+
+    def choice(self, items: Sequence[_Item]) -> _Item:
+        """One of the items, each as likely."""
+        return items[self.below(len(items))]
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        """Puts the items of a list in a random order."""
+        for last in range(len(items) - 1, 0, -1):
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+
+class Game:
+    """A position in a game of your own. Derive a frozen dataclass from it, with a field or property
+    `to_move` and the methods `legal_moves`, `after` and `winner`.
+
+    It may also have `scores()`, the points so far by seat, and `grid()`, the board as rows of characters.
+    """
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def to_move(self) -> int:
+            """FIRST or SECOND. A player may move several times in a row."""
+
+    @classmethod
+    def start(cls, random: Random) -> Game:
+        """The position before any move. Any further arguments, with their defaults, are the settings."""
+        return cls()
+
+    def legal_moves(self) -> Sequence[Any]:
+        """The moves to choose from, always in the same order: all whole numbers from 0, or all names."""
+        raise NotImplementedError
+
+    def after(self, move: Any) -> Game:
+        """The new position after a legal move."""
+        raise NotImplementedError
+
+    def winner(self) -> int | None:
+        """FIRST, SECOND or DRAW, or None while the game goes on."""
+        raise NotImplementedError
+
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self.winner() is not None
+
+    def move_count(self) -> int:
+        """How many moves there are to choose from: 0 once the game is over."""
+        return 0 if self.is_over() else len(list(self.legal_moves()))
+
+    def estimate(self) -> float:
+        """A number that is higher where the position looks better for the first player."""
+        first, second = _optional(self, "scores") or (0, 0)
+        return float(first - second)
+
+
+def _optional(position: Game, name: str) -> Any:
+    """The game's `scores` or `grid`, which may be a method, a field or absent."""
+    member = getattr(position, name, None)
+    return member() if callable(member) else member
+
+
 class Position:
-    """What all games have in common."""
+    """What the built-in games have in common."""
 
     __slots__ = ("_mover",)
     _mover: int
@@ -308,8 +398,16 @@ class Count(Position):
         return self._said, self._target, self._max_say, self._mover
 
 
-def position(turn: Turn) -> Position:
-    """The position of a turn: a Leapfrog, a Stones or a Count."""
+# In a course's own game, the harness sets this to a function that finds a turn's position.
+_follow: Callable[[Turn], Game] | None = None
+
+
+def position(turn: Turn) -> Any:
+    """The position of a turn: a Leapfrog, a Stones, a Count, or the `Game` of a course."""
+    if isinstance(turn["position"], Game):
+        return turn["position"]
+    if _follow and "deal" in turn:
+        return _follow(turn)
     game, rules, state = turn["game"], turn["rules"], turn["position"]
     found: Position
     if game == Leapfrog.NAME:
@@ -329,15 +427,18 @@ def position(turn: Turn) -> Position:
     return found
 
 
-def turn(position: Position, *, history: Iterable[int] = (), new_game: bool = True, seed: int = 0) -> Turn:
-    """The turn that `choose` would be given in this position, for a unit test.
+def turn(
+    position: Position | Game, *, history: Iterable[int | str] = (), new_game: bool = True, seed: int = 0
+) -> Turn:
+    """The turn that `choose` would be given in this position, for a unit test. For a `Game`, its
+    "position" is the position itself.
 
     >>> turn(Count().after(2))["position"]
     {'said': 2}
     """
-    rules, state = position._protocol()
+    rules, state = ({}, position) if isinstance(position, Game) else position._protocol()
     return {
-        "game": position.NAME,
+        "game": type(position).__name__.lower() if isinstance(position, Game) else position.NAME,
         "rules": rules,
         "position": state,
         "seat": position.to_move,

@@ -103,7 +103,9 @@ impl<'a> Pool<'a> {
         self.idle.push_back(IdleWorker { process, opponent, stopped: false });
         let memory = |idle: &IdleWorker| idle.process.monitor.peak_memory;
         let mut held: u64 = self.idle.iter().map(memory).sum();
-        let processes = |idle: &VecDeque<IdleWorker>| idle.iter().map(|idle| idle.process.monitor.process.count()).sum::<usize>();
+        let processes = |idle: &VecDeque<IdleWorker>| {
+            idle.iter().map(|idle| idle.process.monitor.process.count()).sum::<usize>()
+        };
         while self.idle.len() > 2 && (processes(&self.idle) > room || held > self.memory) {
             let oldest = self.idle.pop_front().expect("there are more than two");
             held -= memory(&oldest);

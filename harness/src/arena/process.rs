@@ -159,14 +159,34 @@ impl<'a> BotProcess<'a> {
     }
 
     /// Asks a program about its one game.
-    pub fn ask_program(&mut self, turn: &protocol::Turn, limits: ReplyLimits, answers: &mut Vec<i64>) -> Result<()> {
-        let Channel::Program { heading, stream, .. } = &mut self.channel else { unreachable!("it is a plugin") };
+    pub fn ask_program(
+        &mut self,
+        turn: &protocol::Turn,
+        limits: ReplyLimits,
+        answers: &mut Vec<i64>,
+    ) -> Result<()> {
+        let Channel::Program { heading, stream, .. } = &mut self.channel else {
+            unreachable!("it is a plugin")
+        };
         let new_game = self.told[0].replace(turn.moves.len()).is_none();
-        protocol::write_turn(&mut self.request, heading, &self.player.setup.spec, turn, new_game, stream.next_u64());
+        protocol::write_turn(
+            &mut self.request,
+            heading,
+            &self.player.setup.spec,
+            turn,
+            new_game,
+            stream.next_u64(),
+        );
         self.ask(limits, 1, turn.position.names(), answers)
     }
 
-    fn ask(&mut self, limits: ReplyLimits, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<()> {
+    fn ask(
+        &mut self,
+        limits: ReplyLimits,
+        moves: usize,
+        names: Option<&[String]>,
+        answers: &mut Vec<i64>,
+    ) -> Result<()> {
         answers.clear();
         let asked = self.exchange(limits, moves, names, answers);
         if asked.is_ok() || moves == 1 {
@@ -179,7 +199,13 @@ impl<'a> BotProcess<'a> {
 
     /// Sends the request and reads the reply, which holds `moves` moves, or readiness if that is 0.
     /// `names` are those of the legal moves, if a program is to answer with one.
-    fn exchange(&mut self, limits: ReplyLimits, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<()> {
+    fn exchange(
+        &mut self,
+        limits: ReplyLimits,
+        moves: usize,
+        names: Option<&[String]>,
+        answers: &mut Vec<i64>,
+    ) -> Result<()> {
         let exit = match self.channel {
             Channel::Plugin => {
                 self.monitor.exchange(&self.request, limits, |bytes| wire::read_reply(bytes, moves).is_some())
@@ -189,13 +215,19 @@ impl<'a> BotProcess<'a> {
             }
         };
         self.request.clear();
-        let exit = catch_bot_error(exit)?
-            .and_then(|exit| exit.map_or_else(|| self.read_reply(moves, names, answers), |exit| Ok(Some(exit))));
+        let exit = catch_bot_error(exit)?.and_then(|exit| {
+            exit.map_or_else(|| self.read_reply(moves, names, answers), |exit| Ok(Some(exit)))
+        });
         exit.transpose().map_or(Ok(()), |failure| Err(self.explain(failure).into()))
     }
 
     /// Returns how the process is ending, if the reply says that it is.
-    fn read_reply(&mut self, moves: usize, names: Option<&[String]>, answers: &mut Vec<i64>) -> Result<Option<Exit>, BotError> {
+    fn read_reply(
+        &mut self,
+        moves: usize,
+        names: Option<&[String]>,
+        answers: &mut Vec<i64>,
+    ) -> Result<Option<Exit>, BotError> {
         let received = &mut self.monitor.received;
         let Channel::Program { by_runner, .. } = self.channel else {
             match wire::read_reply(received, moves).expect("the reply is complete") {
@@ -223,7 +255,8 @@ impl<'a> BotProcess<'a> {
     /// Describes a process that ended or misbehaved, with all that it printed on this turn.
     fn explain(&mut self, failure: Result<Exit, BotError>) -> BotError {
         let is_command = matches!(self.channel, Channel::Program { by_runner: false, .. });
-        let has_crashed = failure.as_ref().err().is_none_or(|error| matches!(error.fault, Fault::Crash | Fault::InGame));
+        let has_crashed =
+            failure.as_ref().err().is_none_or(|error| matches!(error.fault, Fault::Crash | Fault::InGame));
         self.monitor.read_remaining_log(self.player.traced && has_crashed);
         let output = self.take_printed();
         // A worker whose copy of the game was killed from outside reports that as the game's failure.
@@ -286,7 +319,13 @@ fn lend_rules(player: &Player) -> Result<Option<(wire::CourseGame, Option<Proces
     let (rules, copy) = match player.bot.program {
         Program::Plugin { .. } if code.is_python() => {
             let copy = game.start(false)?.into_process();
-            (wire::CourseRules::Pipes { to_game: copy.input.as_raw_fd(), from_game: copy.output.as_raw_fd() }, Some(copy))
+            (
+                wire::CourseRules::Pipes {
+                    to_game: copy.input.as_raw_fd(),
+                    from_game: copy.output.as_raw_fd(),
+                },
+                Some(copy),
+            )
         }
         Program::Plugin { .. } => (wire::CourseRules::Library(code.launch.folder.join(&code.file)), None),
         _ => (wire::CourseRules::NotNeeded, None),

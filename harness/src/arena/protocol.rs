@@ -41,7 +41,11 @@ pub fn write_turn(line: &mut Vec<u8>, heading: &str, spec: &Spec, turn: &Turn, n
     write_numbers(line, [status.to_move.index()], b',');
     line.extend(b",\"legal\":[");
     if let Some(game) = spec.course_game() {
-        write_names(line, position.names().unwrap_or_default().iter().map(String::as_str), game.has_named_moves);
+        write_names(
+            line,
+            position.names().unwrap_or_default().iter().map(String::as_str),
+            game.has_named_moves,
+        );
         line.extend(b"],\"history\":[");
         write_names(line, names.split(' ').take(deal.opening.len() + moves.len()), game.has_named_moves);
         line.extend(b"],\"deal\":");
@@ -104,10 +108,14 @@ pub fn read_ready(line: &[u8], by_runner: bool) -> Result<(), BotError> {
 /// Where the moves have `names`, the reply is one of those, with or without JSON's quotes.
 pub fn read_move(line: &[u8], by_runner: bool, names: Option<&[String]>) -> Result<i64, BotError> {
     let text = read_line(line, by_runner)?;
-    let Some(names) = names else { return text.parse().map_err(|_| wrong_reply(&text, ", which is no move")) };
+    let Some(names) = names else {
+        return text.parse().map_err(|_| wrong_reply(&text, ", which is no move"));
+    };
     let name = serde_json::from_str::<String>(&text).unwrap_or(text);
     let place = names.iter().position(|legal| *legal == name);
-    place.map(|place| place as i64 + 1).ok_or_else(|| BotError::new(Fault::Illegal, format!("played {}", quoted(&name))))
+    place
+        .map(|place| place as i64 + 1)
+        .ok_or_else(|| BotError::new(Fault::Illegal, format!("played {}", quoted(&name))))
 }
 
 fn wrong_reply(text: &str, complaint: &str) -> BotError {

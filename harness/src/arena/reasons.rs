@@ -31,8 +31,16 @@ pub fn refused(message: &str) -> BotError {
 /// A failure as our own code inside the bot's process reported it. The bot could have sent any
 /// text in its place, so a message that does not start as ours do gets a verb of ours.
 pub fn reported(fault: Fault, message: &str) -> BotError {
-    let ours =
-        ["panicked", "raised ", "called exit", "returned ", "looked ahead", "has ", "is not a plugin", "cannot be loaded"];
+    let ours = [
+        "panicked",
+        "raised ",
+        "called exit",
+        "returned ",
+        "looked ahead",
+        "has ",
+        "is not a plugin",
+        "cannot be loaded",
+    ];
     let prefix = if ours.iter().any(|words| message.starts_with(words)) { "" } else { "failed: " };
     BotError::new(fault, format!("{prefix}{message}"))
 }

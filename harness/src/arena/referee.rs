@@ -192,11 +192,19 @@ impl<'p, 'a> Referee<'p, 'a> {
     }
 
     /// Adds the records of the batch's games up to the first that is not over, and returns their number.
-    fn add_records<'g>(&mut self, games: impl Iterator<Item = &'g RunningGame>, records: &mut Records) -> Result<usize> {
+    fn add_records<'g>(
+        &mut self,
+        games: impl Iterator<Item = &'g RunningGame>,
+        records: &mut Records,
+    ) -> Result<usize> {
         let scores = self.boards.scores()?;
         let finished = games.zip(self.boards.statuses()).map_while(|(game, &status)| game.record(status));
         let add = |(board, record)| {
-            records.push(Record { names: self.boards.names(board), scores: scores.get(board).copied().flatten(), ..record })
+            records.push(Record {
+                names: self.boards.names(board),
+                scores: scores.get(board).copied().flatten(),
+                ..record
+            })
         };
         Ok(finished.enumerate().map(add).count())
     }
@@ -316,7 +324,12 @@ impl<'p, 'a> Referee<'p, 'a> {
         let asked = match position {
             Some(position) => {
                 let moves = &games[0].moves[..games[0].turn_of(side)];
-                let turn = protocol::Turn { position: &*position, deal: &self.deals[0], moves, names: self.boards.names(0) };
+                let turn = protocol::Turn {
+                    position: &*position,
+                    deal: &self.deals[0],
+                    moves,
+                    names: self.boards.names(0),
+                };
                 process.ask_program(&turn, limits, &mut self.answers)
             }
             None => process.ask_plugin(
@@ -394,11 +407,15 @@ impl<'p, 'a> Referee<'p, 'a> {
         if self.may_try_again(side, error, is_fresh)? {
             return Ok(());
         }
-        if error.fault == Fault::InGame && self.pair[side].probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES {
+        if error.fault == Fault::InGame
+            && self.pair[side].probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES
+        {
             self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
         }
         let position = was_playing.then(|| self.position(game, side)).transpose()?;
-        let legal = position.map(|position| reasons::legal_moves(position.status().move_count, position.names().filter(|_| is_program)));
+        let legal = position.map(|position| {
+            reasons::legal_moves(position.status().move_count, position.names().filter(|_| is_program))
+        });
         let (ending, detail) = reasons::forfeit(error, legal.as_deref(), self.pool.host.sandbox());
         // A fresh worker may fail at an earlier turn, where a replay of the game would end too.
         let (moves, detail) = match was_playing {

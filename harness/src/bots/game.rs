@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Program;
 use super::build::Builder;
 use super::copy::{copy_file, copy_folder};
 use super::launch::{RULES, python_launch};
 use super::stage::{LIBRARY, Recipe, SourceCopy, stage};
-use super::Program;
 use crate::error::{Error, Result};
 use crate::games::course::Code;
 use crate::system::{Host, Launch, Role};
@@ -37,7 +37,9 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
         copy_folder(path, &folder, &|file| Some(file) == secret || file == path.join("umatobi.py"))?;
         SourceCopy::new(Recipe::Ready(Program::Python { file: MAIN_FILE.into() }), folder, path)?
     } else {
-        return Err(Error::bot("it is neither a .py file, nor a folder with game.py or Cargo.toml; `umatobi game new` writes one"));
+        return Err(Error::bot(
+            "it is neither a .py file, nor a folder with game.py or Cargo.toml; `umatobi game new` writes one",
+        ));
     };
     if let Recipe::Ready(Program::Python { file }) = &source.recipe {
         return Ok(BuiltGame { hash: source.hash, folder: source.folder, file: file.clone() });
@@ -50,7 +52,12 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
 
 /// Says how to start a built game's process. It is confined exactly as a bot is.
 pub fn game_code(name: &str, folder: &Path, file: &str, host: &Arc<Host>) -> Result<Arc<Code>> {
-    let mut code = Code { name: name.into(), file: file.into(), launch: Launch::new(Role::Bot, folder), host: Arc::clone(host) };
+    let mut code = Code {
+        name: name.into(),
+        file: file.into(),
+        launch: Launch::new(Role::Bot, folder),
+        host: Arc::clone(host),
+    };
     if code.is_python() {
         code.launch = python_launch(folder, RULES, host)?;
     } else {

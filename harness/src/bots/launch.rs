@@ -19,6 +19,8 @@ pub(super) fn support_folder(host: &Host) -> Result<&Path> {
         (RUNNER, include_str!("umatobi_runner.py")),
         (RULES, include_str!("umatobi_rules.py")),
         ("umatobi_course.py", include_str!("umatobi_course.py")),
+        ("umatobi_library.py", include_str!("umatobi_library.py")),
+        ("umatobi_values.py", include_str!("umatobi_values.py")),
     ];
     host.support_folder(|folder| {
         files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
@@ -28,7 +30,12 @@ pub(super) fn support_folder(host: &Host) -> Result<&Path> {
 fn plain_launch(folder: &Path) -> Launch {
     let mut launch = Launch::new(Role::Bot, folder);
     // Numerical libraries would start a thread per core, all on the bot's clock.
-    let settings = [("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("OMP_NUM_THREADS", "1")];
+    let settings = [
+        ("PYTHONHASHSEED", "0"),
+        ("PYTHONUTF8", "1"),
+        ("PYTHONDONTWRITEBYTECODE", "1"),
+        ("OMP_NUM_THREADS", "1"),
+    ];
     launch.environment.extend(settings.map(|(name, value)| (name, value.into())));
     launch
 }

@@ -33,7 +33,9 @@ type Files = Vec<(PathBuf, String)>;
 fn files(own: &[(&str, &str)], language: Language) -> Files {
     let own = own.iter().map(|&(path, text)| (path.into(), text.to_owned()));
     let sdk = match language {
-        Language::Rust => source::RUST.iter().map(|&(path, text)| (Path::new("sdk").join(path), text)).collect(),
+        Language::Rust => {
+            source::RUST.iter().map(|&(path, text)| (Path::new("sdk").join(path), text)).collect()
+        }
         Language::C => vec![("umatobi.h".into(), source::C)],
         Language::Python => vec![("umatobi.py".into(), source::PYTHON)],
     };
@@ -46,9 +48,22 @@ const BOT_MANIFEST: (&str, &str) = ("Cargo.toml", template!("new/rust/Cargo.toml
 /// Writes a bot that plays the built-in games, and returns the file to edit.
 pub fn scaffold(folder: &Path, language: Language) -> Result<PathBuf> {
     let own: &[_] = match language {
-        Language::Rust => &[("src/lib.rs", template!("new/rust/lib.rs")), BOT_MANIFEST, ("README.md", template!("new/rust/README.md")), GITIGNORE],
-        Language::C => &[("bot.c", template!("new/c/bot.c")), ("test_bot.c", template!("new/c/test_bot.c")), ("README.md", template!("new/c/README.md"))],
-        Language::Python => &[("bot.py", template!("new/python/bot.py")), ("test_bot.py", template!("new/python/test_bot.py")), ("README.md", template!("new/python/README.md"))],
+        Language::Rust => &[
+            ("src/lib.rs", template!("new/rust/lib.rs")),
+            BOT_MANIFEST,
+            ("README.md", template!("new/rust/README.md")),
+            GITIGNORE,
+        ],
+        Language::C => &[
+            ("bot.c", template!("new/c/bot.c")),
+            ("test_bot.c", template!("new/c/test_bot.c")),
+            ("README.md", template!("new/c/README.md")),
+        ],
+        Language::Python => &[
+            ("bot.py", template!("new/python/bot.py")),
+            ("test_bot.py", template!("new/python/test_bot.py")),
+            ("README.md", template!("new/python/README.md")),
+        ],
     };
     write(folder, files(own, language))
 }
@@ -72,12 +87,22 @@ pub fn scaffold_for_game(folder: &Path, language: Language, spec: &Spec) -> Resu
 /// Writes a game in Rust or else in Python, and returns the file to edit.
 pub fn scaffold_game(folder: &Path, name: &str, language: Language) -> Result<PathBuf> {
     // A crate's name is plain ASCII, and starts with a letter.
-    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect();
+    let plain: String =
+        name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect();
     let prefix = if plain.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "game-" };
     let manifest = template!("game/rust/Cargo.toml.in").replace("{name}", &format!("{prefix}{plain}"));
     let (own, readme): (&[_], _) = match language {
-        Language::Rust => (&[("src/lib.rs", template!("game/rust/lib.rs")), ("Cargo.toml", &manifest), GITIGNORE], template!("game/rust/README.md")),
-        _ => (&[("game.py", template!("game/python/game.py")), ("test_game.py", template!("game/python/test_game.py"))], template!("game/python/README.md")),
+        Language::Rust => (
+            &[("src/lib.rs", template!("game/rust/lib.rs")), ("Cargo.toml", &manifest), GITIGNORE],
+            template!("game/rust/README.md"),
+        ),
+        _ => (
+            &[
+                ("game.py", template!("game/python/game.py")),
+                ("test_game.py", template!("game/python/test_game.py")),
+            ],
+            template!("game/python/README.md"),
+        ),
     };
     write(folder, files(&[own, &[("README.md", &readme.replace("{name}", name))]].concat(), language))
 }

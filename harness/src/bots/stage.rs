@@ -46,17 +46,17 @@ impl Recipe {
 }
 
 impl SourceCopy {
-/// Hashes files that have just been copied from `origin`.
-pub(super) fn new(recipe: Recipe, folder: PathBuf, origin: &Path) -> Result<SourceCopy> {
-    encoding::convert_utf16(&folder, recipe.extensions())?;
-    let kind = match &recipe {
-        Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
-        Recipe::Rust { .. } => "rust".to_owned(),
-        Recipe::C { .. } => "c".to_owned(),
-    };
-    let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
-    Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
-}
+    /// Hashes files that have just been copied from `origin`.
+    pub(super) fn new(recipe: Recipe, folder: PathBuf, origin: &Path) -> Result<SourceCopy> {
+        encoding::convert_utf16(&folder, recipe.extensions())?;
+        let kind = match &recipe {
+            Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
+            Recipe::Rust { .. } => "rust".to_owned(),
+            Recipe::C { .. } => "c".to_owned(),
+        };
+        let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
+        Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
+    }
 }
 
 /// Copies and hashes a bot's source. The file `secret` is never copied, even if it lies in the

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, NoReturn, TextIO
 
+# The file of a course's game, if that is what is played.
+GAME = next((word.removeprefix("--game=") for word in sys.argv[2:] if word.startswith("--game=")), "")
+
 
 class Harness:
     """The pipes to the harness, moved off standard input and output so that
@@ -43,35 +46,37 @@ class Harness:
         os._exit(1)
 
 
-def own_frames(error: BaseException) -> list[tuple[str, int, str]]:
-    """The places in the bot's own files that the error passed through."""
-    folder = os.getcwd() + os.sep
-    frames = []
+def place_in(folder: str, error: BaseException) -> str:
+    """The last file and line below a folder that the error passed through, or else nothing."""
+    folder += os.sep
+    place = ""
     trace = error.__traceback__
     while trace:
-        code = trace.tb_frame.f_code
-        if code.co_filename.startswith(folder):
-            file = code.co_filename[len(folder) :]
-            frames.append((file, trace.tb_lineno, code.co_name))
+        file = trace.tb_frame.f_code.co_filename
+        if file.startswith(folder):
+            place = f"{file.removeprefix(folder)}:{trace.tb_lineno}"
         trace = trace.tb_next
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(folder):
-        file = (error.filename or "")[len(folder) :]
-        frames.append((file, error.lineno or 1, "<module>"))
-    return frames
+        place = f"{(error.filename or '').removeprefix(folder)}:{error.lineno or 1}"
+    return place
 
 
 def report(harness: Harness, error: BaseException) -> NoReturn:
     """Replies first, as that stops the bot's clock, and then prints the trace."""
     if type(error).__name__ == "BdbQuit":
         harness.forfeit("crash", "the debugger was quit")
-    frames = own_frames(error)
-    place = f" at {frames[-1][0]}:{frames[-1][1]}" if frames else ""
+    own_place = place_in(os.getcwd(), error)
+    # A Rust game's panic brings its own place.
+    game_place = GAME and (place_in(os.path.dirname(GAME), error) or getattr(error, "place_in_game", ""))
+    place = f" at {own_place}" if own_place else ""
+    place += f", inside the game at {game_place}" if game_place else ""
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     if isinstance(error, SystemExit):
         what = f"called exit({text}){place}"
     else:
         what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
-    harness.send_failure("memory" if isinstance(error, MemoryError) else "crash", what)
+    ending = "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash"
+    harness.send_failure(ending, what)
 
     import traceback
 
@@ -80,7 +85,8 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         trace = trace.tb_next
     lines = traceback.format_exception(type(error), error, trace)
     # The bot runs from a copy, whose path would mean nothing to its author.
-    sys.stderr.write("".join(lines).replace(os.getcwd() + os.sep, ""))
+    printed = "".join(lines).replace(os.getcwd() + os.sep, "")
+    sys.stderr.write(printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed)
     sys.stderr.flush()
     os._exit(1)
 
@@ -126,13 +132,15 @@ def missing_choose(bot: ModuleType, file: str) -> str:
     return f"has no function `choose`; add `def choose(turn):` to {file}"
 
 
-def not_a_move(choose: Callable[[Any], object], value: object) -> str:
+def not_a_move(choose: Callable[[Any], object], value: object, example: object) -> str:
     code = getattr(choose, "__code__", None)
     where = ""
     if code:
         where = f" ({os.path.basename(code.co_filename)}:{code.co_firstlineno})"
     if value is None:
         what, remedy = "None", "end every path through it with `return`"
+    elif isinstance(example, str):
+        what, remedy = f"a {type(value).__name__}", f"return the name of a move, such as {example!r}"
     elif isinstance(value, str):
         what, remedy = f"the string {value[:40]!r}", "return a number, as in int(text)"
     elif isinstance(value, float):
@@ -144,6 +152,10 @@ def not_a_move(choose: Callable[[Any], object], value: object) -> str:
 
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
+    if GAME:
+        import umatobi_course
+
+        umatobi_course.lend(GAME, dict(game["rules"]))
     random.seed(0)  # A bot may draw numbers while it loads or sets up.
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
@@ -160,13 +172,19 @@ def serve(harness: Harness, file: str) -> None:
     for line in harness.requests:
         turn = decode(line)[0]
         random.seed(turn["seed"])
+        example = turn["legal"][0]
         move = choose(turn)
+        if type(example) is str:
+            if not isinstance(move, str):
+                harness.forfeit("illegal", not_a_move(choose, move, example))
+            harness.reply(json.dumps(move[:100]))
+            continue
         if type(move) is not int:
             # NumPy's whole numbers count. True does not.
             if isinstance(move, bool) or not hasattr(move, "__index__"):
-                harness.forfeit("illegal", not_a_move(choose, move))
+                harness.forfeit("illegal", not_a_move(choose, move, example))
             move = operator.index(move)
-        if move.bit_length() > 63:
+        if move.bit_length() > (64 if GAME else 63):
             harness.forfeit("illegal", "returned a number of 19 digits or more")
         harness.reply(str(move))
 

@@ -105,12 +105,7 @@ pub(super) fn compiler_output(evaluations: &Evaluations) -> String {
 }
 
 /// Forfeits come first. Then come each label's most instructive mistake, each one's second, and so on.
-fn clips(
-    games: &mut ViewerData,
-    rubric: &Rubric,
-    evaluations: &Evaluations,
-    marks: &Marks,
-) -> Vec<Clip> {
+fn clips(games: &mut ViewerData, rubric: &Rubric, evaluations: &Evaluations, marks: &Marks) -> Vec<Clip> {
     let mut clips = Vec::new();
     for ((setup, evaluation), tally) in rubric.games.iter().zip(&evaluations.labels).zip(&marks.tallies) {
         let Ok(evaluation) = evaluation else { continue };

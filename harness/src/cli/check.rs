@@ -7,7 +7,7 @@ use super::terminal::Terminal;
 use crate::error::Result;
 use crate::games::Seed;
 use crate::runs::check;
-use crate::tournament::{ROUNDS, GameSource};
+use crate::tournament::{GameSource, ROUNDS};
 
 /// Build a bot, try it as a tournament would, and show its most instructive mistakes
 #[derive(Args)]

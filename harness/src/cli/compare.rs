@@ -7,7 +7,7 @@ use super::terminal::Terminal;
 use crate::analysis::sequential::SequentialTest;
 use crate::error::Result;
 use crate::runs::compare::compare;
-use crate::tournament::{ROUNDS, GameSource};
+use crate::tournament::{GameSource, ROUNDS};
 
 /// Play two bots from both seats until it is clear which is stronger
 #[derive(Args)]

@@ -79,10 +79,17 @@ impl Game {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         match self.step {
             Step::New(step) => step.execute(terminal),
-            Step::Check(Check { game, depth, csv, seed, machine }) => match game.parse().map_err(Error::Input)? {
-                GameSource::Course(source) => check_game(&source, depth as usize, &seed, csv, &machine.open(terminal)?),
-                GameSource::Builtin(spec) => Err(Error::input(format!("{} is built in, and needs no check; give the path of a game of your own", spec.game()))),
-            },
+            Step::Check(Check { game, depth, csv, seed, machine }) => {
+                match game.parse().map_err(Error::Input)? {
+                    GameSource::Course(source) => {
+                        check_game(&source, depth as usize, &seed, csv, &machine.open(terminal)?)
+                    }
+                    GameSource::Builtin(spec) => Err(Error::input(format!(
+                        "{} is built in, and needs no check; give the path of a game of your own",
+                        spec.game()
+                    ))),
+                }
+            }
         }
     }
 }

@@ -14,7 +14,9 @@ use crate::tournament::{BotSource, GameSource};
 
 /// Write a working bot to start from, with a unit test
 #[derive(Args)]
-#[command(after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python --game games/othello.py")]
+#[command(
+    after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python --game games/othello.py"
+)]
 pub struct New {
     /// The folder to put it in
     dir: PathBuf,

@@ -9,7 +9,7 @@ use super::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::runs::noise::Question;
-use crate::tournament::{BotSource, ROUNDS, GameSource};
+use crate::tournament::{BotSource, GameSource, ROUNDS};
 
 const MOST_EPSILONS: usize = 101;
 

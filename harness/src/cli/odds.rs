@@ -6,7 +6,7 @@ use super::flags::{RoundFlag, SeedFlag, load};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::solve::odds;
-use crate::tournament::{Limits, GameSource};
+use crate::tournament::{GameSource, Limits};
 
 /// Compute the exact chances of a game between two built-in agents
 #[derive(Args)]
@@ -37,8 +37,7 @@ pub struct Odds {
 impl Odds {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let spec = load(&self.game, terminal)?;
-        let setup =
-            self.seed.setup(&spec, Limits::default(), spec.has_row_per_round(), terminal)?;
+        let setup = self.seed.setup(&spec, Limits::default(), spec.has_row_per_round(), terminal)?;
         odds(&setup, self.round.round, [&self.first, &self.second], self.csv, terminal)
     }
 }

@@ -52,7 +52,8 @@ enum SeatName {
 impl Play {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let classic = find_classic(&self.game)?;
-        let game: GameSource = classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
+        let game: GameSource =
+            classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
         let (session, spec) = self.machine.open_with(&game, terminal)?;
         let usual = if spec.course_game().is_some() { "random" } else { "dp-optimal" };
         let against = self.against.as_deref().or(classic.map(|classic| classic.against));
@@ -61,13 +62,6 @@ impl Play {
             classic.map(|classic| format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story));
         let setup = self.seed.setup(&spec, self.limits.limits(), false, terminal)?;
         let seat = Seat::BOTH[self.seat as usize];
-        play(
-            &setup,
-            self.round.round,
-            seat,
-            &against,
-            &story.unwrap_or_default(),
-            &session,
-        )
+        play(&setup, self.round.round, seat, &against, &story.unwrap_or_default(), &session)
     }
 }

@@ -114,7 +114,11 @@ impl Replay {
         // The page may be published, so it does not say where the results are kept.
         let command = replay_command(Path::new(if self.from.is_dir() { "." } else { "FILE" }), &game.id);
         let record = published_record(game.record(), anonymous);
-        files::replace(path, page::game(&game.setup, &game.id, record, command, &|cause| terminal.warn_undrawn(cause))?.as_bytes())?;
+        files::replace(
+            path,
+            page::game(&game.setup, &game.id, record, command, &|cause| terminal.warn_undrawn(cause))?
+                .as_bytes(),
+        )?;
         terminal.note(&format!("The game's page is {}", path.display()));
         if self.show.csv { self.show.show(game, terminal) } else { Ok(()) }
     }

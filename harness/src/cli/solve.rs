@@ -7,7 +7,7 @@ use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::Console;
 use crate::runs::solve::solve;
-use crate::tournament::{Limits, GameSource};
+use crate::tournament::{GameSource, Limits};
 
 /// Show what each move is worth, and how perfect play goes on
 #[derive(Args)]

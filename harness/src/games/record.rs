@@ -125,7 +125,14 @@ impl Records {
     pub fn get(&self, place: usize) -> Option<Record<'_>> {
         let Entry { outcome, ending, moves, detail, names_end, scores } = self.games.get(place)?.clone();
         let names = &self.texts[detail.end..names_end];
-        Some(Record { moves: &self.moves[moves], outcome, ending, detail: &self.texts[detail], names, scores })
+        Some(Record {
+            moves: &self.moves[moves],
+            outcome,
+            ending,
+            detail: &self.texts[detail],
+            names,
+            scores,
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {

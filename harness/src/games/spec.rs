@@ -77,7 +77,10 @@ impl Spec {
 
     /// What the worth of a move means in this game.
     pub fn worth_meaning(&self) -> &str {
-        self.builtin().map_or("1 if the mover wins with perfect play, 0 for a draw, and -1 for a loss", |settings| settings.info.worth)
+        self.builtin()
+            .map_or("1 if the mover wins with perfect play, 0 for a draw, and -1 for a loss", |settings| {
+                settings.info.worth
+            })
     }
 
     fn dealing(&self, seed: &Seed, label: &str) -> Dealing {
@@ -101,8 +104,12 @@ impl Spec {
     /// The settings that bots are told, as the JSON object of the protocol.
     pub fn rules_json(&self) -> String {
         let settings: Vec<_> = match &self.game {
-            Game::Builtin(settings) => settings.told().map(|(name, value)| (json!(name), json!(value))).collect(),
-            Game::Course(game) => game.settings.iter().map(|setting| (json!(setting.name), setting.value.clone())).collect(),
+            Game::Builtin(settings) => {
+                settings.told().map(|(name, value)| (json!(name), json!(value))).collect()
+            }
+            Game::Course(game) => {
+                game.settings.iter().map(|setting| (json!(setting.name), setting.value.clone())).collect()
+            }
         };
         format!("{{{}}}", joined(settings.iter().map(|(name, value)| format!("{name}:{value}")), ","))
     }
@@ -171,8 +178,13 @@ impl Spec {
         let mut settings = match &self.game {
             Game::Builtin(settings) => settings.spelt_out(),
             Game::Course(game) => {
-                let own = game.settings.iter().map(|setting| (setting.word(), setting.value == setting.default));
-                own.chain([(format!("max_plies={}", game.max_plies), game.max_plies == CourseGame::DEFAULT_MAX_PLIES)]).collect()
+                let own =
+                    game.settings.iter().map(|setting| (setting.word(), setting.value == setting.default));
+                own.chain([(
+                    format!("max_plies={}", game.max_plies),
+                    game.max_plies == CourseGame::DEFAULT_MAX_PLIES,
+                )])
+                .collect()
             }
         };
         settings.extend((self.opening > 0).then(|| (format!("opening={}", self.opening), false)));
@@ -238,7 +250,8 @@ impl fmt::Display for Spec {
 
 impl PartialEq for Spec {
     fn eq(&self, other: &Spec) -> bool {
-        let [own, others] = [self, other].map(|spec| (spec.to_string(), spec.course_game().map(|game| &game.hash)));
+        let [own, others] =
+            [self, other].map(|spec| (spec.to_string(), spec.course_game().map(|game| &game.hash)));
         own == others
     }
 }
@@ -263,10 +276,15 @@ impl TryFrom<StoredSpec> for Spec {
     fn try_from(stored: StoredSpec) -> Result<Spec, String> {
         match stored {
             StoredSpec::Builtin(text) => text.parse(),
-            StoredSpec::Course { game, opening, .. } if ![game.max_plies, game.longest].iter().all(|plies| MAX_PLIES.contains(plies)) || opening >= game.max_plies => {
+            StoredSpec::Course { game, opening, .. }
+                if ![game.max_plies, game.longest].iter().all(|plies| MAX_PLIES.contains(plies))
+                    || opening >= game.max_plies =>
+            {
                 Err("a game's setting is out of range".into())
             }
-            StoredSpec::Course { game, opening, deal } => Ok(Spec { game: Game::Course(game), opening, fixed_deal: deal }),
+            StoredSpec::Course { game, opening, deal } => {
+                Ok(Spec { game: Game::Course(game), opening, fixed_deal: deal })
+            }
         }
     }
 }

@@ -12,7 +12,8 @@ pub fn draw(grid: &Grid, before: Option<&Grid>) -> String {
     let mut text = String::new();
     for (row, cells) in grid.iter().enumerate() {
         for (column, cell) in cells.iter().enumerate() {
-            let is_changed = before.is_some_and(|before| before.get(row).and_then(|row| row.get(column)) != Some(cell));
+            let is_changed =
+                before.is_some_and(|before| before.get(row).and_then(|row| row.get(column)) != Some(cell));
             let shown = printable(cell);
             let padded = " ".repeat(width - shown.width()) + &shown;
             text += &if is_changed { paint(BOLD, format!("[{padded}]")) } else { format!(" {padded} ") };

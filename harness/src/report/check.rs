@@ -124,11 +124,14 @@ impl Findings<'_> {
         let names = names::distinct(game.number.seated([self.name, self.opponent(*game)]));
         let name = argument(&names[game.number.seat(0).index()]);
         let advice = match ending {
-            Ending::Illegal if self.setup.spec.course_game().is_some() => "Return one of the turn's legal moves on every path.",
+            Ending::Illegal if self.setup.spec.course_game().is_some() => {
+                "Return one of the turn's legal moves on every path."
+            }
             _ => advice(*ending),
         };
         let command = self.command(*game);
-        let help = format!("{advice}\nTo see the game, and with --debug {name} to step through it:\n    {command}");
+        let help =
+            format!("{advice}\nTo see the game, and with --debug {name} to step through it:\n    {command}");
         Ok(text + &indented(&help, MARGIN))
     }
 

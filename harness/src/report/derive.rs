@@ -65,8 +65,7 @@ fn write_games(
         let mut counted = Vec::new();
         for slice in slices {
             let names = slice.0.map(|bot| schedule.bots[bot].0);
-            let seatings =
-                [0, 1].map(|game| GameRows::new(&schedule.setup, GameNumber(game).seated(names)));
+            let seatings = [0, 1].map(|game| GameRows::new(&schedule.setup, GameNumber(game).seated(names)));
             let end = slice.1.end;
             let (score, tallies) = count(slice, schedule, results, &mut marker, |number, record, marks| {
                 let record = published_record(record, results.manifest.anonymous);
@@ -94,7 +93,13 @@ fn write_games(
     Ok((counts, last_game.div_ceil(2)))
 }
 
-fn write_deals(schedule: &Schedule, results: &Results, rounds: u32, file: &mut AtomicFile, jobs: usize) -> Result<()> {
+fn write_deals(
+    schedule: &Schedule,
+    results: &Results,
+    rounds: u32,
+    file: &mut AtomicFile,
+    jobs: usize,
+) -> Result<()> {
     let setup = &schedule.setup;
     let writer = DealRows::new(&setup.label, &setup.spec);
     let size = ((1 << 18) / (32 + setup.spec.longest())).max(1);

@@ -51,7 +51,12 @@ impl Match {
     pub fn csv(&self) -> String {
         let GameId { round, names: [first, second], .. } = &self.id;
         let mut csv = Vec::from(GAME_COLUMNS);
-        GameRows::new(&self.setup, [first, second]).write(&mut csv, *round, self.record(), self.marks().scores);
+        GameRows::new(&self.setup, [first, second]).write(
+            &mut csv,
+            *round,
+            self.record(),
+            self.marks().scores,
+        );
         String::from_utf8_lossy(&csv).into_owned()
     }
 
@@ -65,7 +70,8 @@ impl Match {
         let id = paint(BOLD, printable(&self.id.to_string()));
         let spec = paint(FAINT, excerpt(&self.setup.spec.to_string(), 80));
         let round = self.setup.rules.round(self.id.round)?;
-        let [first, second] = Seat::BOTH.map(|seat| if seat == round.start.status().to_move { " and moves first" } else { "" });
+        let [first, second] =
+            Seat::BOTH.map(|seat| if seat == round.start.status().to_move { " and moves first" } else { "" });
         let mut text = format!("{id}  {spec}\nA is {}{first}. B is {}{second}.\n", names[0], names[1]);
         let outside_game = |stage, before: &str, doing: &str, after: &str| -> String {
             let seats = Seat::BOTH.into_iter().filter(|seat| self.printed[seat.index()].contains_key(&stage));
@@ -104,9 +110,17 @@ impl Match {
     pub fn list_moves(&self) -> String {
         let record = self.record();
         let [first, second] = self.names();
-        let forfeit = record.ending.is_forfeit().then(|| format!("Forfeit ({}): {}\n", record.ending, printable(record.detail)));
+        let forfeit = record
+            .ending
+            .is_forfeit()
+            .then(|| format!("Forfeit ({}): {}\n", record.ending, printable(record.detail)));
         let id = paint(BOLD, printable(&self.id.to_string()));
-        format!("{id}\nA is {first}. B is {second}.\n{}\n{}{}", printable(record.names), forfeit.unwrap_or_default(), self.conclusion())
+        format!(
+            "{id}\nA is {first}. B is {second}.\n{}\n{}{}",
+            printable(record.names),
+            forfeit.unwrap_or_default(),
+            self.conclusion()
+        )
     }
 
     fn names(&self) -> [String; 2] {
@@ -124,7 +138,9 @@ impl Match {
         match marks.scores {
             _ if record.ending.is_forfeit() => verdict += " by forfeit",
             _ if record.ending == Ending::MaxPlies => verdict += ", as it reached max_plies",
-            Some([a, b]) if record.outcome == Outcome::Win(Seat::Second) => verdict += &format!(", {b} to {a}"),
+            Some([a, b]) if record.outcome == Outcome::Win(Seat::Second) => {
+                verdict += &format!(", {b} to {a}")
+            }
             Some([a, b]) => verdict += &format!(", {a} to {b}"),
             None => {}
         }

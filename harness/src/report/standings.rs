@@ -68,7 +68,8 @@ fn block_table(block: &Block, names: &[String]) -> String {
         ]
         .concat()
     };
-    let mut header = vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", "elo", "95% interval", ""];
+    let mut header =
+        vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", "elo", "95% interval", ""];
     let mut rows: Vec<_> = block.standings.iter().map(row).collect();
     if !block.has_accuracy() {
         header.remove(7);

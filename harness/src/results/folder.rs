@@ -99,11 +99,18 @@ impl Folder {
 
     /// Copies a game out to scratch space, and returns that folder, unless its copy is gone or changed.
     pub fn restore_game(&self, game: &CourseGame, host: &Host) -> Result<Option<PathBuf>> {
-        let copy = BotCopy { program: Program::Python { file: game.file.clone() }, folder: Some(game.copy.clone()) };
+        let copy =
+            BotCopy { program: Program::Python { file: game.file.clone() }, folder: Some(game.copy.clone()) };
         Ok(self.restore_from(GAMES, &copy, "", host)?.map(|restored| restored.folder))
     }
 
-    fn restore_from(&self, place: &str, copy: &BotCopy, options: &str, host: &Host) -> Result<Option<BuiltBot>> {
+    fn restore_from(
+        &self,
+        place: &str,
+        copy: &BotCopy,
+        options: &str,
+        host: &Host,
+    ) -> Result<Option<BuiltBot>> {
         let bot = BuiltBot {
             program: copy.program.clone(),
             options: options.to_owned(),

@@ -11,7 +11,8 @@ use crate::games::{Seed, Spec};
 use crate::system::Protection;
 use crate::text::quoted;
 use crate::tournament::{
-    GameId, GameRef, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS, Shard, names,
+    GameId, GameRef, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS,
+    Shard, names,
 };
 
 /// The tournament that a results folder holds. It is written before any game, and a resumed run

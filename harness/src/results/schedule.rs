@@ -43,7 +43,8 @@ impl Manifest {
             .field(&setup.label)
             .field(setup.spec.to_string())
             .field(limits.map(u32::to_le_bytes).as_flattened());
-        let conditions = setup.spec.course_game().into_iter().fold(conditions, |digest, game| digest.field(&game.hash));
+        let conditions =
+            setup.spec.course_game().into_iter().fold(conditions, |digest, game| digest.field(&game.hash));
         let bots: Vec<_> = self.bots.iter().map(|(name, bot)| (name.as_str(), bot)).collect();
         let identity = |(name, bot): &(&str, &BotRecord)| {
             Digest::new("umatobi entrant").field(name).field(&bot.hash).field(&bot.options).finish()

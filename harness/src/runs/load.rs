@@ -20,7 +20,12 @@ use crate::tournament::{CourseSource, GameSource, Limits};
 const COMMON_KEYS: [&str; 3] = ["opening", "deal", "max_plies"];
 
 /// `secret` is a file that the game's copy must not include.
-pub fn load_game(source: &GameSource, secret: Option<&Path>, limits: Limits, session: &Session) -> Result<Spec> {
+pub fn load_game(
+    source: &GameSource,
+    secret: Option<&Path>,
+    limits: Limits,
+    session: &Session,
+) -> Result<Spec> {
     match source {
         GameSource::Builtin(spec) => Ok(spec.clone()),
         GameSource::Course(source) => Ok(load_course_game(source, secret, limits, Effort::QUICK, session)?.0),
@@ -37,10 +42,17 @@ pub(super) fn load_course_game(
 ) -> Result<(Spec, Vec<Playout>)> {
     let name = &source.name;
     let announce = || session.console.note(&format!("Building the game {}. {BUILD_NOTE}", quoted(name)));
-    let builder = Builder { host: &session.host, allowance: limits.for_build(), for_debugger: false, announce: &announce };
+    let builder = Builder {
+        host: &session.host,
+        allowance: limits.for_build(),
+        for_debugger: false,
+        announce: &announce,
+    };
     let place = if source.place.is_empty() { String::new() } else { format!("\n --> {}", source.place) };
     let built = build_game(&source.path, secret, &builder).map_err(|error| match error {
-        Error::Bot(error) => Error::input(format!("the game {} cannot be loaded: {error}{place}", quoted(name))),
+        Error::Bot(error) => {
+            Error::input(format!("the game {} cannot be loaded: {error}{place}", quoted(name)))
+        }
         other => other,
     })?;
     let code = game_code(name, &built.folder, &built.file, &session.host)?;
@@ -49,16 +61,26 @@ pub(super) fn load_course_game(
     let wrong = |message: String| Error::input(message + &place);
     let keys: Vec<&str> = description.settings.iter().map(|(key, _)| key.as_str()).collect();
     if let Some(key) = keys.iter().find(|key| COMMON_KEYS.contains(key) || !is_key(key)) {
-        return Err(wrong(format!("the game {} cannot have a setting named {}; rename it", quoted(name), quoted(key))));
+        return Err(wrong(format!(
+            "the game {} cannot have a setting named {}; rename it",
+            quoted(name),
+            quoted(key)
+        )));
     }
     let given = split_settings(name, &source.settings, &[&keys[..], &COMMON_KEYS].concat()).map_err(wrong)?;
     let typed = |key: &str| given.iter().find(|(given, _)| *given == key).map(|(_, value)| *value);
     let settings = description.settings.iter().map(|(key, default)| setting(key, default, typed(key)));
     let settings = settings.collect::<Result<Vec<_>, _>>().map_err(wrong)?;
-    let max_plies = typed("max_plies").map(|text| whole_number("max_plies", text, MAX_PLIES)).transpose().map_err(wrong)?;
+    let max_plies = typed("max_plies")
+        .map(|text| whole_number("max_plies", text, MAX_PLIES))
+        .transpose()
+        .map_err(wrong)?;
     let last_ply = max_plies.unwrap_or(CourseGame::DEFAULT_MAX_PLIES);
-    let opening = typed("opening").map_or(Ok(0), |text| whole_number("opening", text, 0..=last_ply - 1)).map_err(wrong)?;
-    let deal = typed("deal").map(|text| whole_number("deal", text, 0..=u64::MAX)).transpose().map_err(wrong)?;
+    let opening = typed("opening")
+        .map_or(Ok(0), |text| whole_number("opening", text, 0..=last_ply - 1))
+        .map_err(wrong)?;
+    let deal =
+        typed("deal").map(|text| whole_number("deal", text, 0..=u64::MAX)).transpose().map_err(wrong)?;
     let traits = process.configure(settings.iter().map(|setting| (&setting.name, &setting.value)))?;
 
     let mut game = CourseGame {
@@ -77,7 +99,9 @@ pub(super) fn load_course_game(
         ..CourseGame::default()
     };
     let advance = |games| session.console.advance(games);
-    let findings = session.stage("Checking the game", effort.random_games as u64, || check(&game, effort, max_plies.is_some(), &advance))?;
+    let findings = session.stage("Checking the game", effort.random_games as u64, || {
+        check(&game, effort, max_plies.is_some(), &advance)
+    })?;
     game.has_named_moves = findings.has_named_moves;
     game.longest = findings.playouts.iter().map(|playout| playout.positions.len() as u32).fold(1, u32::max);
     Ok((Spec::of_course_game(game, opening, deal), findings.playouts))
@@ -92,11 +116,16 @@ fn setting(name: &str, default: &Value, typed: Option<&str>) -> Result<Setting, 
     let value = match typed.map(str::trim) {
         None => default.clone(),
         Some(text) if default.is_string() => text.into(),
-        Some(text) => text.parse::<i64>().map_err(|_| format!("{name} must be a whole number, not {}", quoted(text)))?.into(),
+        Some(text) => text
+            .parse::<i64>()
+            .map_err(|_| format!("{name} must be a whole number, not {}", quoted(text)))?
+            .into(),
     };
     let is_plain = |text: &str| text.len() <= 1000 && !text.contains(',') && excerpt(text, 1000) == text;
     if !value.is_i64() && !value.as_str().is_some_and(is_plain) {
-        return Err(format!("{name} must be a whole number of 64 bits, or at most 1,000 bytes of text without a comma or line break"));
+        return Err(format!(
+            "{name} must be a whole number of 64 bits, or at most 1,000 bytes of text without a comma or line break"
+        ));
     }
     Ok(Setting { name: name.to_owned(), value, default: default.clone() })
 }
@@ -107,7 +136,9 @@ pub fn restore_games(results: &Results, session: &Session) -> Result<()> {
     for game in games.filter(|game| game.code.get().is_none()) {
         let name = quoted(&game.name);
         if session.host.sandbox() && !session.host.probe()?.is_complete() {
-            return Err(Error::input(format!("the folder's game {name} runs only in a full sandbox, which this system lacks, or with `replay --no-sandbox`")));
+            return Err(Error::input(format!(
+                "the folder's game {name} runs only in a full sandbox, which this system lacks, or with `replay --no-sandbox`"
+            )));
         }
         let folder = results.folder.restore_game(game, &session.host)?.ok_or_else(|| {
             Error::input(format!("the copy of the game {name} under games/ is missing or changed; run the tournament again to restore it"))

@@ -66,7 +66,12 @@ pub fn merge(paths: &[PathBuf], out: &Path, for_excel: bool, session: &Session) 
 
 /// Stores the first intact copy of a course's game, and returns the spec that names that copy. Shards
 /// on different machines may have built different libraries from one source.
-fn copy_game(label: &str, shards: &[(Manifest, Folder)], target: &LockedFolder, session: &Session) -> Result<Spec> {
+fn copy_game(
+    label: &str,
+    shards: &[(Manifest, Folder)],
+    target: &LockedFolder,
+    session: &Session,
+) -> Result<Spec> {
     for (shard, folder) in shards {
         let spec = &shard.games[label];
         if let Some(game) = spec.course_game()
@@ -75,7 +80,10 @@ fn copy_game(label: &str, shards: &[(Manifest, Folder)], target: &LockedFolder, 
             return target.store_game(game, &copy).map(|_| spec.clone());
         }
     }
-    Err(Error::input(format!("no shard has an intact copy of the game of {}; run one of them again", quoted(label))))
+    Err(Error::input(format!(
+        "no shard has an intact copy of the game of {}; run one of them again",
+        quoted(label)
+    )))
 }
 
 fn first_difference(a: &Manifest, b: &Manifest) -> Option<String> {

@@ -8,8 +8,8 @@ use super::session::Console;
 use super::solve::legal_move;
 use crate::error::Result;
 use crate::games::{Ply, Position, Round};
-use crate::text::excerpt;
 use crate::report::game::{described, drawing, drawing_after, move_line, result};
+use crate::text::excerpt;
 
 pub struct Person<'a> {
     pub round: &'a Round,
@@ -89,8 +89,10 @@ impl Person<'_> {
     }
 
     fn help(&self, position: &dyn Position) -> String {
-        let moves = (1..=position.status().move_count)
-            .map(|choice| format!("{:>6}  {}", position.name(choice), position.describe(choice)).trim_end().to_owned() + "\n");
+        let moves = (1..=position.status().move_count).map(|choice| {
+            format!("{:>6}  {}", position.name(choice), position.describe(choice)).trim_end().to_owned()
+                + "\n"
+        });
         format!(
             "{}\n{}  hint  shows the best move\n  undo  takes your last move back\n  quit  leaves the game\n",
             self.how_to_play,

@@ -12,7 +12,12 @@ use crate::report::{derive, page, standings};
 use crate::results::{Folder, Results};
 
 /// Derives a folder's files, and prints its standings. `loaded` are its games, if they are running already.
-pub fn publish(path: &Path, for_excel: bool, loaded: Option<&BTreeMap<String, Spec>>, session: &Session) -> Result<()> {
+pub fn publish(
+    path: &Path,
+    for_excel: bool,
+    loaded: Option<&BTreeMap<String, Spec>>,
+    session: &Session,
+) -> Result<()> {
     let console = session.console;
     // The journal is read under the lock, so that whoever writes last has seen the most games.
     let lock = Folder::open(path)?.lock_reports()?;
@@ -26,8 +31,11 @@ pub fn publish(path: &Path, for_excel: bool, loaded: Option<&BTreeMap<String, Sp
     }
     let summary = session.stage("Writing", results.played(), || {
         let summary = derive(&results, path, for_excel, session.jobs, &|games| console.advance(games))?;
-        files::replace(&path.join(page::FILE), page::results(&results, &summary, &|cause| console.warn_undrawn(cause))?.as_bytes())
-            .map(|()| summary)
+        files::replace(
+            &path.join(page::FILE),
+            page::results(&results, &summary, &|cause| console.warn_undrawn(cause))?.as_bytes(),
+        )
+        .map(|()| summary)
     })?;
     results.folder.mark_partial(summary.partial().as_deref())?;
     drop(lock);

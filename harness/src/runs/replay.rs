@@ -132,7 +132,8 @@ pub fn from_file(
     if id.names[0] == id.names[1] {
         return Err(Error::input("a bot never meets itself; copy an id from games.csv"));
     }
-    let spec = load_game(&tournament.games[&id.label], tournament.file.as_deref(), tournament.limits, session)?;
+    let spec =
+        load_game(&tournament.games[&id.label], tournament.file.as_deref(), tournament.limits, session)?;
     let setup = GameSetup::new(&id.label, &spec, seed, tournament.limits);
     let sources = id.names.each_ref().map(|name| &tournament.bots[name]);
     let stand_ins =

@@ -47,7 +47,9 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     let folder = LockedFolder::new(out)?;
     let earlier = folder.earlier.as_ref();
     let logs = Logs::new(&folder);
-    let load = |(label, game): (&String, _)| Ok((label.clone(), load_game(game, tournament.file.as_deref(), tournament.limits, session)?));
+    let load = |(label, game): (&String, _)| {
+        Ok((label.clone(), load_game(game, tournament.file.as_deref(), tournament.limits, session)?))
+    };
     let games = tournament.games.iter().map(load).collect::<Result<_>>()?;
     let copies =
         copy_all(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;

@@ -17,7 +17,8 @@ pub fn solve(setup: &GameSetup, round: u32, after: &str, as_table: bool, as_csv:
     let mut position = round.position.clone();
     // The name of a move may hold a comma.
     let has_commas = position.names().is_some_and(|names| names.iter().any(|name| name.contains(',')));
-    let words = after.split(|c: char| c.is_whitespace() || c == ',' && !has_commas).filter(|word| !word.is_empty());
+    let words =
+        after.split(|c: char| c.is_whitespace() || c == ',' && !has_commas).filter(|word| !word.is_empty());
     for (number, word) in (1..).zip(words) {
         let choice = legal_move(&*position, word)
             .map_err(|cause| Error::input(format!("move {number} of --after: {cause}")))?;
@@ -44,14 +45,17 @@ pub(super) fn legal_move(position: &dyn Position, typed: &str) -> Result<Move, S
         None => typed.parse().ok().filter(|&choice| status.is_legal(choice)),
         Some(names) => {
             // Letter case counts only where two moves differ by nothing else.
-            let alike: Vec<_> = (1..).zip(names).filter(|(_, name)| name.eq_ignore_ascii_case(typed)).collect();
+            let alike: Vec<_> =
+                (1..).zip(names).filter(|(_, name)| name.eq_ignore_ascii_case(typed)).collect();
             alike.iter().find(|(_, name)| alike.len() == 1 || *name == typed).map(|&(choice, _)| choice)
         }
     };
     choice.ok_or_else(|| match (status.move_count, position.names()) {
         (0, _) => format!("{} comes after the end of the game; remove it", quoted(typed)),
         (1, _) => format!("{} is not a legal move; the only one is {}", quoted(typed), position.name(1)),
-        (_, Some(names)) => format!("{} is not a legal move; they are {}", quoted(typed), excerpt(&names.join(" "), 300)),
+        (_, Some(names)) => {
+            format!("{} is not a legal move; they are {}", quoted(typed), excerpt(&names.join(" "), 300))
+        }
         (count, None) => format!("{} is not a legal move; they are 1 to {count}", quoted(typed)),
     })
 }

@@ -104,7 +104,8 @@ impl Launch {
     /// Starts a process that inherits the pipes to and from its companion, under the same numbers.
     pub fn start_with(&self, host: &Host, companion: Option<Process>) -> Result<Process> {
         let mut inherited = Vec::new();
-        for pipe in companion.iter().flat_map(|companion| [companion.input.as_fd(), companion.output.as_fd()]) {
+        for pipe in companion.iter().flat_map(|companion| [companion.input.as_fd(), companion.output.as_fd()])
+        {
             // Other workers that start meanwhile inherit them too, but close them before any bot runs.
             fcntl_setfd(pipe, FdFlags::empty()).or_cannot("set up a pipe")?;
             inherited.push(pipe.as_raw_fd());
@@ -140,7 +141,13 @@ impl Launch {
             Role::Build => policy.write.push(self.folder.clone()),
         }
         let policy = (host.sandbox() && self.debugger.is_none()).then_some(policy);
-        Settings { role: self.role, policy, program: self.program.clone(), inherited: inherited.to_vec(), is_shared: self.is_shared }
+        Settings {
+            role: self.role,
+            policy,
+            program: self.program.clone(),
+            inherited: inherited.to_vec(),
+            is_shared: self.is_shared,
+        }
     }
 
     fn spawn(&self, host: &Host) -> Result<Process> {
@@ -178,7 +185,16 @@ impl Launch {
         }
         let child = ChildGuard { reaper: Arc::clone(&host.reaper), child, pid, on_terminal };
         let clock = platform::Clock::of(pid).or_cannot("read a process's clock")?;
-        Ok(Process { input, output, log, child, clock, protection: Protection::default(), scratch, companion: None })
+        Ok(Process {
+            input,
+            output,
+            log,
+            child,
+            clock,
+            protection: Protection::default(),
+            scratch,
+            companion: None,
+        })
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
+use super::game_source::GameSource;
 use super::source::locate;
 use super::{
     BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin, ROUNDS, Tournament,
     Value, names,
 };
-use super::game_source::GameSource;
 use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::text::{folded, grouped, keyword, quoted, unknown};
@@ -71,7 +71,10 @@ pub fn read_games(section: &Value) -> Result<BTreeMap<String, GameSource>> {
 }
 
 /// Every bot may read the game's folder, so no bot's source may lie in there.
-fn keep_bots_out_of_games(games: &BTreeMap<String, GameSource>, bots: &BTreeMap<String, BotSource>) -> Result<()> {
+fn keep_bots_out_of_games(
+    games: &BTreeMap<String, GameSource>,
+    bots: &BTreeMap<String, BotSource>,
+) -> Result<()> {
     for game in games.values() {
         let GameSource::Course(game) = game else { continue };
         let is_inside = |bot: &&BotSource| match &bot.origin {
@@ -80,7 +83,9 @@ fn keep_bots_out_of_games(games: &BTreeMap<String, GameSource>, bots: &BTreeMap<
         };
         if let Some(bot) = bots.values().find(is_inside) {
             let (name, place) = (quoted(&game.name), &bot.place);
-            return Err(Error::input(format!("this bot lies in the folder of the game {name}, which every bot may read; move it out\n --> {place}")));
+            return Err(Error::input(format!(
+                "this bot lies in the folder of the game {name}, which every bot may read; move it out\n --> {place}"
+            )));
         }
     }
     Ok(())

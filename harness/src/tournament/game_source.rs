@@ -38,14 +38,24 @@ impl GameSource {
         }
         let game = game.trim();
         let is_bare = !game.contains(['/', '\\', '.']);
-        let path = locate(game, base).map_err(|error| match is_bare && !base.join(format!("{game}.py")).exists() {
-            true => unknown("game", game, Spec::builtin_names()) + "; for a game of your own, give its path",
-            false => error,
+        let path = locate(game, base).map_err(|error| {
+            match is_bare && !base.join(format!("{game}.py")).exists() {
+                true => {
+                    unknown("game", game, Spec::builtin_names()) + "; for a game of your own, give its path"
+                }
+                false => error,
+            }
         })?;
         let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
         GameSource::check_name(&name)?;
-        Ok(GameSource::Course(CourseSource { name, path, typed_path: game.into(), settings: settings.into(), place }))
+        Ok(GameSource::Course(CourseSource {
+            name,
+            path,
+            typed_path: game.into(),
+            settings: settings.into(),
+            place,
+        }))
     }
 
     /// A game's name is its label outside a tournament file, and stands before the colon of a spec.
@@ -54,9 +64,13 @@ impl GameSource {
             return Err(format!("{} is the name of a built-in game; give yours another", quoted(name)));
         }
         if name.contains(':') {
-            return Err(format!("the name {} holds a colon, which starts a game's settings; choose another", quoted(name)));
+            return Err(format!(
+                "the name {} holds a colon, which starts a game's settings; choose another",
+                quoted(name)
+            ));
         }
-        names::check_label(name).map_err(|error| format!("a game is labelled by its file's name, and {error}"))
+        names::check_label(name)
+            .map_err(|error| format!("a game is labelled by its file's name, and {error}"))
     }
 }
 

@@ -47,7 +47,7 @@ function mistakeCard([place, move]) {
     {},
     html("a", { href: gameAddress(game, number) }, `Move ${number} of round ${game.round}`),
     html("span", { class: "faint" }, " in ", shortName(game.label), ", against ", player(game, 1 - ply.seat)),
-    html("p", {}, `It played ${ply.move} (${ply.words}): ${ply.criticism}.`),
+    html("p", {}, `It played ${ply.move}${ply.words && ` (${ply.words})`}: ${ply.criticism}.`),
   );
 }
 

@@ -55,13 +55,36 @@ drawings.leapfrog = ({ at, number, ply, rules }) => {
 
 drawings.stones = ({ at, number, rules }) => {
   const { row } = at(0);
-  const scores = at(number).scores.map((score, seat) => html("span", {}, badge(seat), score));
   const gone = (number) => row.length - at(number).row.length;
-  return [html("p", { class: "scores" }, scores), track(row, gone, number, rules.max_take)];
+  return [scoreLine(at(number).scores), track(row, gone, number, rules.max_take)];
 };
 
 drawings.count = ({ at, number, rules }) =>
   track(range(1, rules.target + 1), (number) => at(number).said, number, rules.max_say, "fatal");
+
+/** A course's own game gives a grid or a text, and perhaps scores. It gives nothing if it cannot run. */
+function drawOwnGame({ at, number, ply }) {
+  const { grid, text, scores } = at(number);
+  if (!grid && text === undefined) return faint("The game could not run when this page was made, so there are no drawings.");
+  return [scores && scoreLine(scores), grid ? gridTable(grid, ply && (at(number - 1).grid ?? []), ply?.seat) : html("pre", {}, text)];
+}
+
+/** Marks the cells that differ from those in `before`, in the colour of the seat that moved. */
+function gridTable(grid, before, seat) {
+  // A row is a string if each of its cells is one character.
+  const [rows, oldRows] = [grid, before].map((rows) => rows?.map((row) => [...row]));
+  const columns = Math.max(...rows.map((row) => row.length));
+  const widest = Math.max(...rows.flat().map((cell) => [...cell].length));
+  const drawCell = (cell, row, column) => {
+    const isChanged = oldRows && oldRows[row]?.[column] !== cell;
+    const kind = isChanged ? `changed seat${seat}` : cell === "" ? "absent" : cell === "." ? "faint" : "";
+    return html("td", { class: kind }, html("bdi", {}, cell));
+  };
+  const style = `--cells:${Math.max(columns, rows.length)};--letters:${Math.max(2, widest)}`;
+  return html("table", { class: "grid", style }, rows.map((cells, row) => html("tr", {}, cells.map((cell, column) => drawCell(cell, row, column)))));
+}
+
+const scoreLine = (scores) => html("p", { class: "scores" }, scores.map((score, seat) => html("span", {}, badge(seat), score)));
 
 /** Things that the players use up from the front. `gone` says how many after so many plies. */
 function track(things, gone, number, reach, lastClass = "") {

@@ -8,9 +8,10 @@ function viewer(game, firstShown, onStep = () => {}) {
   const last = game.plies.length;
   const plies = [undefined, ...range(1, last + 1).map((number) => plyOf(game, number))];
   const leads = plies.map((ply) => (ply ?? game).lead);
-  const drawing = drawings[game.label.game];
-  const at = drawing && positionsOf(game);
-  const hasPoints = Boolean(at?.(0).scores);
+  const drawing = game.label.own ? drawOwnGame : drawings[game.label.game];
+  const at = positionsOf(game);
+  const hasPoints = !game.label.own && Boolean(at(0).scores);
+  const isSolved = game.lead !== null;
   let [number, timer] = [0, null];
 
   const board = html("div", { class: "board" });
@@ -39,17 +40,19 @@ function viewer(game, firstShown, onStep = () => {}) {
       slider,
       counter,
     ),
-    graph.root,
+    isSolved && graph.root,
     moves,
-    faint("The graph shows who wins with perfect play from each position. ✓ best move, ✗ mistake. Keys: ← → Home End."),
+    faint(isSolved && "The graph shows who wins with perfect play from each position. ✓ best move, ✗ mistake. ", "Keys: ← → Home End."),
   );
 
   function show(wanted) {
     number = clamp(wanted, 0, last);
     const ply = plies[number];
-    replace(board, drawing ? drawing({ at, number, ply, rules: game.label.rules }) : html("pre", {}, positionText(game, number)));
-    replace(caption, ply ? describe(game, ply) : html("p", {}, "The start. ", badge(0), "moves first."),
-      number === last ? conclude(game) : faint(forecast(leads[number], hasPoints)));
+    const firstSeat = plies[1]?.seat ?? null;
+    const opening = html("p", {}, "The start. ", firstSeat !== null && [badge(firstSeat), "moves first."]);
+    replace(board, drawing({ at, number, ply, rules: game.label.rules }));
+    replace(caption, ply ? describe(game, ply, isSolved) : opening,
+      number === last ? conclude(game) : leads[number] !== null && faint(forecast(leads[number], hasPoints)));
     [slider.value, counter.value] = [number, `${number} / ${last}`];
     graph.point(number);
     showMoves();
@@ -61,7 +64,7 @@ function viewer(game, firstShown, onStep = () => {}) {
       const { seat, move, criticism, decision, opening } = plies[target];
       const [kind, sign] = opening ? ["faint", ""] : criticism ? ["bad", " ✗"] : decision ? ["good", " ✓"] : ["", ""];
       const attributes = { class: kind, tabindex: -1, "aria-current": target === number && "step", title: `Move ${target}` };
-      return html("button", { ...attributes, onclick: () => step(target) }, `${letter(seat)}: ${move}${sign}`);
+      return html("button", { ...attributes, onclick: () => step(target) }, seat !== null && `${letter(seat)}: `, html("bdi", {}, move), sign);
     };
     // The button that has the focus is about to go, and the keys must keep working.
     if (moves.contains(document.activeElement)) root.focus({ preventScroll: true });
@@ -107,14 +110,15 @@ document.addEventListener("keydown", (event) => {
   target?.dispatchEvent(new CustomEvent("steer", { detail: event }));
 });
 
-function describe(game, { seat, move, words, opening, decision, criticism }) {
-  const who = opening ? "The opening" : player(game, seat);
+function describe(game, { seat, move, words, opening, decision, criticism }, isSolved) {
+  const who = seat === null ? "The mover" : [badge(seat), opening ? "The opening" : player(game, seat)];
   const mark = () => {
     if (opening) return faint("Opening moves are drawn at random, and are not marked.");
     if (criticism) return html("p", { class: "bad" }, html("b", {}, "✗ Mistake: "), criticism, ".");
-    return decision ? html("p", { class: "good" }, "✓ No move is better.") : faint("All moves here are worth the same.");
+    if (decision) return html("p", { class: "good" }, "✓ No move is better.");
+    return isSolved && faint("All moves here are worth the same.");
   };
-  return [html("p", {}, badge(seat), who, ` plays ${move}: ${words}.`), mark()];
+  return [html("p", {}, who, " plays ", html("bdi", {}, move), words && `: ${words}`, "."), mark()];
 }
 
 function forecast(lead, hasPoints) {

@@ -138,7 +138,12 @@ fn mark<G: BuiltinGame>(
 
 #[inline]
 fn status(game: &impl Game) -> Status {
-    Status { to_move: game.to_move(), move_count: game.move_count(), outcome: game.outcome(), is_cut_off: false }
+    Status {
+        to_move: game.to_move(),
+        move_count: game.move_count(),
+        outcome: game.outcome(),
+        is_cut_off: false,
+    }
 }
 
 struct BuiltinBoards<'a, G: BuiltinGame> {

@@ -34,18 +34,31 @@ pub struct CourseBoards<'a> {
 impl<'a> CourseBoards<'a> {
     pub fn new(game: &'a Arc<CourseGame>, dealing: Dealing) -> Result<Self> {
         let process = game.borrow()?;
-        Ok(CourseBoards { game, dealing, process, statuses: Vec::new(), names: Vec::new(), prefetches: false, view: None })
+        Ok(CourseBoards {
+            game,
+            dealing,
+            process,
+            statuses: Vec::new(),
+            names: Vec::new(),
+            prefetches: false,
+            view: None,
+        })
     }
 
     /// Puts these boards at the start of their deals.
     fn start(&mut self, boards: &[usize], deals: &[u64]) -> Result<()> {
         self.view = None;
         boards.iter().for_each(|&board| self.process.start(board, deals[board]));
-        let statuses = self.process.run(|reply| boards.iter().map(|_| reply.status()).collect::<Result<Vec<_>, _>>())?;
+        let statuses =
+            self.process.run(|reply| boards.iter().map(|_| reply.status()).collect::<Result<Vec<_>, _>>())?;
         self.statuses.extend(&statuses[..deals.len() - self.statuses.len()]);
         for (&board, status) in boards.iter().zip(statuses) {
             if status.outcome.is_some() {
-                return Err(self.process.fault(board, "winner", "is over before the first move; return no winner while the game goes on"));
+                return Err(self.process.fault(
+                    board,
+                    "winner",
+                    "is over before the first move; return no winner while the game goes on",
+                ));
             }
             self.statuses[board] = status;
             self.names[board].clear();
@@ -76,7 +89,9 @@ impl<'a> CourseBoards<'a> {
             }
         }
         let (opening, name) = (self.dealing.opening, quoted(&self.game.name));
-        Err(Error::input(format!("opening={opening} ended the game {name} a thousand times in a row; make it shorter")))
+        Err(Error::input(format!(
+            "opening={opening} ended the game {name} a thousand times in a row; make it shorter"
+        )))
     }
 }
 

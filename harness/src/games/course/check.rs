@@ -36,10 +36,16 @@ pub struct Findings {
 }
 
 /// With `may_not_end`, a game that random play never finishes is accepted.
-pub fn check(game: &CourseGame, effort: Effort, may_not_end: bool, advance: &dyn Fn(u64)) -> Result<Findings> {
+pub fn check(
+    game: &CourseGame,
+    effort: Effort,
+    may_not_end: bool,
+    advance: &dyn Fn(u64),
+) -> Result<Findings> {
     let mut process = game.start(true)?;
     let has_named_moves = compare(game, &mut process, effort.compared_plies)?;
-    let lines: Vec<Line> = (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
+    let lines: Vec<Line> =
+        (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
     let playouts = playouts(&mut process, &lines, game.max_plies, advance)?;
     if !may_not_end && playouts.iter().all(|playout| playout.outcome.is_none()) {
         let plies = grouped(game.max_plies.into());
@@ -64,7 +70,8 @@ fn compare(game: &CourseGame, process: &mut GameProcess, plies: usize) -> Result
     let code = game.code()?;
     let mut launch = code.launch.clone();
     launch.environment.push(("PYTHONHASHSEED", "1".into()));
-    let twin_code = Code { launch, name: code.name.clone(), file: code.file.clone(), host: Arc::clone(&code.host) };
+    let twin_code =
+        Code { launch, name: code.name.clone(), file: code.file.clone(), host: Arc::clone(&code.host) };
     let mut twin = game.start_from(&Arc::new(twin_code), true)?;
 
     let mut bits = testing::bits(0);
@@ -82,7 +89,7 @@ fn compare(game: &CourseGame, process: &mut GameProcess, plies: usize) -> Result
             Some((status, before)) => {
                 let choice = 1 + random.below(status.move_count);
                 let tried = play(process, 1, choice)?;
-                if process.view(0, true)? != before {
+                if comparable(process.view(0, true)?) != before {
                     let message = "changes a position in place; let `after` leave its position as it is, and copy any list before changing it";
                     return Err(process.fault(0, "after", message));
                 }
@@ -94,11 +101,19 @@ fn compare(game: &CourseGame, process: &mut GameProcess, plies: usize) -> Result
             let (method, message) = describe_difference(&own.1, &other.1, is_start);
             return Err(process.fault(0, method, message));
         }
-        if own.1.has_named_moves.is_some_and(|are_names| are_names != *has_named_moves.get_or_insert(are_names)) {
+        if own
+            .1
+            .has_named_moves
+            .is_some_and(|are_names| are_names != *has_named_moves.get_or_insert(are_names))
+        {
             return Err(process.fault(0, "legal_moves", MIXED));
         }
         if own.0.outcome.is_some() && process.line(0).is_some_and(|line| line.moves.is_empty()) {
-            return Err(process.fault(0, "winner", "is over before the first move; return no winner while the game goes on"));
+            return Err(process.fault(
+                0,
+                "winner",
+                "is over before the first move; return no winner while the game goes on",
+            ));
         }
         process.ask(wire::ESTIMATE, 0);
         process.run(|reply| reply.estimate())?;
@@ -107,24 +122,33 @@ fn compare(game: &CourseGame, process: &mut GameProcess, plies: usize) -> Result
     Ok(has_named_moves.unwrap_or_default())
 }
 
+/// The text of a position may list a set in any order, and no result depends on it.
+fn comparable(view: View) -> View {
+    View { drawing: String::new(), ..view }
+}
+
 fn start(process: &mut GameProcess, slot: usize, deal: u64) -> Result<(Status, View)> {
     process.start(slot, deal);
     process.ask_view(slot, true);
-    process.run(|reply| Ok((reply.status()?, reply.view(true)?)))
+    process.run(|reply| Ok((reply.status()?, comparable(reply.view(true)?))))
 }
 
 /// Plays a move from slot 0 into this slot.
 fn play(process: &mut GameProcess, slot: usize, choice: u32) -> Result<(Status, View)> {
     process.after(slot, 0, choice);
     process.ask_view(slot, true);
-    process.run(|reply| Ok((reply.played()?.0, reply.view(true)?)))
+    process.run(|reply| Ok((reply.played()?.0, comparable(reply.view(true)?))))
 }
 
 /// Names the method and the fault, given two views of what should be one position.
 fn describe_difference(one: &View, other: &View, is_start: bool) -> (&'static str, &'static str) {
-    let [moves, other_moves] = [one, other].map(|view| view.moves.iter().collect::<std::collections::BTreeSet<_>>());
+    let [moves, other_moves] =
+        [one, other].map(|view| view.moves.iter().collect::<std::collections::BTreeSet<_>>());
     if one.moves != other.moves && moves == other_moves {
-        return ("legal_moves", "lists its moves in an order that varies; sort them, and do not take them from a set or a hash map");
+        return (
+            "legal_moves",
+            "lists its moves in an order that varies; sort them, and do not take them from a set or a hash map",
+        );
     }
     let method = match (one.json == other.json, moves == other_moves) {
         (true, false) => "legal_moves",
@@ -134,7 +158,10 @@ fn describe_difference(one: &View, other: &View, is_start: bool) -> (&'static st
         (false, _) if is_start => "start",
         (false, _) => "after",
     };
-    (method, "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given")
+    (
+        method,
+        "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given",
+    )
 }
 
 /// Whether games that the first seat won end with clearly lower estimates than those that it lost.
@@ -145,6 +172,9 @@ fn favours_the_loser(playouts: &[Playout]) -> bool {
         games.map(|playout| playout.estimate).collect::<Vec<_>>()
     });
     let pairs = (won.len() * lost.len()) as f64;
-    let reversed: f64 = won.iter().flat_map(|won| lost.iter().map(move |lost| f64::from(won < lost) - f64::from(won > lost))).sum();
+    let reversed: f64 = won
+        .iter()
+        .flat_map(|won| lost.iter().map(move |lost| f64::from(won < lost) - f64::from(won > lost)))
+        .sum();
     reversed > 0.6 * pairs && reversed > 3.0 * (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt()
 }

@@ -35,7 +35,12 @@ fn reach(process: &mut GameProcess, slot: usize, line: &Line) -> Result<Status> 
 
 /// Plays a random game of at most `most_plies` from each line, in the slots from 0, and checks on the
 /// way that equal positions agree in everything. `advance` is told of each finished game.
-pub fn playouts(process: &mut GameProcess, lines: &[Line], most_plies: u32, advance: &dyn Fn(u64)) -> Result<Vec<Playout>> {
+pub fn playouts(
+    process: &mut GameProcess,
+    lines: &[Line],
+    most_plies: u32,
+    advance: &dyn Fn(u64),
+) -> Result<Vec<Playout>> {
     let mut bits = testing::bits(1);
     let mut random = Random::new(&mut bits);
     let mut seen: HashMap<u32, (Status, u32)> = HashMap::new();
@@ -47,19 +52,28 @@ pub fn playouts(process: &mut GameProcess, lines: &[Line], most_plies: u32, adva
         }
         let mut positions = vec![Vec::new(); lines.len()];
         for _ in 0..most_plies {
-            let slots: Vec<usize> = (0..lines.len()).filter(|&slot| statuses[slot].outcome.is_none()).collect();
+            let slots: Vec<usize> =
+                (0..lines.len()).filter(|&slot| statuses[slot].outcome.is_none()).collect();
             for &slot in &slots {
                 process.after(slot, slot, 1 + random.below(statuses[slot].move_count));
                 process.ask(wire::IDENTIFY, slot);
                 process.ask_text(slot, Text::Moves);
             }
             let results = process.run(|reply| {
-                let result = |_| Ok((reply.played()?.0, reply.identity()?, crc32fast::hash(reply.moves()?.0.join(" ").as_bytes())));
+                let result = |_| {
+                    Ok((
+                        reply.played()?.0,
+                        reply.identity()?,
+                        crc32fast::hash(reply.moves()?.0.join(" ").as_bytes()),
+                    ))
+                };
                 slots.iter().map(result).collect::<Result<Vec<_>, _>>()
             })?;
             for (&slot, (status, identity, moves)) in slots.iter().zip(results) {
                 let (earlier, earlier_moves) = *seen.entry(identity).or_insert((status, moves));
-                if (earlier.outcome, earlier_moves) != (status.outcome, moves) || status.outcome.is_none() && earlier != status {
+                if (earlier.outcome, earlier_moves) != (status.outcome, moves)
+                    || status.outcome.is_none() && earlier != status
+                {
                     return Err(process.fault(slot, "__eq__", UNEQUAL));
                 }
                 statuses[slot] = status;
@@ -67,8 +81,13 @@ pub fn playouts(process: &mut GameProcess, lines: &[Line], most_plies: u32, adva
             }
         }
         (0..lines.len()).for_each(|slot| process.ask(wire::ESTIMATE, slot));
-        let estimates = process.run(|reply| lines.iter().map(|_| reply.estimate()).collect::<Result<Vec<_>, _>>())?;
-        let playout = |((status, estimate), positions): ((Status, _), _)| Playout { outcome: status.outcome, estimate, positions };
+        let estimates =
+            process.run(|reply| lines.iter().map(|_| reply.estimate()).collect::<Result<Vec<_>, _>>())?;
+        let playout = |((status, estimate), positions): ((Status, _), _)| Playout {
+            outcome: status.outcome,
+            estimate,
+            positions,
+        };
         all.extend(statuses.into_iter().zip(estimates).zip(positions).map(playout));
         advance(lines.len() as u64);
     }
@@ -79,9 +98,20 @@ const UNEQUAL: &str = "takes two positions for equal that differ in who is to mo
                        let every field that matters count in comparing them";
 
 /// Counts the sequences of exactly 1, 2, … `depth` moves from the end of a line.
-pub fn count_sequences(game: &CourseGame, line: &Line, depth: usize, advance: &dyn Fn(u64)) -> Result<Vec<u64>> {
+pub fn count_sequences(
+    game: &CourseGame,
+    line: &Line,
+    depth: usize,
+    advance: &dyn Fn(u64),
+) -> Result<Vec<u64>> {
     /// Adds the sequences from these positions, which are in the slots from `first` on.
-    fn count(process: &mut GameProcess, first: usize, statuses: &[Status], counts: &mut [u64], advance: &dyn Fn(u64)) -> Result<()> {
+    fn count(
+        process: &mut GameProcess,
+        first: usize,
+        statuses: &[Status],
+        counts: &mut [u64],
+        advance: &dyn Fn(u64),
+    ) -> Result<()> {
         let Some((own, deeper)) = counts.split_first_mut() else { return Ok(()) };
         *own += statuses.iter().map(|status| u64::from(status.move_count)).sum::<u64>();
         advance(statuses.len() as u64);
@@ -89,13 +119,19 @@ pub fn count_sequences(game: &CourseGame, line: &Line, depth: usize, advance: &d
             return Ok(());
         }
         let next = first + statuses.len();
-        let mut moves = (first..).zip(statuses).flat_map(|(slot, status)| (1..=status.move_count).map(move |choice| (slot, choice)));
+        let mut moves = (first..)
+            .zip(statuses)
+            .flat_map(|(slot, status)| (1..=status.move_count).map(move |choice| (slot, choice)));
         loop {
-            let batch = (next..).zip(moves.by_ref().take(BATCH)).map(|(slot, (from, choice))| process.after(slot, from, choice)).count();
+            let batch = (next..)
+                .zip(moves.by_ref().take(BATCH))
+                .map(|(slot, (from, choice))| process.after(slot, from, choice))
+                .count();
             if batch == 0 {
                 return Ok(());
             }
-            let children = process.run(|reply| (0..batch).map(|_| Ok(reply.played()?.0)).collect::<Result<Vec<_>, _>>())?;
+            let children = process
+                .run(|reply| (0..batch).map(|_| Ok(reply.played()?.0)).collect::<Result<Vec<_>, _>>())?;
             count(process, next, &children, deeper, advance)?;
         }
     }
@@ -142,10 +178,17 @@ fn graph(game: &CourseGame, line: &Line, most: usize, advance: &dyn Fn(u64)) -> 
             }
             parents.push(parent);
         }
-        let children = process.run(|reply| slots.iter().map(|_| Ok((reply.played()?.0, reply.identity()?))).collect::<Result<Vec<_>, _>>())?;
+        let children = process.run(|reply| {
+            slots.iter().map(|_| Ok((reply.played()?.0, reply.identity()?))).collect::<Result<Vec<_>, _>>()
+        })?;
         for (slot, (status, child)) in slots.into_iter().zip(children) {
             match graph.statuses.get(child as usize) {
-                Some(&earlier) if earlier == status || earlier.outcome.is_some() && earlier.outcome == status.outcome => free_slots.push(slot),
+                Some(&earlier)
+                    if earlier == status
+                        || earlier.outcome.is_some() && earlier.outcome == status.outcome =>
+                {
+                    free_slots.push(slot)
+                }
                 None if child as usize == graph.statuses.len() => {
                     graph.statuses.push(status);
                     waiting.push_back(slot);
@@ -173,7 +216,9 @@ pub fn within_budget(game: &CourseGame, line: &Line, advance: &dyn Fn(u64)) -> R
     let mut process = game.start(true)?;
     let mut games = 300;
     while games * game.longest as usize <= budget / 10 {
-        if least_positions(&playouts(&mut process, &vec![line.clone(); games], game.max_plies, advance)?) > budget as u64 {
+        if least_positions(&playouts(&mut process, &vec![line.clone(); games], game.max_plies, advance)?)
+            > budget as u64
+        {
             return Ok(None);
         }
         games *= 3;

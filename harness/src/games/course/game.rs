@@ -75,7 +75,9 @@ impl CourseGame {
     }
 
     pub fn code(&self) -> Result<&Arc<Code>> {
-        self.code.get().ok_or_else(|| Error::input(format!("the game {} cannot run here", quoted(&self.name))))
+        self.code
+            .get()
+            .ok_or_else(|| Error::input(format!("the game {} cannot run here", quoted(&self.name))))
     }
 
     /// Starts a new process with the game loaded and configured.

@@ -23,12 +23,22 @@ pub struct CoursePosition {
 
 impl CoursePosition {
     /// Makes the position in a slot from what the game said about it, which must agree with itself.
-    pub fn new(game: &Arc<CourseGame>, process: &mut GameProcess, slot: usize, status: Status, view: View) -> Result<Self> {
+    pub fn new(
+        game: &Arc<CourseGame>,
+        process: &mut GameProcess,
+        slot: usize,
+        status: Status,
+        view: View,
+    ) -> Result<Self> {
         if view.has_named_moves.is_some_and(|are_names| are_names != game.has_named_moves) {
             return Err(process.fault(slot, "legal_moves", MIXED));
         }
         if !status.is_cut_off && view.moves.len() != status.move_count as usize {
-            return Err(process.fault(slot, "legal_moves", "lists other moves when it is asked again; make them depend on the position alone"));
+            return Err(process.fault(
+                slot,
+                "legal_moves",
+                "lists other moves when it is asked again; make them depend on the position alone",
+            ));
         }
         let line = process.line(slot).cloned().unwrap_or_default();
         Ok(CoursePosition { game: Arc::clone(game), line, status, view })
@@ -38,7 +48,8 @@ impl CoursePosition {
     pub fn at(game: &Arc<CourseGame>, line: &Line) -> Result<Self> {
         let mut process = game.borrow()?;
         // Games are followed move by move, so slot 0 mostly holds the position before this one.
-        let held = process.line(0).filter(|held| held.deal == line.deal && line.moves.starts_with(&held.moves));
+        let held =
+            process.line(0).filter(|held| held.deal == line.deal && line.moves.starts_with(&held.moves));
         let known = held.map(|held| held.moves.len()).filter(|&known| known < line.moves.len());
         if known.is_none() {
             process.start(0, line.deal);

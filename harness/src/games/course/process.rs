@@ -75,7 +75,10 @@ impl GameProcess {
         Ok((process, description))
     }
 
-    pub fn configure<'a>(&mut self, settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Result<Traits> {
+    pub fn configure<'a>(
+        &mut self,
+        settings: impl Iterator<Item = (&'a String, &'a Value)>,
+    ) -> Result<Traits> {
         self.settings = serde_json::to_vec(&settings.collect::<Vec<_>>()).map_err(Error::machine)?;
         self.exchange_json(wire::CONFIGURE, &self.settings.clone())
     }
@@ -154,7 +157,9 @@ impl GameProcess {
     /// Sends the operations, and lets `read` take their results in order.
     pub(super) fn run<T>(&mut self, read: impl FnOnce(&mut Reply) -> Result<T, Failure>) -> Result<T> {
         let mut body = Vec::with_capacity(16 * self.operations.len());
-        self.operations.iter().for_each(|words| body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened()));
+        self.operations
+            .iter()
+            .for_each(|words| body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened()));
         let answer = if body.is_empty() { Vec::new() } else { self.exchange(wire::RUN, &body)? };
         let result = read(&mut Reply::new(&answer)).map_err(|failure| self.fail(failure))?;
         self.operations.clear();
@@ -169,9 +174,12 @@ impl GameProcess {
     fn exchange(&mut self, kind: u8, body: &[u8]) -> Result<Vec<u8>> {
         let request = [&[kind][..], &(body.len() as u32).to_le_bytes(), body].concat();
         let allowance = TIME_PER_REQUEST + TIME_PER_OPERATION * self.operations.len() as u32;
-        let limits = ReplyLimits { allowance: Some(allowance), memory: MEMORY, is_final: false, opponent: None };
+        let limits =
+            ReplyLimits { allowance: Some(allowance), memory: MEMORY, is_final: false, opponent: None };
         let length = |bytes: &[u8]| Some(5 + u32::from_le_bytes(*bytes.get(1..)?.first_chunk()?) as usize);
-        let is_complete = |bytes: &[u8]| length(bytes).is_some_and(|length| length <= bytes.len() || length > LONGEST_REPLY);
+        let is_complete = |bytes: &[u8]| {
+            length(bytes).is_some_and(|length| length <= bytes.len() || length > LONGEST_REPLY)
+        };
         let exit = catch_bot_error(self.monitor.exchange(&request, limits, is_complete))?;
         let printed = self.monitor.take_printed();
         let received = &mut self.monitor.received;
@@ -189,7 +197,9 @@ impl GameProcess {
             Ok(Some(Exit::Signal(libc::SIGKILL))) => {
                 self.has_failed = true;
                 let name = quoted(&self.code.name);
-                return Err(Error::machine(format!("the game {name} was killed from outside; if memory is short, lower --jobs")));
+                return Err(Error::machine(format!(
+                    "the game {name} was killed from outside; if memory is short, lower --jobs"
+                )));
             }
             Ok(Some(Exit::Signal(signal))) => format!("crashed with {}", signal_name(signal)),
             Ok(Some(Exit::Status(status))) => format!("exited with status {status}"),
@@ -198,13 +208,21 @@ impl GameProcess {
         // Nothing says which operation failed, so it is only known where all concern one slot.
         let is_one_slot = self.operations.iter().all(|words| words[1] == self.operations[0][1]);
         let operation = self.operations.len().checked_sub(1).filter(|_| is_one_slot);
-        let printed = if printed.is_empty() { printed } else { format!(", after printing: {}", tail(printed.trim(), 300)) };
+        let printed = if printed.is_empty() {
+            printed
+        } else {
+            format!(", after printing: {}", tail(printed.trim(), 300))
+        };
         Err(self.fail(Failure::new(operation, "", message + &printed)))
     }
 
     fn refusal(&mut self, message: &str) -> Error {
         self.has_failed = true;
-        Error::input(format!("the game {} refuses its settings: {}", quoted(&self.code.name), excerpt(message, 500)))
+        Error::input(format!(
+            "the game {} refuses its settings: {}",
+            quoted(&self.code.name),
+            excerpt(message, 500)
+        ))
     }
 
     /// Makes the error for a fault that the harness has found in a slot's position.
@@ -222,14 +240,19 @@ impl GameProcess {
         let place = place.map(|place| format!("\n --> {}", excerpt(place.trim_start_matches("./"), 200)));
         let scene = failure.operation.filter(|_| self.explains).and_then(|operation| self.scene(operation));
         let name = quoted(&self.code.name);
-        Error::input(format!("the game {name} is at fault, and no bot: it {message}{}{}", place.unwrap_or_default(), scene.unwrap_or_default()))
+        Error::input(format!(
+            "the game {name} is at fault, and no bot: it {message}{}{}",
+            place.unwrap_or_default(),
+            scene.unwrap_or_default()
+        ))
     }
 
     /// Says where an operation stood, by replaying its line in a new process.
     fn scene(&self, operation: usize) -> Option<String> {
         let &[code, slot, ..] = self.operations.get(operation)?;
         let Line { deal, moves } = self.lines.get(slot as usize)?;
-        let later = self.operations[operation + 1..].iter().filter(|words| words[..2] == [wire::AFTER, slot]).count();
+        let later =
+            self.operations[operation + 1..].iter().filter(|words| words[..2] == [wire::AFTER, slot]).count();
         let moves = &moves[..moves.len().checked_sub(later)?];
         let (failed_move, moves) = match moves.split_last() {
             Some((&last, before)) if code == wire::AFTER => (Some(last), before),
@@ -245,17 +268,24 @@ impl GameProcess {
         again.start(0, *deal);
         moves.iter().for_each(|&choice| again.after(0, 0, choice));
         again.ask_text(0, Text::Moves);
-        let (names, legal) = again.run(|reply| {
-            reply.status()?;
-            let names = moves.iter().map(|_| Ok(reply.played()?.1.to_owned())).collect::<Result<Vec<_>, _>>()?;
-            Ok((names.join(" "), reply.moves().map(|(names, _)| names).unwrap_or_default()))
-        }).ok()?;
+        let (names, legal) = again
+            .run(|reply| {
+                reply.status()?;
+                let names =
+                    moves.iter().map(|_| Ok(reply.played()?.1.to_owned())).collect::<Result<Vec<_>, _>>()?;
+                Ok((names.join(" "), reply.moves().map(|(names, _)| names).unwrap_or_default()))
+            })
+            .ok()?;
         again.ask_text(0, Text::Drawing);
         let drawing = again.run(|reply| Ok(printable_lines(reply.text()?))).unwrap_or_default();
         let drawing: String = drawing.lines().take(70).map(|line| format!("\n    {line:.200}")).collect();
         let name = failed_move.and_then(|choice| legal.get(choice as usize - 1));
         let doing = name.map(|name| format!("on playing {name} ")).unwrap_or_default();
-        let after = if names.is_empty() { "the start".to_owned() } else { format!("reached by `{names}` from the start") };
+        let after = if names.is_empty() {
+            "the start".to_owned()
+        } else {
+            format!("reached by `{names}` from the start")
+        };
         Some(format!("\nThat was {doing}in this position, {after} of deal={deal}:{drawing}"))
     }
 }
@@ -272,7 +302,8 @@ fn find_method(copy: &Path, inner: &Path, method: &str) -> Option<String> {
         }
         path.extension().filter(|extension| ["py", "rs"].iter().any(|source| extension == source))?;
         let text = std::fs::read_to_string(copy.join(&path)).ok()?;
-        let line = text.lines().position(|line| definitions.iter().any(|definition| line.contains(definition)))?;
+        let line =
+            text.lines().position(|line| definitions.iter().any(|definition| line.contains(definition)))?;
         Some(format!("{}:{}", path.display(), line + 1))
     })
 }

@@ -32,7 +32,11 @@ impl Failure {
     }
 
     pub(super) fn nonsense(operation: Option<usize>) -> Failure {
-        Failure::new(operation, "", "wrote something into its process's channel; print only to standard error")
+        Failure::new(
+            operation,
+            "",
+            "wrote something into its process's channel; print only to standard error",
+        )
     }
 
     pub(super) fn mixed(operation: Option<usize>) -> Failure {
@@ -81,10 +85,13 @@ impl<'a> Reply<'a> {
 
     #[inline]
     fn parse_status(&self, [seat, winner, low, high]: [u8; 4]) -> Result<Status, Failure> {
-        const OUTCOMES: [Option<Outcome>; 4] = [Some(Outcome::Win(Seat::First)), Some(Outcome::Win(Seat::Second)), Some(Outcome::Draw), None];
+        const OUTCOMES: [Option<Outcome>; 4] =
+            [Some(Outcome::Win(Seat::First)), Some(Outcome::Win(Seat::Second)), Some(Outcome::Draw), None];
         let move_count = u16::from_le_bytes([low, high]).into();
         match (Seat::BOTH.get(usize::from(seat)), OUTCOMES.get(usize::from(winner))) {
-            (Some(&to_move), Some(&outcome)) if outcome.is_some() == (move_count == 0) && move_count <= MOST_MOVES => {
+            (Some(&to_move), Some(&outcome))
+                if outcome.is_some() == (move_count == 0) && move_count <= MOST_MOVES =>
+            {
                 Ok(Status { to_move, move_count, outcome, is_cut_off: false })
             }
             _ => Err(Failure::nonsense(self.latest())),
@@ -108,7 +115,8 @@ impl<'a> Reply<'a> {
 
     #[inline]
     fn check_name(&self, name: &str) -> Result<(), Failure> {
-        let is_plain = (1..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_plain =
+            (1..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_valid = || {
             name.starts_with(char::is_alphanumeric)
                 && name.chars().count() <= LONGEST_NAME
@@ -118,7 +126,9 @@ impl<'a> Reply<'a> {
         if is_plain || is_valid() {
             return Ok(());
         }
-        let rule = format!("a name starts with a letter or digit, holds no blank, and has at most {LONGEST_NAME} characters");
+        let rule = format!(
+            "a name starts with a letter or digit, holds no blank, and has at most {LONGEST_NAME} characters"
+        );
         Err(self.wrong("legal_moves", format!("has a move named {}; {rule}", quoted(name))))
     }
 
@@ -134,28 +144,40 @@ impl<'a> Reply<'a> {
 
     /// Reads `Text::Moves`, and says whether they are names rather than numbers, if there are any.
     pub fn moves(&mut self) -> Result<(Vec<String>, Option<bool>), Failure> {
-        let moves: Vec<Value> = serde_json::from_str(self.text()?).map_err(|_| Failure::nonsense(self.latest()))?;
+        let moves: Vec<Value> =
+            serde_json::from_str(self.text()?).map_err(|_| Failure::nonsense(self.latest()))?;
         let are_names = moves.first().map(Value::is_string);
-        let name = |value: Value| match value {
+        let name = |value: Value| {
+            match value {
             Value::String(name) if are_names == Some(true) => self.check_name(&name).map(|()| name),
             Value::Number(number) if are_names == Some(false) && number.is_u64() => Ok(number.to_string()),
             Value::Number(_) if are_names == Some(false) => Err(self.wrong("legal_moves", "has a move that is no whole number from 0 to 2⁶⁴ − 1; number the moves otherwise, or name them".into())),
             _ => Err(Failure::mixed(self.latest())),
+        }
         };
         let names = moves.into_iter().map(name).collect::<Result<Vec<_>, _>>()?;
         let mut seen = HashSet::with_capacity(names.len());
         match names.iter().find(|name| !seen.insert(*name)) {
-            Some(name) => Err(self.wrong("legal_moves", format!("lists the move {} twice; list each once", quoted(name)))),
+            Some(name) => {
+                Err(self
+                    .wrong("legal_moves", format!("lists the move {} twice; list each once", quoted(name))))
+            }
             None => Ok((names, are_names)),
         }
     }
 
     fn grid(&mut self) -> Result<Option<Grid>, Failure> {
-        let grid: Option<Grid> = serde_json::from_str(self.limited_text()?).map_err(|_| Failure::nonsense(self.latest()))?;
-        let fits = |row: &Vec<String>| row.len() <= WIDEST_GRID && row.iter().all(|cell| cell.chars().count() <= WIDEST_CELL);
+        let grid: Option<Grid> =
+            serde_json::from_str(self.limited_text()?).map_err(|_| Failure::nonsense(self.latest()))?;
+        let fits = |row: &Vec<String>| {
+            row.len() <= WIDEST_GRID && row.iter().all(|cell| cell.chars().count() <= WIDEST_CELL)
+        };
         if grid.as_ref().is_some_and(|grid| grid.len() > WIDEST_GRID || !grid.iter().all(fits)) {
             let limit = format!("{WIDEST_GRID} rows of {WIDEST_GRID} cells of {WIDEST_CELL} characters");
-            return Err(self.wrong("grid", format!("has a grid past the limit of {limit}; make it smaller, or leave `grid` out")));
+            return Err(self.wrong(
+                "grid",
+                format!("has a grid past the limit of {limit}; make it smaller, or leave `grid` out"),
+            ));
         }
         Ok(grid)
     }
@@ -168,7 +190,8 @@ impl<'a> Reply<'a> {
             return Err(self.wrong("json", "describes a position with something that is not JSON".into()));
         }
         // A line break can only stand between JSON's values, and would end the protocol's line.
-        let mut view = View { moves, has_named_moves, json: json.replace(['\n', '\r'], " "), ..View::default() };
+        let mut view =
+            View { moves, has_named_moves, json: json.replace(['\n', '\r'], " "), ..View::default() };
         if with_picture {
             view.grid = self.grid()?;
             view.drawing = self.limited_text()?.to_owned();
@@ -184,7 +207,12 @@ impl<'a> Reply<'a> {
 
     pub fn estimate(&mut self) -> Result<f64, Failure> {
         let estimate = Some(f64::from_le_bytes(self.next()?)).filter(|estimate| estimate.is_finite());
-        estimate.ok_or_else(|| self.wrong("estimate", "gives an estimate that is not finite; return a large number instead".into()))
+        estimate.ok_or_else(|| {
+            self.wrong(
+                "estimate",
+                "gives an estimate that is not finite; return a large number instead".into(),
+            )
+        })
     }
 
     /// Reads the result of `IDENTIFY`.

@@ -32,8 +32,10 @@ impl CourseRules {
 impl Rules for CourseRules {
     fn round(&self, number: u32) -> Result<Round> {
         let deal = self.deal(number)?;
-        let start: Rc<dyn Position> = Rc::new(CoursePosition::at(&self.game, &Line { deal: deal.number(), moves: Vec::new() })?);
-        let position = if deal.opening.is_empty() { Rc::clone(&start) } else { start.after(&deal.opening)? };
+        let start: Rc<dyn Position> =
+            Rc::new(CoursePosition::at(&self.game, &Line { deal: deal.number(), moves: Vec::new() })?);
+        let position =
+            if deal.opening.is_empty() { Rc::clone(&start) } else { start.after(&deal.opening)? };
         Ok(Round { number, deal, start, position })
     }
 

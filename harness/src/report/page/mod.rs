@@ -15,7 +15,7 @@ pub use viewer::ViewerData;
 use self::facts::Facts;
 use self::figures::Figures;
 use self::standings::Table;
-use super::summary::Summary;
+use super::summary::{Block, Summary};
 use crate::error::{Context, Error, Result};
 use crate::games::Record;
 use crate::results::Results;
@@ -65,6 +65,8 @@ struct ResultsPage {
     shell: Shell,
     facts: Facts,
     tables: Vec<Table>,
+    /// A bot's view joins rows of all the tables, so all have this column or none has.
+    has_accuracy: bool,
 }
 
 /// `warn` is told why a game's drawings are left out, if they are.
@@ -74,7 +76,8 @@ pub fn results(results: &Results, summary: &Summary, warn: &dyn Fn(&Error)) -> R
     figures.sample.games.undrawn.values().for_each(warn);
     let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "router.js");
     let shell = Shell::new("Tournament results".into(), &figures, script)?;
-    render(&ResultsPage { shell, facts: Facts::new(&results.manifest, summary, &figures), tables })
+    let has_accuracy = summary.blocks.iter().any(Block::has_accuracy);
+    render(&ResultsPage { shell, facts: Facts::new(&results.manifest, summary, &figures), tables, has_accuracy })
 }
 
 #[derive(Template)]
@@ -86,7 +89,13 @@ struct GamePage<'a> {
 }
 
 /// A page for one game. `command` is how to replay it.
-pub fn game(setup: &GameSetup, id: &GameId, record: Record, command: String, warn: &dyn Fn(&Error)) -> Result<String> {
+pub fn game(
+    setup: &GameSetup,
+    id: &GameId,
+    record: Record,
+    command: String,
+    warn: &dyn Fn(&Error),
+) -> Result<String> {
     let mut games = ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup));
     games.add(0, id.round, [0, 1], record);
     games.undrawn.values().for_each(warn);

@@ -17,7 +17,6 @@ pub(super) struct Table {
     pub label: String,
     pub spec: String,
     pub rows: Vec<Row>,
-    pub has_accuracy: bool,
     pub notes: Vec<String>,
 }
 
@@ -70,7 +69,6 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
                 .get(&block.label)
                 .map_or("all games together".into(), |spec| excerpt(&spec.to_string(), 80)),
             rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
-            has_accuracy: block.has_accuracy(),
             notes,
         }
     };

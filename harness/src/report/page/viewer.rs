@@ -98,7 +98,8 @@ impl ViewerData {
 
     /// Adds a game between these bots, given by seat. Returns its place among the games.
     pub fn add(&mut self, label: usize, round: u32, bots: [usize; 2], record: Record) -> usize {
-        let drawn = self.undrawn.get(&label).cloned().map_or_else(|| self.drawn_plies(label, round, record), Err);
+        let drawn =
+            self.undrawn.get(&label).cloned().map_or_else(|| self.drawn_plies(label, round, record), Err);
         let (start, lead, plies) = drawn.unwrap_or_else(|error| {
             self.undrawn.insert(label, error);
             let nothing = self.text("{}".into());
@@ -108,16 +109,23 @@ impl ViewerData {
             self.bytes += 42 + 36 * (self.plies.len() - first);
             (nothing, None, (first..self.plies.len()).collect())
         });
-        let ending = (record.ending != Ending::Played).then(|| self.text(format!("({}): {}", record.ending, printable(record.detail))));
+        let ending = (record.ending != Ending::Played)
+            .then(|| self.text(format!("({}): {}", record.ending, printable(record.detail))));
         self.games.push((label, round, bots, start, lead, plies, winner_name(record.outcome), ending));
         self.games.len() - 1
     }
 
     /// Returns the text of the start, the lead there, and the game's plies.
-    fn drawn_plies(&mut self, label: usize, round: u32, record: Record) -> Result<(usize, Option<i32>, Vec<usize>)> {
+    fn drawn_plies(
+        &mut self,
+        label: usize,
+        round: u32,
+        record: Record,
+    ) -> Result<(usize, Option<i32>, Vec<usize>)> {
         let round = self.setups[label].rules.round(round)?;
         let start = picture(&*round.start, "");
-        let plies: Vec<usize> = round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
+        let plies: Vec<usize> =
+            round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
         // Every ply of a course's game is asked of its process, which takes far longer than it takes room.
         let work = if round.start.names().is_some() { 200 } else { round.deal.numbers.len() / 64 };
         self.bytes += 42 + plies.len() * (6 + work);

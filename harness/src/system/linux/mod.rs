@@ -62,7 +62,8 @@ pub fn allows_running(folder: &Path) -> bool {
 pub fn close_inherited(kept: &[i32]) {
     let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let numbers: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    for descriptor in numbers.into_iter().filter(|&descriptor| descriptor > 2 && !kept.contains(&descriptor)) {
+    for descriptor in numbers.into_iter().filter(|&descriptor| descriptor > 2 && !kept.contains(&descriptor))
+    {
         // SAFETY: this runs first in a new process, where nothing owns a descriptor above 2.
         unsafe { libc::close(descriptor) };
     }

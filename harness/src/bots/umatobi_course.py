@@ -1,0 +1,145 @@
+"""Loads a course's game, in Python or in Rust, for the referee's copy of it and for a Python bot's."""
+
+from __future__ import annotations
+
+import importlib.util
+import inspect
+import os
+import sys
+from contextlib import contextmanager
+
+import umatobi
+
+TYPE_CHECKING = False  # Importing `typing` would slow every start.
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from types import ModuleType
+    from typing import Any
+
+MODULE = "umatobi_game"
+
+
+class Fault(Exception):
+    """The game breaks a rule of the interface. The message follows "it", and ends in the remedy."""
+
+    def __init__(self, message: str, method: str = "", place: str = "") -> None:
+        super().__init__(message)
+        self.method = method
+        self.place = place
+
+
+@contextmanager
+def working_in(folder: str) -> Iterator[None]:
+    earlier = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(earlier)
+
+
+class PythonGame:
+    """A game's file, once it has been run. The game can open the files beside it by their plain names
+    while it loads and starts, whichever process it is in."""
+
+    def __init__(self, path: str) -> None:
+        self.folder, self.file = os.path.split(path)
+        with open(path, "rb") as source:
+            if b"\0" in source.read():
+                cause = "holds zero bytes, as UTF-16 without a byte-order mark does"
+                raise Fault(f"{cause}; save it as UTF-8", place=f"{self.file}:1")
+        # Only `game.py` may have helpers. A lone `chess.py` must not hide the package of that name.
+        if self.file == "game.py":
+            sys.path.insert(0, self.folder)
+        spec = importlib.util.spec_from_file_location(MODULE, path)
+        assert spec and spec.loader
+        self.module = sys.modules[MODULE] = importlib.util.module_from_spec(spec)
+        with working_in(self.folder):
+            spec.loader.exec_module(self.module)
+        self.game_class = self.find_class()
+
+    def find_class(self) -> type[umatobi.Game]:
+        classes = [value for value in vars(self.module).values() if isinstance(value, type)]
+        games = [cls for cls in dict.fromkeys(classes) if umatobi.Game in cls.__mro__[1:]]
+        # A class that another one extends only holds their shared code.
+        games = [cls for cls in games if not any(cls in other.__mro__[1:] for other in games)]
+        if not games:
+            likely = [self.place_of(cls) for cls in classes if hasattr(cls, "legal_moves")]
+            message = "has no game class; derive one from `umatobi.Game`, as in `class Mine(umatobi.Game):`"
+            raise Fault(message, place=likely[0] if likely else f"{self.file}:1")
+        if len(games) > 1:
+            names = " and ".join(f"`{cls.__name__}`" for cls in games)
+            message = f"has more than one game class, {names}; give each game a file of its own"
+            raise Fault(message, place=self.place_of(games[1]))
+        return games[0]
+
+    def place_of(self, cls: type) -> str:
+        try:
+            return f"{os.path.relpath(inspect.getfile(cls), self.folder)}:{inspect.getsourcelines(cls)[1]}"
+        except (OSError, TypeError):
+            return f"{self.file}:1"
+
+    def start(self, settings: dict[str, Any], random: umatobi.Random) -> umatobi.Game:
+        with working_in(self.folder):
+            return self.game_class.start(random, **settings)
+
+    def share_modules(self, bot_folder: str) -> None:
+        """Lets a bot import the game's modules, unless it has different files of the same names."""
+        if self.folder in sys.path:
+            sys.path.remove(self.folder)
+            sys.path.append(self.folder)
+        modules: dict[str, ModuleType] = {
+            name: module
+            for name, module in sys.modules.items()
+            if name != MODULE and (getattr(module, "__file__", None) or "").startswith(self.folder + os.sep)
+        }
+        name = self.file[:-3].replace("-", "_")
+        if name.isidentifier() and name not in sys.modules and not is_installed(name, self.folder):
+            modules[name] = sys.modules[name] = self.module
+        for name, module in modules.items():
+            own = os.path.join(bot_folder, name.partition(".")[0])
+            if os.path.isdir(own) or os.path.exists(own + ".py") and not is_copy(own + ".py", module):
+                del sys.modules[name]
+
+
+def is_installed(name: str, game_folder: str) -> bool:
+    spec = importlib.util.find_spec(name)
+    return spec is not None and not (spec.origin or "").startswith(game_folder + os.sep)
+
+
+def is_copy(path: str, module: ModuleType) -> bool:
+    import filecmp
+
+    return filecmp.cmp(path, module.__file__ or "", shallow=False)
+
+
+class Follower:
+    """Gives a bot the position of a turn, by playing the turn's history on the bot's copy of the game."""
+
+    def __init__(self, start: Callable[[int], umatobi.Game]) -> None:
+        self.start = start
+        self.deal: int | None = None
+        self.history: list[Any] = []
+
+    def __call__(self, turn: umatobi.Turn) -> umatobi.Game:
+        history = turn["history"]
+        if turn["deal"] != self.deal or history[: len(self.history)] != self.history:
+            self.position = self.start(turn["deal"])
+            self.deal = turn["deal"]
+            self.history = []
+        for move in history[len(self.history) :]:
+            self.position = self.position.after(move)
+            self.history.append(move)
+        return self.position
+
+
+def lend(path: str, settings: dict[str, Any]) -> None:
+    """Makes `umatobi.position` give positions of this game. It must run before the bot is loaded."""
+    if path.endswith(".py"):
+        game = PythonGame(path)
+        game.share_modules(os.getcwd())
+        umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
+    else:
+        from umatobi_library import Library
+
+        umatobi._follow = Follower(Library(path, settings).start)
