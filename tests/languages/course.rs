@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use umatobi_agents::Builtin;
 use umatobi_sdk::plugin::game_table;
 use umatobi_sdk::{
-    Agent, AnyGame, CustomGame, Game, Move, Outcome, Random, Seat, Setting, Settings, Setup, Turn, Typed, abi,
-    plugin_table, testing,
+    Agent, AnyGame, CustomGame, Game, Move, Outcome, Random, Seat, Setting, Settings, Setup, Turn, Typed,
+    abi, plugin_table, testing,
 };
 
 use super::plugin::{Bits, REPORTED, load, random, report};
@@ -107,7 +107,8 @@ fn json_text(what: u32) -> Value {
 #[test]
 fn a_game_describes_itself_and_says_whether_it_was_dealt() {
     let settings = json!([["coins", 9], ["fault", "none"]]);
-    let expected = json!({"type": std::any::type_name::<Pile>(), "about": "Take coins.", "settings": settings});
+    let expected =
+        json!({"type": std::any::type_name::<Pile>(), "about": "Take coins.", "settings": settings});
     assert_eq!(json_text(abi::text::DESCRIPTION), expected);
     assert_eq!(start(c"coins=9,fault=none", 0).1.flags, 0);
     assert_eq!(start(c"coins=0,fault=none", 0).1.flags, abi::DEALT);
@@ -184,7 +185,11 @@ static COUNTING_TABLE: abi::GameTable = {
         // SAFETY: the bot makes the same promises to both tables.
         unsafe { (TABLE.start)(settings, deal, status) }
     }
-    unsafe extern "C" fn after(position: *const c_void, choice: u32, status: *mut abi::Status) -> *mut c_void {
+    unsafe extern "C" fn after(
+        position: *const c_void,
+        choice: u32,
+        status: *mut abi::Status,
+    ) -> *mut c_void {
         count(1, 0);
         // SAFETY: as above.
         unsafe { (TABLE.after)(position, choice, status) }
@@ -255,7 +260,8 @@ impl Bot {
         let mut choice = 0;
         let choose = self.table.choose.unwrap();
         // SAFETY: `game` is null or this bot's own, and the rest outlives the call.
-        let status = unsafe { choose(self.prepared, &mut self.game, ptr::from_ref(&turn).cast(), &mut choice) };
+        let status =
+            unsafe { choose(self.prepared, &mut self.game, ptr::from_ref(&turn).cast(), &mut choice) };
         if status == abi::OK { Ok(choice) } else { Err(REPORTED.take()) }
     }
 

@@ -3,6 +3,7 @@
 //! A probe reads one question per line: the game's name, then its rules, its deal and a history,
 //! each as a length and that many numbers. It answers with a [`View`] in JSON.
 
+mod course;
 mod plugin;
 
 use std::collections::HashMap;

@@ -51,7 +51,7 @@ def to_move(position: umatobi.Game) -> int:
     if (type(seat) is int or whole(seat) is not None) and 0 <= seat <= 1:
         return seat
     remedy = "make it a field or a property that is umatobi.FIRST or umatobi.SECOND"
-    raise Fault(f"has {reprlib.repr(seat)} as `to_move`; {remedy}", "after")
+    raise Fault(f"has {reprlib.repr(seat)} as `to_move`; {remedy}", "to_move")
 
 
 def winner(value: object) -> int:

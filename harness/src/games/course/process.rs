@@ -202,7 +202,7 @@ impl GameProcess {
                 )));
             }
             Ok(Some(Exit::Signal(signal))) => format!("crashed with {}", signal_name(signal)),
-            Ok(Some(Exit::Status(status))) => format!("exited with status {status}"),
+            Ok(Some(Exit::Status(status))) => format!("exited with status {status}; a game must never exit"),
             Err(excess) => excess.reason,
         };
         // Nothing says which operation failed, so it is only known where all concern one slot.
@@ -237,12 +237,13 @@ impl GameProcess {
         let message = excerpt(&failure.message.replace(&scratch, ""), 1000);
         let place = Some(failure.place).filter(|place| !place.is_empty());
         let place = place.or_else(|| find_method(&self.code.launch.folder, Path::new(""), &failure.method));
-        let place = place.map(|place| format!("\n --> {}", excerpt(place.trim_start_matches("./"), 200)));
+        let place = place
+            .unwrap_or_else(|| if self.code.is_python() { &self.code.file } else { "src/lib.rs" }.into());
+        let place = excerpt(place.trim_start_matches("./"), 200);
         let scene = failure.operation.filter(|_| self.explains).and_then(|operation| self.scene(operation));
         let name = quoted(&self.code.name);
         Error::input(format!(
-            "the game {name} is at fault, and no bot: it {message}{}{}",
-            place.unwrap_or_default(),
+            "the game {name} is at fault, and no bot: it {message}\n --> {place}{}",
             scene.unwrap_or_default()
         ))
     }
@@ -294,6 +295,7 @@ impl GameProcess {
 fn find_method(copy: &Path, inner: &Path, method: &str) -> Option<String> {
     let definitions = match method {
         "__eq__" => vec!["def __eq__(".into(), "compare=False".into(), "fn eq(".into()],
+        "to_move" => vec!["def to_move(".into(), "to_move:".into(), "to_move =".into()],
         _ => vec![format!("def {method}("), format!("fn {method}(")],
     };
     sorted_names(&copy.join(inner)).ok()?.into_iter().map(|name| inner.join(name)).find_map(|path| {

@@ -77,7 +77,12 @@ pub fn results(results: &Results, summary: &Summary, warn: &dyn Fn(&Error)) -> R
     let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "router.js");
     let shell = Shell::new("Tournament results".into(), &figures, script)?;
     let has_accuracy = summary.blocks.iter().any(Block::has_accuracy);
-    render(&ResultsPage { shell, facts: Facts::new(&results.manifest, summary, &figures), tables, has_accuracy })
+    render(&ResultsPage {
+        shell,
+        facts: Facts::new(&results.manifest, summary, &figures),
+        tables,
+        has_accuracy,
+    })
 }
 
 #[derive(Template)]

@@ -1,0 +1,86 @@
+//! The game is part of the result.
+
+use std::fs;
+
+use rustix::process::Signal;
+
+use crate::support::processes::eventually;
+use crate::{AFTER, MOVES, PILE, TWO_RANDOM, WINNER, desk, pile_with, tournament};
+
+#[test]
+fn jobs_shards_and_a_kill_give_the_same_bytes() {
+    let desk = desk();
+    let bots = "python = 'bots/any_game.py'\nc = 'bots/any_game.c'\na = 'random'\nb = 'random'";
+    desk.write("t.toml", tournament(20, "games/kalah.py:opening=2", bots))
+        .ok("run t.toml --out one --jobs 1");
+    desk.ok("run t.toml --out four --jobs 4");
+    desk.ok("run t.toml --out first --shard 1/2");
+    desk.ok("run t.toml --out second --shard 2/2");
+    desk.ok("merge first second --out merged");
+
+    let run = desk.start("run t.toml --out killed --jobs 1");
+    let journal = desk.path("killed/journal/000001.games");
+    eventually("games are in the journal", || fs::metadata(&journal).is_ok_and(|file| file.len() > 100));
+    run.stop(Signal::KILL);
+    eventually("no process survives", || desk.processes().is_empty());
+    desk.ok("run t.toml --out killed").says("Playing the missing");
+
+    for other in ["four", "merged", "killed"] {
+        assert!(desk.tables(other) == desk.tables("one"), "{other}");
+    }
+}
+
+#[test]
+fn a_folder_needs_nothing_else_and_its_tables_not_even_the_game() {
+    let desk = desk();
+    desk.write("pile.py", PILE)
+        .write("t.toml", tournament(3, "pile.py", TWO_RANDOM))
+        .ok("run t.toml --out r");
+    let tables = desk.tables("r");
+    fs::remove_file(desk.path("pile.py")).unwrap();
+    desk.ok("replay r --all");
+    desk.ok("replay r g/1/a/b").prints("Pile(coins=0");
+
+    fs::remove_dir_all(desk.path("r/games")).unwrap();
+    fs::remove_file(desk.path("r/games.csv")).unwrap();
+    desk.ok("report r").says("is missing or changed");
+    assert_eq!(desk.tables("r"), tables);
+    desk.run("replay r --all").exits(2).says("is missing or changed");
+}
+
+#[test]
+fn a_moved_game_changes_nothing_and_an_edited_one_is_played_again() {
+    let desk = desk();
+    desk.write("pile.py", PILE)
+        .write("t.toml", tournament(3, "pile.py", TWO_RANDOM))
+        .ok("run t.toml --out r");
+    desk.write("elsewhere/pile.py", PILE).write("t.toml", tournament(3, "elsewhere/pile.py", TWO_RANDOM));
+    desk.ok("run t.toml --out r").says("Nothing to play");
+
+    desk.write("elsewhere/pile.py", pile_with(&[(WINNER, "return None if self.coins else umatobi.DRAW")]));
+    desk.run("run t.toml --out r").exits(2).says("--update");
+    desk.ok("run t.toml --out r --update");
+    assert_eq!(desk.column("r/games.csv", "winner"), ["draw"; 6]);
+}
+
+#[test]
+fn names_and_drawings_stay_text() {
+    let desk = desk();
+    let grid = format!("{WINNER}\n    def grid(self): return [['\\x1b[2J', '</b>', '<!--']]");
+    desk.write(
+        "pile.py",
+        pile_with(&[
+            ("Take one", "</script><script>alert(1)</script>\\x1b[2J Take one"),
+            (MOVES, "return ['a\",</script>', '1+1']"),
+            (AFTER, "return Pile(self.coins - 1, 1 - self.to_move)"),
+            (WINNER, &grid),
+        ]),
+    );
+    desk.write("t.toml", tournament(1, "pile.py:coins=2", "a = 'bots/any_game.py'\nb = 'bots/any_game.c'"));
+    desk.ok("run t.toml --out r");
+    assert_eq!(desk.column("r/games.csv", "moves"), ["1+1 a\",</script>"; 2]);
+    let page = desk.read("r/report.html");
+    assert!(!page.contains("<script>alert") && !page.contains(",</script>") && !page.contains("<!--"));
+    let shown = desk.ok("replay r g/1/a/b").out + &desk.ok("new bot --game pile.py --lang python").out;
+    assert!(shown.contains("[2J") && !shown.contains('\x1b'), "{shown}");
+}
