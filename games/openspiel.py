@@ -6,7 +6,6 @@ Separate the game's own parameters with semicolons, as in `game=hex(num_rows=5;n
 from __future__ import annotations
 
 import pyspiel  # type: ignore[import-not-found]  # It comes with `pip install open_spiel`.
-
 import umatobi
 
 
@@ -26,7 +25,9 @@ class OpenSpiel(umatobi.Game):
             and kind.chance_mode == pyspiel.GameType.ChanceMode.DETERMINISTIC
             and kind.information == pyspiel.GameType.Information.PERFECT_INFORMATION
         ):
-            raise ValueError(f"{game} is not for two players who take turns, with no chance and nothing hidden")
+            raise ValueError(
+                f"{game} is not for two players who take turns, with no chance and nothing hidden"
+            )
         return cls(loaded.new_initial_state())
 
     @property

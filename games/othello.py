@@ -45,7 +45,9 @@ class Othello(umatobi.Game):
         return cls(size, "".join([*margin, "OX".center(size, "."), "XO".center(size, "."), *margin]))
 
     def legal_moves(self) -> list[str]:
-        return [name for cell, name in enumerate(names(self.size)) if self.flips(cell, self.to_move)] or ["pass"]
+        return [name for cell, name in enumerate(names(self.size)) if self.flips(cell, self.to_move)] or [
+            "pass"
+        ]
 
     def after(self, move: str) -> Othello:
         cells = list(self.cells)

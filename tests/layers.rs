@@ -68,7 +68,8 @@ fn no_module_imports_from_one_below_it() {
 
     let sources = sources();
     let mut checked = 0;
-    for (module, code) in &sources {
+    // A unit test may start the whole program.
+    for (module, code) in sources.iter().filter(|(module, _)| !module.iter().any(|part| part == "tests")) {
         let own = place(&module[0]);
         for name in names_after("crate::", code) {
             assert!(place(name) <= own, "{} imports `{name}`", module.join("::"));

@@ -68,7 +68,10 @@ fn the_published_row_of_stones_is_solved() {
 
 #[test]
 fn worths_and_choices_match_in_every_position() {
-    fn answers<G: Solvable>(spec: &Spec, history: &[Move]) -> (Vec<i32>, Move, Move) {
+    fn answers<G: Solvable>(spec: &Spec, history: &[Move]) -> (Vec<i32>, Move, Move)
+    where
+        Greedy: umatobi_sdk::Agent<G>,
+    {
         let (start, position): (G, G) = (spec.after(&[]), spec.after(history));
         let mut perfect: DpOptimal<G> = testing::set_up(&start, "").unwrap();
         let worths = Solver::new(&start).worths(&position).collect();

@@ -8,7 +8,8 @@ import umatobi
 
 
 def choose(turn: umatobi.Turn) -> str:
-    position: umatobi.Game = umatobi.position(turn)
+    position = umatobi.position(turn)
+    assert isinstance(position, umatobi.Game)
     size = turn["rules"]["size"]
     last = chr(ord("a") + size - 1)
     corners = {"a1", f"a{size}", f"{last}1", f"{last}{size}"}

@@ -28,12 +28,19 @@
 
 /* ---- Positions ------------------------------------------------------------------------- */
 
+#ifdef __cplusplus
+typedef enum umatobi_game : unsigned {
+#else
 typedef enum umatobi_game {
+#endif
     UMATOBI_LEAPFROG = 1,
     UMATOBI_STONES = 2,
-    UMATOBI_COUNT = 4,
-    UMATOBI_ANY_GAME = 8 /* Whichever game a course brings. A bot plays it only if `.games` lists it. */
+    UMATOBI_COUNT = 4
 } umatobi_game;
+
+/* Whichever game a course brings. A bot plays it only if `.games` lists it. It stands outside the
+ * enum, so that a `switch` over the three built-in games is complete without it. */
+#define UMATOBI_ANY_GAME ((umatobi_game)8)
 
 /* The two seats, and the other answers of umatobi_winner. The opponent of `seat` is `1 - seat`. */
 enum { UMATOBI_FIRST = 0, UMATOBI_SECOND = 1, UMATOBI_DRAW = 2, UMATOBI_UNFINISHED = -1 };
@@ -69,6 +76,7 @@ typedef struct umatobi_position {
         struct {
             const char *name;     /* Such as "othello". */
             const char *settings; /* Every setting, as in "size=6,rule=misere". */
+            int max_plies; /* The referee calls the game a draw once its history is this long. */
             struct umatobi_node_ *node_;
             uint64_t turn_;
             int move_count_, winner_;
@@ -140,6 +148,7 @@ typedef struct umatobi_turn {
     uint32_t (*random_)(void *stream);
     void *stream_;
     uint64_t test_seed_;
+    int bank_ms; /* What is left of this game's time bank, on which a move that passes move_ms draws. */
 } umatobi_turn;
 
 /* The bot's random stream follows from the tournament's seed. A bot that takes all its chances
@@ -281,12 +290,13 @@ typedef struct {
     umatobi_abi_setup_ base;
     const umatobi_abi_game_ *game;
     const char *settings;
+    uint32_t max_plies;
 } umatobi_abi_course_setup_;
 
 typedef struct {
     umatobi_abi_turn_ base;
-    uint32_t seat, move_count;
-} umatobi_abi_course_turn_;
+    uint32_t seat, move_count, bank_ms;
+} umatobi_abi_full_turn_;
 
 /* ---- Failing --------------------------------------------------------------------------- */
 
@@ -351,7 +361,7 @@ typedef struct {
 typedef struct {
     const umatobi_abi_game_ *table;
     uint64_t turns; /* How many have begun or ended, which tells a position of an earlier turn. */
-    const umatobi_abi_course_turn_ *turn;
+    const umatobi_abi_full_turn_ *turn;
     umatobi_followed_ *followed;
     umatobi_node_ root;   /* The turn's own position. Its handle is that of `followed`. */
     umatobi_node_ *nodes; /* All others, to be freed when the turn ends. */
@@ -376,7 +386,7 @@ static inline void umatobi_check_call_(bool succeeded, const char *place) {
 /* Plays the moves that the bot's copy has not seen yet, and returns its handle. */
 static inline void *umatobi_follow_(const umatobi_position *root, const char *place) {
     const umatobi_abi_game_ *table = umatobi_course_.table;
-    const umatobi_abi_course_turn_ *turn = umatobi_course_.turn;
+    const umatobi_abi_full_turn_ *turn = umatobi_course_.turn;
     umatobi_followed_ *followed = umatobi_course_.followed;
     umatobi_abi_status_ status = {turn->seat, turn->move_count, UMATOBI_UNFINISHED, 0};
     if (!followed->handle) {
@@ -552,7 +562,7 @@ static inline uint64_t umatobi_hash_(const umatobi_position *position, const cha
 
 /* Makes `position` the turn's own, without running the game's rules. */
 static inline void umatobi_begin_turn_(umatobi_position *position, umatobi_followed_ *followed,
-                                       const umatobi_abi_course_turn_ *turn) {
+                                       const umatobi_abi_full_turn_ *turn) {
     umatobi_course_.turn = turn;
     umatobi_course_.followed = followed;
     position->to_move = (int)turn->seat;
@@ -610,7 +620,7 @@ static inline umatobi_position umatobi_count(int target, int max_say) {
 static inline int umatobi_min_(int a, int b) { return a < b ? a : b; }
 
 static inline int umatobi_move_count(const umatobi_position *position) {
-    switch (position->game) {
+    switch ((int)position->game) {
     case UMATOBI_LEAPFROG:
         return position->leapfrog.leader < position->leapfrog.length ? position->leapfrog.pieces : 0;
     case UMATOBI_STONES:
@@ -681,7 +691,7 @@ static inline int umatobi_sum_(const umatobi_position *position, int move, const
 
 static inline void umatobi_play_(umatobi_position *position, int move, const char *place) {
     umatobi_check_move_(position, move, place);
-    switch (position->game) {
+    switch ((int)position->game) {
     case UMATOBI_LEAPFROG:
         umatobi_leap_(position, move, place);
         break;
@@ -768,6 +778,7 @@ static inline umatobi_position umatobi_join_course_(const umatobi_abi_course_set
     umatobi_position start = umatobi_blank_(UMATOBI_ANY_GAME);
     start.any.name = setup->base.game;
     start.any.settings = setup->settings;
+    start.any.max_plies = (int)setup->max_plies;
     start.any.winner_ = UMATOBI_UNFINISHED;
     return start;
 }
@@ -827,9 +838,10 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
     if (new_game) *game = umatobi_begin_(prepared, lent);
     umatobi_playing_ *playing = (umatobi_playing_ *)*game;
     int plies = (int)lent->history_length;
+    const umatobi_abi_full_turn_ *full = lent->size >= sizeof *full ? (const umatobi_abi_full_turn_ *)lent : NULL;
     bool is_course = playing->position.game == UMATOBI_ANY_GAME;
     if (is_course)
-        umatobi_begin_turn_(&playing->position, &playing->followed, (const umatobi_abi_course_turn_ *)lent);
+        umatobi_begin_turn_(&playing->position, &playing->followed, full);
     else
         while (playing->plies < plies) umatobi_play(&playing->position, lent->history[playing->plies++]);
 
@@ -844,6 +856,7 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
         .random_ = lent->random,
         .stream_ = lent->stream,
         .test_seed_ = 0,
+        .bank_ms = full ? (int)full->bank_ms : 0,
     };
     *move = prepared->bot->choose(&turn);
     if (is_course) umatobi_end_turn_();

@@ -402,7 +402,7 @@ class Count(Position):
 _follow: Callable[[Turn], Game] | None = None
 
 
-def position(turn: Turn) -> Any:
+def position(turn: Turn) -> Position | Any:
     """The position of a turn: a Leapfrog, a Stones, a Count, or the `Game` of a course."""
     if isinstance(turn["position"], Game):
         return turn["position"]
@@ -446,6 +446,7 @@ def turn(
         "history": list(history),
         "new_game": new_game,
         "seed": seed,
+        "bank_ms": 0,
     }
 
 

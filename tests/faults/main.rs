@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bank;
 mod builds;
 mod endings;
 mod fairness;

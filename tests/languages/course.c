@@ -2,7 +2,6 @@
 #include "umatobi.h"
 
 static const char *question;
-static umatobi_position kept;
 
 static const char *setup(const umatobi_setup *given) {
     question = given->options;
@@ -26,7 +25,6 @@ static int choose(umatobi_turn *turn) {
     const umatobi_position *position = &turn->position;
     if (is(question, "count")) return 10 * turn->seat + umatobi_move_count(position);
     if (is(question, "texts")) return check_texts(position);
-    if (is(question, "stale")) return turn->new_game ? (kept = *position, 1) : umatobi_score(&kept, 0);
 
     umatobi_position again = umatobi_after(position, 2), passed = umatobi_after(position, 1);
     if (is(question, "movers")) return 10 * again.to_move + passed.to_move;

@@ -3,15 +3,14 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::ffi::{CStr, c_void};
-use std::process::Command;
 use std::ptr;
 
 use serde_json::{Value, json};
 use umatobi_agents::Builtin;
 use umatobi_sdk::plugin::game_table;
 use umatobi_sdk::{
-    Agent, AnyGame, CustomGame, Game, Move, Outcome, Random, Seat, Setting, Settings, Setup, Turn, Typed,
-    abi, plugin_table, testing,
+    Agent, AnyGame, CustomGame, Game, Move, Outcome, Random, Seat, Setting, Settings, Turn, Typed, abi,
+    plugin_table, testing,
 };
 
 use super::plugin::{Bits, REPORTED, load, random, report};
@@ -228,7 +227,12 @@ impl Bot {
             rules_length: 0,
             report,
         };
-        let setup = abi::CourseSetup { base, game: &COUNTING_TABLE, settings: settings.as_ptr().cast() };
+        let setup = abi::CourseSetup {
+            base,
+            game: &COUNTING_TABLE,
+            settings: settings.as_ptr().cast(),
+            max_plies: 1000,
+        };
         let mut prepared = ptr::null_mut();
         // A Rust plugin sets the panic hook, which the other tests of this process need as it is.
         start(c"coins=1,fault=none", 0);
@@ -247,7 +251,7 @@ impl Bot {
     fn choose_among(&mut self, history: &[Move], seat: Seat, move_count: u32) -> Result<i64, String> {
         let deal = [DEAL as i32, (DEAL >> 32) as i32];
         let base = abi::Turn {
-            size: size_of::<abi::CourseTurn>() as u32,
+            size: size_of::<abi::FullTurn>() as u32,
             flags: 0,
             deal: deal.as_ptr(),
             history: history.as_ptr(),
@@ -256,7 +260,7 @@ impl Bot {
             random,
             stream: (&raw mut self.bits).cast(),
         };
-        let turn = abi::CourseTurn { base, seat: seat.index() as u32, move_count };
+        let turn = abi::FullTurn { base, seat: seat.index() as u32, move_count, bank_ms: 0 };
         let mut choice = 0;
         let choose = self.table.choose.unwrap();
         // SAFETY: `game` is null or this bot's own, and the rest outlives the call.
@@ -269,4 +273,54 @@ impl Bot {
         // SAFETY: `game` is this bot's, and is not used again.
         unsafe { self.table.finish.unwrap()(self.prepared, self.game) };
     }
+}
+
+#[test]
+fn a_c_bot_sees_all_that_the_game_knows_and_frees_what_it_made() {
+    let table = load("course.c");
+    // After `take2` and `take1` the second seat is to move, and the first has three coins.
+    let answers =
+        [(c"count", 12), (c"texts", 0), (c"movers", 10), (c"scores", 32), (c"estimate", 1), (c"hashes", 10)];
+    for (question, answer) in answers {
+        let mut bot = Bot::new(table, question);
+        assert_eq!(bot.choose(&[2, 1]), answer, "{question:?}");
+        bot.finish();
+    }
+    let (made, freed) = COUNTS.get();
+    assert!(made > 0 && made == freed);
+}
+
+#[test]
+fn a_bot_that_does_not_look_ahead_never_runs_the_game() {
+    let mut bot = Bot::new(Builtin::Random.table(), c"");
+    assert!((1..=2).contains(&bot.choose(&[1, 2, 1])));
+    assert_eq!(COUNTS.get(), (0, 0));
+}
+
+#[test]
+fn a_rust_bot_is_given_the_first_type_that_fits() {
+    #[derive(Clone, Default)]
+    struct Coins;
+    impl Agent<Typed<Pile>> for Coins {
+        fn choose(&mut self, turn: &mut Turn<Typed<Pile>>) -> Move {
+            turn.position().coins as Move
+        }
+    }
+    impl Agent<AnyGame> for Coins {
+        fn choose(&mut self, turn: &mut Turn<AnyGame>) -> Move {
+            turn.position().move_name(2).len() as Move
+        }
+    }
+    assert_eq!(Bot::new(plugin_table!(Coins: Typed<Pile>, AnyGame), c"").choose(&[2, 1]), 6);
+    let mut general = Bot::new(plugin_table!(Coins: AnyGame, Typed<Pile>), c"");
+    assert_eq!(general.choose(&[2, 1]), "take2".len() as i64);
+    assert!(
+        general
+            .choose_among(&[2, 1, 1], Seat::First, 7)
+            .unwrap_err()
+            .contains("not at the referee's position")
+    );
+
+    let released = plugin_table!(for<G> umatobi_agents::Random);
+    assert_eq!(Bot::set_up(released, c"coins=9,fault=none", c"").err(), Some(abi::UNSUPPORTED));
 }

@@ -14,21 +14,21 @@ use super::compile;
 
 const ROW: [i32; 6] = [1, 20, 300, 4000, 5, 6];
 
-thread_local!(static REPORTED: RefCell<String> = const { RefCell::new(String::new()) });
+thread_local!(pub(super) static REPORTED: RefCell<String> = const { RefCell::new(String::new()) });
 
-unsafe extern "C" fn report(_status: i32, message: *const u8, length: u32) {
+pub(super) unsafe extern "C" fn report(_status: i32, message: *const u8, length: u32) {
     // SAFETY: the bot lends `length` bytes for this call.
     REPORTED.set(String::from_utf8_lossy(unsafe { slice::from_raw_parts(message, length as usize) }).into());
 }
 
-type Bits = Box<dyn FnMut() -> u32>;
+pub(super) type Bits = Box<dyn FnMut() -> u32>;
 
-unsafe extern "C" fn random(stream: *mut c_void) -> u32 {
+pub(super) unsafe extern "C" fn random(stream: *mut c_void) -> u32 {
     // SAFETY: `Bot::choose` passes its own `Bits`.
     unsafe { (*stream.cast::<Bits>())() }
 }
 
-fn load(source: &str) -> abi::Plugin {
+pub(super) fn load(source: &str) -> abi::Plugin {
     let folder = TempDir::new().unwrap();
     // SAFETY: the library is one of the bots beside this file, and is never unloaded.
     unsafe {

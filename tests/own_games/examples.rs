@@ -64,8 +64,10 @@ fn every_example_is_played_by_bots_in_all_four_forms() {
     let games = ["tic-tac-toe.py", "othello.py:size=6", "kalah.py", "connect-four.py", "connect-four"];
     let games: String =
         games.iter().enumerate().map(|(n, game)| format!("g{n} = 'games/{game}'\n")).collect();
+    desk.ok("new rust --game games/kalah.py --lang rust");
+    desk.write("rust/src/lib.rs", include_str!("../bots/any_game.rs"));
     desk.write("program/bot.py", include_str!("../bots/last_move.py"));
-    let bots = "python = 'bots/any_game.py'\nrust = 'bots/any_game.rs'\nc = 'bots/any_game.c'\n\
+    let bots = "python = 'bots/any_game.py'\nrust = 'rust'\nc = 'bots/any_game.c'\n\
                 program = { command = ['python3', 'bot.py'], dir = 'program' }\nrandom = 'random'";
     desk.write("t.toml", format!("seed = 1\nrounds = 2\n[games]\n{games}[bots]\n{bots}"))
         .ok("run t.toml --out r");
@@ -80,11 +82,6 @@ fn every_example_is_played_by_bots_in_all_four_forms() {
         assert_eq!([moves("rust"), moves("c")], [moves("python"); 2]);
     }
     desk.ok("replay r --all");
-}
-
-#[test]
-fn a_check_counts_the_positions_of_a_small_game() {
-    desk().ok("game check games/tic-tac-toe.py").prints("5,478 positions").prints("[X]");
 }
 
 #[test]

@@ -123,14 +123,15 @@ fn a_game_can_neither_read_nor_write_outside_its_folder() {
     }
 }
 
-/// Random play almost never takes one coin twenty times in a row, so the checks at the start miss this.
+/// Random play almost never takes one coin twenty times in a row, and the game is too large to solve,
+/// so nothing meets this fault before the bots do.
 fn rare_fault() -> String {
     pile_with(&[
-        ("to_move: int = umatobi.FIRST", "to_move: int = umatobi.FIRST\n    ones: int = 0"),
-        ("coins=9", "coins=30"),
+        ("to_move: int = umatobi.FIRST", "to_move: int = umatobi.FIRST\n    past: str = ''"),
+        ("coins=9", "coins=60"),
         (
             AFTER,
-            "assert self.ones < 20, 'rare'\n        return Pile(self.coins - move, 1 - self.to_move, self.ones + 1 if move == 1 else 0)",
+            "assert self.past != '1' * 20\n        return Pile(self.coins - move, 1 - self.to_move, self.past + str(move))",
         ),
     ])
 }
@@ -142,9 +143,7 @@ fn a_fault_in_mid_run_stops_the_run_and_keeps_the_finished_games() {
     desk.write("t.toml", tournament(3, "pile.py", "a = 'random'\ny = 'one.py'\nz = 'one.py'"));
     let ran = desk.run("run t.toml --out r --jobs 1").exits(2).says("is at fault, and no bot");
     let ones = ["1"; 20].join(" ");
-    ran.says(&place(&rare_fault(), "assert"))
-        .says(&format!("`{ones}`"))
-        .says("Pile(coins=10, to_move=0, ones=20)");
+    ran.says(&place(&rare_fault(), "assert")).says(&format!("`{ones}`")).says("Pile(coins=40, to_move=0");
     desk.ok("report r");
     let endings = desk.column("r/games.csv", "ending");
     assert!(!endings.is_empty() && endings.iter().all(|ending| ending == "played"), "{endings:?}");
@@ -153,7 +152,7 @@ fn a_fault_in_mid_run_stops_the_run_and_keeps_the_finished_games() {
 #[test]
 fn a_fault_that_a_bot_meets_in_looking_ahead_is_not_its_own() {
     let desk = desk();
-    desk.write("pile.py", rare_fault());
+    desk.write("pile.py", rare_fault().replace("* 20", "* 10").replace("coins=60", "coins=70"));
     let python = "import umatobi\ndef choose(turn):\n    position = umatobi.position(turn)\n    \
                   while not position.is_over():\n        position = position.after(1)\n    return 1";
     let c = "#include \"umatobi.h\"\nint choose(umatobi_turn *turn) {\n umatobi_position p = turn->position;\n \

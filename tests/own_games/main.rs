@@ -3,11 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod agents;
 mod bots;
 mod examples;
 mod faults;
 mod results;
 mod rules;
+mod solving;
 
 use support::{Desk, repository};
 

@@ -44,7 +44,8 @@ fn a_folder_needs_nothing_else_and_its_tables_not_even_the_game() {
     fs::remove_dir_all(desk.path("r/games")).unwrap();
     fs::remove_file(desk.path("r/games.csv")).unwrap();
     desk.ok("report r").says("is missing or changed");
-    assert_eq!(desk.tables("r"), tables);
+    assert_eq!(desk.tables("r")[..2], tables[..2]);
+    assert_eq!(desk.column("r/standings.csv", "accuracy"), [""; 4]);
     desk.run("replay r --all").exits(2).says("is missing or changed");
 }
 

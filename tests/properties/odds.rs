@@ -33,7 +33,7 @@ fn odds_after_an_opening_agree_with_following_every_position() {
         for_random_games(G::small(), |positions, moves| {
             let (start, opening) = (&positions[moves.len() % 2], moves.len() as u32 % 5);
             let solver = Solver::new(&positions[0]);
-            let agents = [moves.len(), moves[0] as usize].map(|drawn| Builtin::ALL[drawn % 4]);
+            let agents = [moves.len(), moves[0] as usize].map(|drawn| Builtin::EXACT[drawn % 4]);
             let mut reached = HashMap::from([(start.clone(), 1.0)]);
             for _ in 0..opening {
                 reached = advance(&solver, reached, [Builtin::Random; 2]);

@@ -5,6 +5,7 @@ mod support;
 
 mod input;
 mod known_answers;
+mod opponents;
 mod replay;
 mod results;
 mod sameness;

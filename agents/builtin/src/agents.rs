@@ -1,9 +1,9 @@
 //! The strategies. Stored seeds depend on exactly when each draws from its random stream.
 
-use umatobi_sdk::{Agent, Game, Move, Setup, Turn};
+use umatobi_sdk::{Agent, AnyGame, Game, Move, Setup, Turn};
 use umatobi_solver::{Solvable, Solver};
 
-use crate::{Mode, Noise};
+use crate::{Lookahead, Noise};
 
 /// Plays any legal move, evenly.
 #[derive(Clone, Default)]
@@ -19,9 +19,21 @@ impl<G: Game> Agent<G> for Random {
 #[derive(Clone, Default)]
 pub struct Greedy;
 
-impl<G: Solvable> Agent<G> for Greedy {
-    fn choose(&mut self, turn: &mut Turn<G>) -> Move {
-        turn.position().greediest()
+macro_rules! greedy_in {
+    ([$($module:ident: $game:ty),+]) => {$(
+        impl Agent<$game> for Greedy {
+            fn choose(&mut self, turn: &mut Turn<$game>) -> Move {
+                turn.position().greediest()
+            }
+        }
+    )+};
+}
+
+umatobi_sdk::all_games!(greedy_in {});
+
+impl Agent<AnyGame> for Greedy {
+    fn choose(&mut self, turn: &mut Turn<AnyGame>) -> Move {
+        Lookahead { depth: 1 }.choose(turn)
     }
 }
 
@@ -77,15 +89,7 @@ impl<G: Solvable> Agent<G> for NoisyOptimal<G> {
     fn choose(&mut self, turn: &mut Turn<G>) -> Move {
         let position = turn.position();
         let solver = self.perfect.solver(position);
-        if !turn.random().chance(self.noise.epsilon) {
-            return solver.best(position);
-        }
-        match self.noise.mode {
-            Mode::Any => turn.random_move(),
-            Mode::Worse => match solver.mistakes(position).collect::<Vec<_>>().as_slice() {
-                [] => solver.best(position),
-                mistakes => *turn.random().pick(mistakes),
-            },
-        }
+        let mistakes = || solver.mistakes(position).collect();
+        self.noise.choose(turn.random(), position.move_count(), || solver.best(position), mistakes)
     }
 }

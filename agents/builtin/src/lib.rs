@@ -1,16 +1,22 @@
-//! The four strategies that come with umatobi. The crates beside this one export them as
-//! plugins, and the harness offers the same tables by name.
+//! The strategies that come with umatobi. The harness offers them by name, and the crates beside this
+//! one export four of them as plugins.
 
 mod agents;
+mod lookahead;
+mod mcts;
 mod noise;
 mod policy;
+mod search;
 
 use std::fmt;
 
 use umatobi_sdk::{AnyGame, abi, plugin_table};
 
 pub use agents::{DpOptimal, Greedy, NoisyOptimal, Random};
+pub use lookahead::Lookahead;
+pub use mcts::Mcts;
 pub use noise::{Mode, Noise};
+pub use search::Searchable;
 
 /// A built-in agent with its options.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,15 +25,42 @@ pub enum Builtin {
     Greedy,
     DpOptimal,
     NoisyOptimal(Noise),
+    Lookahead(Lookahead),
+    Mcts(Mcts),
 }
 
 impl Builtin {
-    /// Every agent, with its default options.
-    pub const ALL: [Builtin; 4] =
+    /// The agents whose chances can be computed exactly, with their default options.
+    pub const EXACT: [Builtin; 4] =
         [Builtin::Random, Builtin::Greedy, Builtin::DpOptimal, Builtin::NoisyOptimal(Noise::DEFAULT)];
 
+    /// Every agent, with its default options.
+    pub fn all() -> impl Iterator<Item = Builtin> + Clone {
+        Builtin::EXACT
+            .into_iter()
+            .chain([Builtin::Lookahead(Lookahead::DEFAULT), Builtin::Mcts(Mcts::DEFAULT)])
+    }
+
     pub fn named(name: &str) -> Option<Builtin> {
-        Builtin::ALL.into_iter().find(|agent| agent.name() == name)
+        Builtin::all().find(|agent| agent.name() == name)
+    }
+
+    pub fn searches(self) -> bool {
+        matches!(self, Builtin::Lookahead(_) | Builtin::Mcts(_))
+    }
+
+    pub fn needs_solution(self) -> bool {
+        matches!(self, Builtin::DpOptimal | Builtin::NoisyOptimal(_))
+    }
+
+    /// The same agent with these options. One that takes none ignores them.
+    pub fn with_options(self, options: &str) -> Result<Builtin, String> {
+        match self {
+            Builtin::NoisyOptimal(_) => options.parse().map(Builtin::NoisyOptimal),
+            Builtin::Lookahead(_) => Lookahead::parse(options).map(Builtin::Lookahead),
+            Builtin::Mcts(_) => Mcts::parse(options).map(Builtin::Mcts),
+            _ => Ok(self),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -36,6 +69,8 @@ impl Builtin {
             Builtin::Greedy => "greedy",
             Builtin::DpOptimal => "dp-optimal",
             Builtin::NoisyOptimal(_) => "noisy-optimal",
+            Builtin::Lookahead(_) => "lookahead",
+            Builtin::Mcts(_) => "mcts",
         }
     }
 
@@ -43,6 +78,8 @@ impl Builtin {
     pub fn options(self) -> String {
         match self {
             Builtin::NoisyOptimal(noise) => noise.to_string(),
+            Builtin::Lookahead(Lookahead { depth }) => format!("depth={depth}"),
+            Builtin::Mcts(Mcts { playouts }) => format!("playouts={playouts}"),
             _ => String::new(),
         }
     }
@@ -50,9 +87,11 @@ impl Builtin {
     pub fn table(self) -> abi::Plugin {
         match self {
             Builtin::Random => plugin_table!(for<G> Random, AnyGame),
-            Builtin::Greedy => plugin_table!(for<G> Greedy),
+            Builtin::Greedy => plugin_table!(for<G> Greedy, AnyGame),
             Builtin::DpOptimal => plugin_table!(for<G> DpOptimal<G>),
             Builtin::NoisyOptimal(_) => plugin_table!(for<G> NoisyOptimal<G>),
+            Builtin::Lookahead(_) => plugin_table!(for<G> Lookahead, AnyGame),
+            Builtin::Mcts(_) => plugin_table!(for<G> Mcts, AnyGame),
         }
     }
 }
@@ -60,9 +99,9 @@ impl Builtin {
 /// The agent's spec, with its options in full.
 impl fmt::Display for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Builtin::NoisyOptimal(noise) => write!(f, "{}:{noise}", self.name()),
-            _ => f.write_str(self.name()),
+        match self.options() {
+            options if options.is_empty() => f.write_str(self.name()),
+            options => write!(f, "{}:{options}", self.name()),
         }
     }
 }

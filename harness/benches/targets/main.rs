@@ -5,6 +5,8 @@
 
 mod bare;
 mod commands;
+mod own_games;
+mod peers;
 mod rig;
 mod throughput;
 
@@ -12,7 +14,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 14] = [
     ("leapfrog", throughput::leapfrog),
     ("overheads", throughput::overheads),
     ("stones", throughput::stones),
@@ -20,6 +22,10 @@ const PARTS: [Part; 10] = [
     ("python", throughput::python),
     ("cores", throughput::cores),
     ("crowd", throughput::crowd),
+    ("rust-game", own_games::rust_game),
+    ("python-game", own_games::python_game),
+    ("mcts", own_games::mcts),
+    ("solving", own_games::solving),
     ("throng", commands::throng),
     ("growth", commands::growth),
     ("commands", commands::answers),

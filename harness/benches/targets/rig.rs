@@ -22,7 +22,8 @@ pub struct Measured {
     pub peak_mb: f64,
 }
 
-/// A tournament file with one game. Bots are agent crates, or files that the rig wrote.
+/// A tournament file with one game. Bots are agent crates, built-in agents with options, or files that
+/// the rig wrote.
 pub struct Contest<'a> {
     pub game: &'a str,
     pub rounds: u32,
@@ -83,7 +84,7 @@ impl Rig {
     /// The command that plays a contest afresh into `out`.
     pub fn prepare(&self, contest: &Contest, flags: &[&str]) -> Command {
         let source = |bot: &str| {
-            if bot.contains('.') { self.path(bot) } else { Path::new(REPOSITORY).join("agents").join(bot) }
+            if bot.contains([':', '.']) { bot.into() } else { Path::new(REPOSITORY).join("agents").join(bot) }
         };
         let bots: String = contest
             .bots

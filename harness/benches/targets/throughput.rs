@@ -1,18 +1,15 @@
 //! Moves per second, against a measuring stick.
 
 use std::hint::black_box;
-use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use umatobi::results::Results;
 
-use crate::bare;
-use crate::rig::{Contest, REPOSITORY, Rig, Target, report, report_speeds, side_by_side};
+use crate::rig::{Contest, Rig, Target, report, report_speeds, side_by_side};
+use crate::{bare, peers};
 
 pub const STANDARD: Contest = Contest { game: "leapfrog", rounds: 1_000_000, bots: &["random"; 2] };
 const BARE_GAMES: u32 = 2_000_000;
-const OPEN_SPIEL: &str = "open_spiel==2.0.2";
 
 pub fn leapfrog(rig: &Rig) {
     let speeds = side_by_side(5, || rig.speed(&STANDARD, &[]), || bare::one_loop(BARE_GAMES));
@@ -60,28 +57,11 @@ pub fn stones(rig: &Rig) {
 }
 
 pub fn count(rig: &Rig) {
-    let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("open-spiel");
-    let output = |command: &mut Command| {
-        let output = command.output().unwrap();
-        assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    };
-    output(Command::new("python3").args(["-m", "venv"]).arg(&environment));
-    output(Command::new(environment.join("bin/pip")).args(["install", "--quiet", OPEN_SPIEL]));
-
     let mut their_length = 0.0;
     let theirs = || {
-        let printed = output(
-            Command::new(environment.join("bin/python"))
-                .arg(Path::new(REPOSITORY).join("harness/benches/nim.py")),
-        );
-        let [speed, length] =
-            printed.split_whitespace().map(|number| number.parse().unwrap()).collect::<Vec<f64>>()[..]
-        else {
-            panic!("{printed}")
-        };
-        their_length = length;
-        speed
+        let peer = peers::time("nim");
+        their_length = peer.moves_per_game;
+        peer.per_second
     };
     let contest = Contest { game: "count", rounds: 1_000_000, bots: &["random"; 2] };
     report_speeds(

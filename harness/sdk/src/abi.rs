@@ -97,6 +97,8 @@ pub struct CourseSetup {
     pub game: *const GameTable,
     /// The game's settings as [`GameTable::start`] takes them, ending in a zero byte.
     pub settings: *const u8,
+    /// The number of plies after which the game is a draw.
+    pub max_plies: u32,
 }
 
 /// The argument of `choose`. Its pointers are never null, and last for the call.
@@ -122,16 +124,19 @@ pub struct Turn {
     pub stream: *mut c_void,
 }
 
-/// What `choose` is given wherever [`Turn::size`] is the size of this struct, as it is in a course's game.
+/// What `choose` is given wherever [`Turn::size`] is at least the size of this struct. In a course's
+/// game it always is.
 #[repr(C)]
-pub struct CourseTurn {
-    /// The fields that every game has.
+pub struct FullTurn {
+    /// The fields that every harness gives.
     pub base: Turn,
     /// The bot's seat, as 0 or 1.
     pub seat: u32,
     /// How many legal moves there are. With the seat, it spares a bot that does not look ahead
     /// from following the game.
     pub move_count: u32,
+    /// Milliseconds that are left in the bot's time bank for this game.
+    pub bank_ms: u32,
 }
 
 /// The version of [`GameTable`].

@@ -82,6 +82,7 @@ pub struct Turn<'a, G: Game> {
     pub(crate) history: &'a [Move],
     pub(crate) random: Random<'a>,
     pub(crate) move_ms: u32,
+    pub(crate) bank_ms: u32,
 }
 
 impl<'a, G: Game> Turn<'a, G> {
@@ -119,5 +120,11 @@ impl<'a, G: Game> Turn<'a, G> {
     /// the clock cannot be replayed exactly; one that counts positions can.
     pub fn time_allowed(&self) -> Duration {
         Duration::from_millis(self.move_ms.into())
+    }
+
+    /// What is left of the bot's time bank for this game. A move that takes longer than
+    /// [`time_allowed`](Turn::time_allowed) draws on it. It is zero where there is no bank.
+    pub fn time_in_bank(&self) -> Duration {
+        Duration::from_millis(self.bank_ms.into())
     }
 }

@@ -8,6 +8,7 @@ use crate::custom::table::game_table;
 use crate::{Agent, AnyGame, CustomGame, CustomRules, Game, Move, Random, Settings, Setup, Turn, Typed};
 
 const MOVE_MS: u32 = 1000;
+const MAX_PLIES: u32 = 1000;
 
 /// Makes an agent as the harness would, for the rules of this position.
 ///
@@ -30,7 +31,7 @@ pub fn ask_with<G: Game>(
     history: &[Move],
     bits: &mut dyn FnMut() -> u32,
 ) -> Move {
-    agent.choose(&mut Turn { position, history, random: Random::new(bits), move_ms: MOVE_MS })
+    agent.choose(&mut Turn { position, history, random: Random::new(bits), move_ms: MOVE_MS, bank_ms: 0 })
 }
 
 /// Starts a course's game as the harness would for this deal. `settings` is as in a spec, such as
@@ -68,7 +69,7 @@ fn rules<T: CustomGame>() -> CustomRules {
     }
     let settings = Box::leak(CString::new(defaults::<T>()).unwrap_or_default().into_boxed_c_str());
     // SAFETY: this crate made the table.
-    let rules = unsafe { CustomRules::new(type_name::<T>(), settings, game_table::<T>()) };
+    let rules = unsafe { CustomRules::new(type_name::<T>(), settings, MAX_PLIES, game_table::<T>()) };
     known.push((TypeId::of::<T>(), rules));
     rules
 }

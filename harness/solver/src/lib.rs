@@ -12,11 +12,14 @@
 //! ```
 
 mod count;
+mod graph;
+mod graph_odds;
 mod leapfrog;
 mod odds;
 mod race;
 mod solver;
 mod stones;
 
+pub use graph::{Graph, GraphPosition, worth_for};
 pub use odds::{Odds, Policy, TooLarge};
 pub use solver::{Mark, Solvable, Solver};

@@ -12,7 +12,7 @@ use umatobi_sdk::{Game, Outcome, Seat};
 use crate::{Solvable, Solver};
 
 /// In steps of one multiplication and addition: a few seconds at most.
-const STEP_LIMIT: u64 = 2_000_000_000;
+pub(crate) const STEP_LIMIT: u64 = 2_000_000_000;
 
 /// What it costs to play a move and look up where it leads.
 const STEPS_PER_MOVE: u64 = 100;
@@ -58,7 +58,7 @@ impl Odds {
         }
     }
 
-    fn add(&mut self, outcome: Outcome, chance: f64) {
+    pub(crate) fn add(&mut self, outcome: Outcome, chance: f64) {
         match outcome {
             Outcome::Win(seat) => self.wins[seat.index()] += chance,
             Outcome::Draw => self.draw += chance,

@@ -1,5 +1,7 @@
 //! The referee's notes on one game in progress. The position itself is on a board of the rules.
 
+use std::time::Duration;
+
 use umatobi_sdk::{Move, Outcome};
 
 use crate::games::{Ending, Record, Status};
@@ -14,19 +16,29 @@ pub struct RunningGame {
     turns: Vec<(u8, u16)>,
     /// For each side, how many of its earlier turns a new worker has yet to be led through.
     behind: [usize; 2],
+    /// The place of each move that drew on its side's time bank, and how much it drew.
+    drawn: Vec<(usize, Duration)>,
     /// The side that forfeited, and how.
     forfeit: Option<Box<(usize, Ending, String)>>,
 }
 
 impl RunningGame {
     pub fn new(number: GameNumber) -> Self {
-        RunningGame { number, moves: Vec::new(), turns: Vec::new(), behind: [0; 2], forfeit: None }
+        RunningGame {
+            number,
+            moves: Vec::new(),
+            turns: Vec::new(),
+            behind: [0; 2],
+            drawn: Vec::new(),
+            forfeit: None,
+        }
     }
 
     /// Makes this a game that has not started, and keeps its buffers.
     pub fn reuse(&mut self, number: GameNumber) {
         self.moves.clear();
         self.turns.clear();
+        self.drawn.clear();
         self.number = number;
         self.forfeit = None;
     }
@@ -75,6 +87,19 @@ impl RunningGame {
     pub fn accept(&mut self, side: usize, choice: Move, move_count: Move) {
         self.moves.push(choice);
         self.turns.push((side as u8, move_count as u16));
+    }
+
+    /// Charges the latest move's time beyond `move_ms` to its side's bank.
+    pub fn draw_on_bank(&mut self, excess: Duration) {
+        self.drawn.push((self.moves.len() - 1, excess));
+    }
+
+    /// What was left of a `full` bank at the turn that the side is to be asked about. So a new worker
+    /// has the same time for an earlier turn as the old one had, and gains none for the current turn.
+    pub fn bank(&self, side: usize, full: Duration) -> Duration {
+        let turn = self.turn_of(side);
+        let own = self.drawn.iter().filter(|&&(ply, _)| ply < turn && usize::from(self.turns[ply].0) == side);
+        full.saturating_sub(own.map(|&(_, excess)| excess).sum())
     }
 
     /// Ends the game after so many of its moves.

@@ -8,6 +8,7 @@
 //! 3. Only bots that proved reproducible in a trial share a worker between opponents (`trial`).
 
 mod game;
+mod lending;
 mod output;
 mod pace;
 mod paths;

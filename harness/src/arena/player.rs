@@ -1,8 +1,11 @@
 //! A bot as it plays one game of a tournament.
 
+use std::path::Path;
 use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
+
+use umatobi_agents::Builtin;
 
 use super::pace::Pace;
 use super::usage::Usage;
@@ -10,7 +13,7 @@ use crate::bots::{BuiltBot, Program};
 use crate::error::{BotError, Result};
 use crate::parallel::lock;
 use crate::system::{Host, Launch};
-use crate::tournament::GameSetup;
+use crate::tournament::{GameSetup, Limits};
 
 /// A built bot under a name, entered in one game. All jobs share it, and with it what they learn
 /// of its speed. Each job starts processes of its own for it.
@@ -18,6 +21,10 @@ pub struct Player<'a> {
     pub name: String,
     pub bot: BuiltBot,
     pub setup: &'a GameSetup,
+    /// Whether it is a built-in agent that searches, or that plays from the solution of a course's game.
+    /// Its games must not depend on the machine, so it has generous limits, and never forfeits.
+    pub(super) is_exempt: bool,
+    pub(super) limits: Limits,
     /// A bot that is not reproducible plays one game at a time, in a fresh worker for each opponent.
     pub reproducible: bool,
     /// Whether a person will read its output, so that a crash should print a stack trace.
@@ -37,7 +44,12 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(name: &str, bot: BuiltBot, setup: &'a GameSetup) -> Self {
+        let is_course = setup.spec.course_game().is_some();
+        let is_exempt =
+            bot.agent().is_some_and(|agent| agent.searches() || is_course && agent != Builtin::Random);
         Player {
+            is_exempt,
+            limits: if is_exempt { setup.limits.generous() } else { setup.limits },
             name: name.to_owned(),
             bot,
             setup,
@@ -67,6 +79,11 @@ impl<'a> Player<'a> {
         lock(&self.pace).per_game()
     }
 
+    /// Whether it is dp-optimal or noisy-optimal in a course's game.
+    pub fn plays_from_solution(&self) -> bool {
+        self.setup.spec.course_game().is_some() && self.bot.agent().is_some_and(Builtin::needs_solution)
+    }
+
     pub fn usage(&self) -> Usage {
         *lock(&self.usage)
     }
@@ -79,6 +96,8 @@ impl<'a> Player<'a> {
             if let Some(game) = self.setup.spec.course_game() {
                 let code = game.code()?;
                 launch.read.push(code.launch.folder.clone());
+                let solved = game.solved().filter(|_| self.plays_from_solution());
+                launch.read.extend(solved.and_then(|solved| solved.file.parent()).map(Path::to_owned));
                 if let Program::Python { .. } = self.bot.program {
                     launch.args([format!("--game={}", code.launch.folder.join(&code.file).display())]);
                 }

@@ -1,6 +1,5 @@
 //! A bot's running worker, as the referee talks to it.
 
-use std::os::fd::AsRawFd;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
 use super::game::RunningGame;
+use super::lending::lend_rules;
 use super::paths::ScratchPaths;
 use super::player::Player;
 use super::usage::Usage;
@@ -17,7 +17,7 @@ use crate::bots::Program;
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
 use crate::games::{Deal, Status, stream};
 use crate::parallel::lock;
-use crate::system::{Exit, Host, Monitor, Process, ReplyLimits};
+use crate::system::{Exit, Host, Monitor, ReplyLimits};
 
 /// The processor time that a bot gets between the end of its input and being killed.
 const TIME_TO_QUIT: Duration = Duration::from_millis(100);
@@ -55,7 +55,7 @@ impl<'a> BotProcess<'a> {
         let (course_game, companion) = lend_rules(player)?.unzip();
         let process = launch.start_with(host, companion.flatten())?;
 
-        let move_ms = setup.limits.move_ms;
+        let move_ms = player.limits.move_ms;
         let mut request = Vec::new();
         let agent = match &bot.program {
             Program::Builtin { agent } => Some(wire::Agent::Builtin(agent.clone())),
@@ -79,7 +79,7 @@ impl<'a> BotProcess<'a> {
             Channel::Plugin
         } else {
             let heading = protocol::heading(&setup.spec);
-            request = protocol::setup_line(&heading, &bot.options, move_ms).into_bytes();
+            request = protocol::setup_line(&heading, &setup.spec, &bot.options, move_ms).into_bytes();
             let by_runner = matches!(bot.program, Program::Python { .. });
             Channel::Program { by_runner, heading, stream: Box::new(stream([0; 32], 0)) }
         };
@@ -139,6 +139,11 @@ impl<'a> BotProcess<'a> {
         limits: ReplyLimits,
         answers: &mut Vec<i64>,
     ) -> Result<()> {
+        if self.player.limits.bank_ms > 0 {
+            let bank = |place: usize| games[place].bank(side, self.player.limits.bank()).as_millis() as u32;
+            let banks = places.iter().flat_map(|&place| [place as u32, bank(place)]);
+            wire::write(&mut self.request, wire::BANKS, |body| body.extend(banks.flat_map(u32::to_le_bytes)));
+        }
         wire::write(&mut self.request, wire::ASK, |body| {
             for &place in places {
                 let turn = games[place].turn_of(side);
@@ -283,7 +288,7 @@ impl<'a> BotProcess<'a> {
     pub fn quit(mut self) -> String {
         self.monitor.process.close_input();
         self.monitor.process.resume();
-        let memory = self.player.setup.limits.memory_bytes();
+        let memory = self.player.limits.memory_bytes();
         let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, is_final: false, opponent: None };
         // It is ended either way, so there is no difference between quitting and passing a limit.
         let _ = self.monitor.exchange(&[], limits, |received| received.len() > 1 << 20);
@@ -309,26 +314,4 @@ impl<'a> BotProcess<'a> {
         let peak = self.monitor.peak_memory as f64 / f64::from(1 << 20);
         format!("{spent:.1} ms of processor time for this answer, {peak:.1} MB of memory at the peak")
     }
-}
-
-/// Says how a plugin's worker is to reach the rules of a course's game. For a Python game, this starts
-/// the worker's own copy of it.
-fn lend_rules(player: &Player) -> Result<Option<(wire::CourseGame, Option<Process>)>> {
-    let Some(game) = player.setup.spec.course_game() else { return Ok(None) };
-    let code = game.code()?;
-    let (rules, copy) = match player.bot.program {
-        Program::Plugin { .. } if code.is_python() => {
-            let copy = game.start(false)?.into_process();
-            (
-                wire::CourseRules::Pipes {
-                    to_game: copy.input.as_raw_fd(),
-                    from_game: copy.output.as_raw_fd(),
-                },
-                Some(copy),
-            )
-        }
-        Program::Plugin { .. } => (wire::CourseRules::Library(code.launch.folder.join(&code.file)), None),
-        _ => (wire::CourseRules::NotNeeded, None),
-    };
-    Ok(Some((wire::CourseGame { settings: game.settings_text(), rules }, copy)))
 }

@@ -16,8 +16,13 @@ pub fn heading(spec: &Spec) -> String {
     format!("\"game\":{},\"rules\":{}", json!(spec.game()), spec.rules_json())
 }
 
-pub fn setup_line(heading: &str, options: &str, move_ms: u32) -> String {
-    format!("{{\"protocol\":{VERSION},{heading},\"options\":{},\"move_ms\":{move_ms}}}\n", json!(options))
+pub fn setup_line(heading: &str, spec: &Spec, options: &str, move_ms: u32) -> String {
+    let max_plies =
+        spec.course_game().map(|game| format!(",\"max_plies\":{}", game.max_plies)).unwrap_or_default();
+    format!(
+        "{{\"protocol\":{VERSION},{heading},\"options\":{},\"move_ms\":{move_ms}{max_plies}}}\n",
+        json!(options)
+    )
 }
 
 /// All that a program is told about one turn.
@@ -28,10 +33,12 @@ pub struct Turn<'a> {
     pub moves: &'a [Move],
     /// In a course's game, the names of the opening's moves, of those moves, and perhaps of later ones.
     pub names: &'a str,
+    /// What is left in the time bank, where there is one.
+    pub bank_ms: Option<u32>,
 }
 
 pub fn write_turn(line: &mut Vec<u8>, heading: &str, spec: &Spec, turn: &Turn, new_game: bool, bits: u64) {
-    let Turn { position, deal, moves, names } = *turn;
+    let Turn { position, deal, moves, names, bank_ms } = *turn;
     let status = position.status();
     line.push(b'{');
     line.extend(heading.as_bytes());
@@ -57,6 +64,10 @@ pub fn write_turn(line: &mut Vec<u8>, heading: &str, spec: &Spec, turn: &Turn, n
         line.push(b']');
     }
     line.extend(if new_game { &b",\"new_game\":true"[..] } else { b",\"new_game\":false" });
+    if let Some(bank_ms) = bank_ms {
+        line.extend(b",\"bank_ms\":");
+        write_numbers(line, [bank_ms], b',');
+    }
     line.extend(b",\"seed\":");
     // The seed has 53 bits, which a JavaScript number holds exactly.
     write_numbers(line, [bits >> 11], b',');

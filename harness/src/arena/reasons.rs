@@ -8,7 +8,8 @@ use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault};
 use crate::games::Ending;
 use crate::system::{Exit, scratch_full, signal_name};
-use crate::text::excerpt;
+use crate::text::{excerpt, grouped};
+use crate::tournament::Limits;
 
 const OUT_OF_MEMORY: &[&str] =
     &["memory allocation of ", "OutOfMemoryError", "heap out of memory", "MemoryError"];
@@ -26,6 +27,11 @@ pub fn unsupported() -> BotError {
 
 pub fn refused(message: &str) -> BotError {
     BotError::new(Fault::Options, format!("refused its options: {message}"))
+}
+
+pub fn past_the_bank(limits: Limits) -> String {
+    let [move_ms, bank_ms] = [limits.move_ms, limits.bank_ms].map(|limit| grouped(limit.into()));
+    format!("did not answer within {move_ms} ms and what was left of its bank of {bank_ms} ms")
 }
 
 /// A failure as our own code inside the bot's process reported it. The bot could have sent any

@@ -113,7 +113,12 @@ impl<'p, 'a> Referee<'p, 'a> {
                 games.back_mut().expect("it was just added").reuse(number);
             }
             let batch = width.min(games.len());
-            self.play_batch(&mut games.make_contiguous()[..batch])?;
+            if let Err(error) = self.play_batch(&mut games.make_contiguous()[..batch]) {
+                if records.count() > 0 {
+                    let _ = deliver(first, records)?;
+                }
+                return Err(error);
+            }
             let finished = self.add_records(games.iter(), &mut records)?;
             spare.extend(games.drain(..finished));
             self.report_retries(GameNumber(first + records.count()));
@@ -252,7 +257,12 @@ impl<'p, 'a> Referee<'p, 'a> {
         }
         for (side, time) in self.batch.times.into_iter().enumerate() {
             let forfeited = games[0].is_forfeited_by(side);
-            lock(&self.pair[side].pace).finished(games.len(), time, self.setup.limits.per_move(), forfeited);
+            lock(&self.pair[side].pace).finished(
+                games.len(),
+                time,
+                self.pair[side].limits.per_move(),
+                forfeited,
+            );
         }
         Ok(())
     }
@@ -319,7 +329,10 @@ impl<'p, 'a> Referee<'p, 'a> {
         if !std::mem::replace(&mut self.batch.begun[side], true) {
             process.begin(games, &self.deals, side, &self.keys[side]);
         }
-        let limits = reply_limits(process, self.setup.limits.per_move(), opponent);
+        let own = self.pair[side].limits;
+        // Only a game that is played alone can draw on its bank. A slow batch comes back narrower.
+        let bank = (own.bank_ms > 0 && games.len() == 1).then(|| games[0].bank(side, own.bank()));
+        let limits = reply_limits(process, own.per_move() + bank.unwrap_or_default(), opponent);
         let started = Instant::now();
         let asked = match position {
             Some(position) => {
@@ -329,6 +342,7 @@ impl<'p, 'a> Referee<'p, 'a> {
                     deal: &self.deals[0],
                     moves,
                     names: self.boards.names(0),
+                    bank_ms: bank.map(|bank| bank.as_millis() as u32),
                 };
                 process.ask_program(&turn, limits, &mut self.answers)
             }
@@ -340,10 +354,16 @@ impl<'p, 'a> Referee<'p, 'a> {
                 &mut self.answers,
             ),
         };
+        let excess = bank.and(process.monitor.charged.checked_sub(own.per_move()));
         let slowest = &mut self.batch.times[side].slowest_reply;
         *slowest = started.elapsed().max(*slowest);
         let output = self.pass_on_output(side, when, &asked);
-        asked?;
+        asked.map_err(|error| match error {
+            Error::Bot(error) if error.fault == Fault::Timeout && bank.is_some() => {
+                BotError { reason: reasons::past_the_bank(own), ..error }.into()
+            }
+            other => other,
+        })?;
 
         // Every legal answer stands, even beside an illegal one.
         let statuses = self.boards.statuses();
@@ -354,6 +374,7 @@ impl<'p, 'a> Referee<'p, 'a> {
                 _ if games[place].catch_up(side) => {}
                 Ok(choice) if statuses[place].is_legal(choice) => {
                     games[place].accept(side, choice, statuses[place].move_count);
+                    excess.inspect(|&excess| games[place].draw_on_bank(excess));
                     accepted.push((place, choice));
                 }
                 _ => illegal = Some(answer),
@@ -382,7 +403,7 @@ impl<'p, 'a> Referee<'p, 'a> {
         }
         self.processes[side] = Some(self.pool.start(self.pair[side])?);
         let (process, opponent) = split(&mut self.processes, side);
-        let ready = process.set_up(reply_limits(process, self.setup.limits.for_setup(), opponent));
+        let ready = process.set_up(reply_limits(process, self.pair[side].limits.for_setup(), opponent));
         if ready.is_ok() && !process.lockstep {
             lock(&self.pair[side].pace).one_at_a_time();
         }
@@ -411,6 +432,18 @@ impl<'p, 'a> Referee<'p, 'a> {
             && self.pair[side].probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES
         {
             self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
+        }
+        if let Player { is_exempt: true, name, .. } = self.pair[side] {
+            let remedy = if error.fault == Fault::InGame {
+                ""
+            } else {
+                "; lower its depth or playouts, or raise the limit"
+            };
+            return Err(Error::input(format!(
+                "the built-in agent {} {}{remedy}",
+                quoted(name),
+                error.reason
+            )));
         }
         let position = was_playing.then(|| self.position(game, side)).transpose()?;
         let legal = position.map(|position| {
@@ -515,7 +548,7 @@ fn reply_limits<'o>(
 ) -> ReplyLimits<'o> {
     ReplyLimits {
         allowance: (!process.player.debugged).then_some(allowance),
-        memory: process.player.setup.limits.memory_bytes(),
+        memory: process.player.limits.memory_bytes(),
         is_final: process.games <= 1,
         opponent: opponent.map(|opponent| &opponent.monitor.process),
     }

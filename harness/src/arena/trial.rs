@@ -51,6 +51,14 @@ pub fn hold_trial(candidate: &Player, host: &Host, observer: Observer) -> Result
 /// Plays the same games each in a fresh worker, and then all in one. Returns whether they agree.
 fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Player<'a>; 2]) -> Result<bool> {
     Referee::new(pool, pair)?.set_up(0)?;
+    if pair[0].is_exempt {
+        // These agents are reproducible, and a solution need not hold the trial's deals.
+        if !pair[0].plays_from_solution() {
+            let per_game = time(pool, pair, 1, 1)?.1;
+            lock(&pair[0].usage).trial_game_ns = per_game.as_nanos() as u64;
+        }
+        return Ok(true);
+    }
     let mut alone = Records::default();
     for game in 0..GAMES {
         alone.extend(Referee::new(pool, pair)?.collect(game..game + 1)?.iter());

@@ -23,6 +23,9 @@ pub const BEGIN: u8 = 2;
 /// Asks for moves. For each game it holds the game's place, its number of legal moves, a count,
 /// and that many moves which the worker has not been told yet, all in 16 bits.
 pub const ASK: u8 = 3;
+/// Comes before `ASK` where there is a time bank. For each game it holds the game's place and the
+/// milliseconds in the bank, both in 32 bits. It has no reply.
+pub const BANKS: u8 = 4;
 
 // None of these can occur in UTF-8, so no stray text passes for a reply.
 /// Holds the moves, 64 bits each. After set-up it holds one byte, which is 1 if games may be interleaved.
@@ -56,6 +59,7 @@ pub struct Setup {
 pub struct CourseGame {
     /// Every setting, as in `size=6,rule=misere`.
     pub settings: String,
+    pub max_plies: u32,
     pub rules: CourseRules,
 }
 
@@ -66,7 +70,9 @@ pub enum CourseRules {
     /// The descriptors of the pipes to and from a copy of a Python game, which is loaded and
     /// configured already. They do not block until the worker makes them.
     Pipes { to_game: i32, from_game: i32 },
-    /// The agent is built in, and never looks ahead.
+    /// The file of the game's solution, for a built-in agent that plays from it.
+    Solution(PathBuf),
+    /// The agent is `random`, which never looks ahead.
     NotNeeded,
 }
 

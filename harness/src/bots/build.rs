@@ -99,7 +99,7 @@ impl Builder<'_> {
         // A build without the sandbox can read more files, so the sandbox is part of the key.
         let key = Digest::new("umatobi build").field(env!("CARGO_PKG_VERSION")).field(&source.hash);
         let key = key.field(&compilation.fingerprint).field([u8::from(self.host.sandbox())]).hex();
-        if self.for_debugger || !cache::fetch(&key, &library) {
+        if self.for_debugger || !cache::fetch(&format!("{key}.so"), &library) {
             (self.announce)();
             if let Recipe::Rust { uses_registry } = source.recipe {
                 crates::add_sdk(&source.folder)?;
@@ -116,7 +116,7 @@ impl Builder<'_> {
             let _ = std::fs::remove_dir_all(source.folder.join("target"));
             copied?;
             if !self.for_debugger {
-                cache::store(&key, &library);
+                cache::store(&format!("{key}.so"), &library);
             }
         }
         Ok(BuiltBot { program: Program::Plugin { file: LIBRARY.into() }, options: String::new(), folder })

@@ -1,5 +1,5 @@
-//! Built libraries, kept by the hash of all that went into them. The folder can be deleted at
-//! any time.
+//! Built libraries and solved games, named by the hash of all that went into them. The folder can be
+//! deleted at any time.
 
 use std::env::var_os;
 use std::fs::{self, File};
@@ -11,20 +11,20 @@ fn folder() -> Option<PathBuf> {
     set("UMATOBI_CACHE").or_else(|| Some(user_cache()?.join("umatobi")))
 }
 
-/// Copies a library out of the cache, and says whether it was there.
-pub fn fetch(key: &str, library: &Path) -> bool {
-    folder().is_some_and(|cache| fs::copy(cache.join(format!("{key}.so")), library).is_ok())
+/// Copies a file out of the cache, and says whether it was there.
+pub fn fetch(name: &str, file: &Path) -> bool {
+    folder().is_some_and(|cache| fs::copy(cache.join(name), file).is_ok())
 }
 
-/// Copies a library into the cache. A cache that cannot be written only costs time, so
+/// Copies a file into the cache. A cache that cannot be written only costs time, so
 /// errors are ignored.
-pub fn store(key: &str, library: &Path) {
+pub fn store(name: &str, file: &Path) {
     let Some(cache) = folder() else { return };
     let _ = (|| {
         fs::create_dir_all(&cache)?;
         let mut draft = tempfile::NamedTempFile::new_in(&cache)?;
-        std::io::copy(&mut File::open(library)?, &mut draft)?;
+        std::io::copy(&mut File::open(file)?, &mut draft)?;
         draft.as_file().sync_data()?;
-        draft.persist(cache.join(format!("{key}.so"))).map_err(|failure| failure.error)
+        draft.persist(cache.join(name)).map_err(|failure| failure.error)
     })();
 }

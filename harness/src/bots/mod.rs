@@ -2,7 +2,7 @@
 //! copy, and [`BuiltBot::launch`] says how to start the result.
 
 mod build;
-mod cache;
+pub mod cache;
 mod compiler;
 mod copy;
 mod crates;
@@ -19,6 +19,7 @@ mod trace;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use umatobi_agents::Builtin;
 
 pub use build::Builder;
 pub use copy::{copy_built, copy_folder, copy_name, hash_folder};
@@ -35,6 +36,13 @@ pub struct BuiltBot {
     pub options: String,
     /// The bot's own copy of its files, in scratch space.
     pub folder: PathBuf,
+}
+
+impl BuiltBot {
+    /// The built-in agent that this is, if it is one. Its options are not filled in.
+    pub fn agent(&self) -> Option<Builtin> {
+        if let Program::Builtin { agent } = &self.program { Builtin::named(agent) } else { None }
+    }
 }
 
 /// How a bot's copy is started. Files are named from the copy's folder.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 import inspect
 import json
 import os
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 LOAD, CONFIGURE, RUN = 0x10, 0x11, 0x12
 ANSWER, REFUSED, FAILED = 0xF8, 0xFA, 0xFB
-START, AFTER, TEXT, SCORES, ESTIMATE, IDENTIFY, HASH, EQUAL = range(1, 9)
+START, AFTER, TEXT, SCORES, ESTIMATE, IDENTIFY, HASH, EQUAL, RECALL = range(1, 10)
 MOVES, JSON, GRID, DRAWING = range(4)
 
 HEADER = struct.Struct("<BI")
@@ -52,8 +53,11 @@ class Server:
         self.folder = os.getcwd() + os.sep
         # A bot's copy of the game works in another folder, so this one must not rely on its own.
         os.chdir(os.environ["TMPDIR"])
+        # Positions hold no cycles as a rule, and looking for some among a million of them is slow.
+        gc.set_threshold(100_000)
         self.slots: dict[int, tuple[umatobi.Game, list[Any]]] = {}
         self.identities: dict[umatobi.Game, int] = {}
+        self.identified: list[umatobi.Game] = []
         # The kind of the request that is being answered, and the place of its current operation.
         self.kind: int | None = None
         self.operation: int | None = None
@@ -108,11 +112,15 @@ class Server:
         if not hasattr(position, "to_move"):
             raise Fault("has no `to_move`; add a field `to_move: int = umatobi.FIRST`", place=place)
         if cls.__eq__ is object.__eq__:
-            message = "cannot compare positions; use `@dataclass(frozen=True)`, or define `__eq__` and `__hash__`"
+            message = (
+                "cannot compare positions; use `@dataclass(frozen=True)`, or define `__eq__` and `__hash__`"
+            )
             raise Fault(message, place=place)
         twin = self.game.start(self.settings, umatobi.Random(0))
         if self.hash(position) != self.hash(twin) and position == twin:
-            raise Fault("gives equal positions different hashes; hash only what `__eq__` compares", "__hash__")
+            raise Fault(
+                "gives equal positions different hashes; hash only what `__eq__` compares", "__hash__"
+            )
 
     def run(self, body: bytes) -> bytes:
         results = bytearray()
@@ -129,6 +137,8 @@ class Server:
                 results += NUMBER.pack(len(text)) + text
             elif code == IDENTIFY:
                 results += NUMBER.pack(self.identify(slots[slot][0]))
+            elif code == RECALL:
+                self.store(slot, self.identified[first], "after")
             elif code == START:
                 position = self.game.start(self.settings, umatobi.Random(first | second << 32))
                 results += self.store(slot, position, "start")
@@ -165,7 +175,9 @@ class Server:
         else:
             text, method, remedy = values.drawing(position).encode("utf-8", "replace"), "__str__", "draw less"
         if len(text) > LONGEST_TEXT:
-            raise Fault(f"describes a position in {len(text):,} bytes, past the limit of 64 KiB; {remedy}", method)
+            raise Fault(
+                f"describes a position in {len(text):,} bytes, past the limit of 64 KiB; {remedy}", method
+            )
         return text
 
     def hash(self, position: object) -> int:
@@ -177,10 +189,13 @@ class Server:
 
     def identify(self, position: umatobi.Game) -> int:
         try:
-            return self.identities.setdefault(position, len(self.identities))
+            number = self.identities.setdefault(position, len(self.identified))
         except TypeError:
             self.hash(position)
             raise
+        if number == len(self.identified):
+            self.identified.append(position)
+        return number
 
     def tick(self, _signal: int, frame: FrameType | None) -> None:
         """Counts ticks and not time, so that a process which was suspended has not hung."""

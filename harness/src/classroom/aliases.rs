@@ -21,7 +21,7 @@ const ANIMALS: &str = "alpaca badger beaver bison cheetah dolphin egret ferret g
 /// Names each bot that has no name yet.
 pub(super) fn name_bots(roster: &mut Roster) {
     let own = roster.students.iter().map(|student| folded(&student.bot));
-    let mut taken: HashSet<String> = own.chain(Builtin::ALL.map(|agent| agent.name().to_owned())).collect();
+    let mut taken: HashSet<String> = own.chain(Builtin::EXACT.map(|agent| agent.name().to_owned())).collect();
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     for student in &roster.students {
         *namesakes.entry(folded(&student.identity.name)).or_default() += 1;

@@ -8,6 +8,7 @@ use super::grading::{Evaluations, Marks, hundredths};
 use super::roster::Student;
 use super::rubric::PANEL;
 use crate::error::Result;
+use crate::games::Proof;
 use crate::report::page::{Shell, ViewerData, render};
 use crate::report::style::percent;
 use crate::text::{counted, printable, printable_lines};
@@ -73,8 +74,11 @@ pub(super) fn page(
         points: marks.parts[part],
         worth: hundredths(rubric.worths[part]),
     });
-    let mut games =
-        ViewerData::new(["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())), &rubric.games);
+    let mut games = ViewerData::new(
+        ["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())),
+        &rubric.games,
+        Proof::THOROUGH,
+    );
     let clips = clips(&mut games, rubric, evaluations, marks);
     let retry = evaluations.labels.iter().flatten().find_map(|evaluation| evaluation.first_retry.as_ref());
     let retry = retry.map(|reason| {

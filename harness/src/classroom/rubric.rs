@@ -12,7 +12,7 @@ use crate::tournament::{Document, GameSetup, GameSource, Limits, Value, names, r
 
 /// The opponents, from the weakest.
 pub(super) const PANEL: [Builtin; 4] = {
-    let [random, greedy, perfect, noisy] = Builtin::ALL;
+    let [random, greedy, perfect, noisy] = Builtin::EXACT;
     [random, greedy, noisy, perfect]
 };
 

@@ -13,8 +13,11 @@ use crate::games::{Seed, Spec};
 use crate::parallel::cores;
 use crate::report::game::Match;
 use crate::runs::load::load_game;
+use crate::runs::solution::solve_or_refuse;
 use crate::runs::{Console, Session};
-use crate::tournament::{GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names};
+use crate::tournament::{
+    BANK_MILLISECONDS, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names,
+};
 
 /// Reads a whole number within a range.
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
@@ -60,6 +63,10 @@ pub struct LimitFlags {
     #[arg(long, value_name = "MS", default_value_t = Limits::default().move_ms, value_parser = within(MILLISECONDS))]
     move_ms: u32,
 
+    /// Processor time for each game, on which a move that passes --move-ms draws
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = within(BANK_MILLISECONDS))]
+    bank_ms: u32,
+
     /// Processor time for starting and setting up
     #[arg(long, value_name = "MS", default_value_t = Limits::default().setup_ms, value_parser = within(MILLISECONDS))]
     setup_ms: u32,
@@ -73,6 +80,7 @@ impl LimitFlags {
     pub fn limits(self) -> Limits {
         Limits {
             move_ms: self.move_ms,
+            bank_ms: self.bank_ms,
             setup_ms: self.setup_ms,
             memory_mb: self.memory_mb,
             ..Limits::default()
@@ -84,6 +92,7 @@ impl LimitFlags {
         let usual = Limits::default();
         let flags = [
             ("move-ms", self.move_ms, usual.move_ms),
+            ("bank-ms", self.bank_ms, usual.bank_ms),
             ("setup-ms", self.setup_ms, usual.setup_ms),
             ("memory-mb", self.memory_mb, usual.memory_mb),
         ];
@@ -144,12 +153,28 @@ impl MachineFlags {
     }
 }
 
-/// Gets a game ready for a command that runs no bot. A built-in game needs no process at all.
-pub fn load(game: &GameSource, terminal: &'static Terminal) -> Result<Spec> {
+/// Gets a game ready for a command that runs no bot. A built-in game needs no session at all.
+pub fn load(game: &GameSource, terminal: &'static Terminal) -> Result<(Option<Session>, Spec)> {
     match game {
-        GameSource::Builtin(spec) => Ok(spec.clone()),
-        GameSource::Course(_) => Ok(MachineFlags::DEFAULT.open_with(game, terminal)?.1),
+        GameSource::Builtin(spec) => Ok((None, spec.clone())),
+        GameSource::Course(_) => {
+            MachineFlags::DEFAULT.open_with(game, terminal).map(|(session, spec)| (Some(session), spec))
+        }
     }
+}
+
+/// Solves one round of a game for such a command. `matters` says whether the seed does.
+pub fn solved_setup(
+    game: &GameSource,
+    seed: &SeedFlag,
+    round: u32,
+    matters: fn(&Spec) -> bool,
+    terminal: &'static Terminal,
+) -> Result<GameSetup> {
+    let (session, spec) = load(game, terminal)?;
+    let setup = seed.setup(&spec, Limits::default(), matters(&spec), terminal)?;
+    session.map_or(Ok(()), |session| solve_or_refuse(&setup, round..=round, &session))?;
+    Ok(setup)
 }
 
 #[derive(Args, Clone, Copy)]

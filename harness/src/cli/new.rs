@@ -46,7 +46,7 @@ impl New {
             Lang::C => Language::C,
             Lang::Python => Language::Python,
         };
-        let spec = self.game.map(|game| load(&game, terminal)).transpose()?;
+        let spec = self.game.map(|game| load(&game, terminal).map(|(_, spec)| spec)).transpose()?;
         let code = match spec.as_ref().filter(|spec| spec.course_game().is_some()) {
             Some(spec) => scaffold_for_game(&self.dir, language, spec)?,
             None => scaffold(&self.dir, language)?,

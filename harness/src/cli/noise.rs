@@ -62,7 +62,7 @@ impl Noise {
         let against = &BotSource::from_argument(&self.against)?;
         let epsilons = &self.epsilons()?;
         let (session, spec) = self.machine.open_with(&self.game, terminal)?;
-        let is_quick = against.agent().is_some() && !spec.has_row_per_round();
+        let is_quick = against.agent().is_some() && !spec.has_start_per_round();
         let rounds = self.rounds.unwrap_or(if is_quick { 2000 } else { 200 });
         let setup = &self.seed.setup(&spec, self.limits.limits(), true, terminal)?;
         let question = Question { setup, epsilons, mode: self.mode, against, rounds };

@@ -2,11 +2,12 @@
 
 use clap::Args;
 
-use super::flags::{RoundFlag, SeedFlag, load};
+use super::flags::{RoundFlag, SeedFlag, solved_setup};
 use super::terminal::Terminal;
 use crate::error::Result;
+use crate::games::Spec;
 use crate::runs::solve::odds;
-use crate::tournament::{GameSource, Limits};
+use crate::tournament::GameSource;
 
 /// Compute the exact chances of a game between two built-in agents
 #[derive(Args)]
@@ -36,8 +37,8 @@ pub struct Odds {
 
 impl Odds {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let spec = load(&self.game, terminal)?;
-        let setup = self.seed.setup(&spec, Limits::default(), spec.has_row_per_round(), terminal)?;
+        let setup =
+            solved_setup(&self.game, &self.seed, self.round.round, Spec::has_start_per_round, terminal)?;
         odds(&setup, self.round.round, [&self.first, &self.second], self.csv, terminal)
     }
 }

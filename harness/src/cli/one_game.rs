@@ -46,7 +46,7 @@ impl Match {
         let (session, spec) = self.machine.open_with(&self.game, terminal)?;
         let is_fixed =
             |source: &BotSource| matches!(source.agent(), Some(Builtin::Greedy | Builtin::DpOptimal));
-        let seed_matters = spec.varies() || !sources.iter().all(is_fixed);
+        let seed_matters = spec.varies() || spec.course_game().is_some() || !sources.iter().all(is_fixed);
         let setup = self.seed.setup(&spec, self.limits.limits(), seed_matters, terminal)?;
         let game = play_sources(&sources, &setup, self.round.round, self.show.debugged()?, &session)?;
         self.show.show(&game, terminal)

@@ -21,8 +21,8 @@ pub struct Play {
     /// leapfrog, stones, count or the path of a game, with any settings; or saiou-2 or saiou-3
     game: String,
 
-    /// A built-in agent, a file or a folder [default: dp-optimal, random in a game of your own, or the
-    /// classic set-up's]
+    /// A built-in agent, a file or a folder [default: dp-optimal, lookahead in a game that is too large
+    /// to solve, or the classic set-up's]
     #[arg(long, value_name = "BOT")]
     against: Option<String>,
 
@@ -55,13 +55,12 @@ impl Play {
         let game: GameSource =
             classic.map_or(&*self.game, |classic| classic.spec).parse().map_err(Error::Input)?;
         let (session, spec) = self.machine.open_with(&game, terminal)?;
-        let usual = if spec.course_game().is_some() { "random" } else { "dp-optimal" };
         let against = self.against.as_deref().or(classic.map(|classic| classic.against));
-        let against = BotSource::from_argument(against.unwrap_or(usual))?;
+        let against = against.map(BotSource::from_argument).transpose()?;
         let story =
             classic.map(|classic| format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story));
         let setup = self.seed.setup(&spec, self.limits.limits(), false, terminal)?;
         let seat = Seat::BOTH[self.seat as usize];
-        play(&setup, self.round.round, seat, &against, &story.unwrap_or_default(), &session)
+        play(&setup, self.round.round, seat, against, &story.unwrap_or_default(), &session)
     }
 }

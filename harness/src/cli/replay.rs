@@ -98,7 +98,8 @@ impl Replay {
         let logged = replay::logged(&results, id)?;
         if self.from_log {
             if logged.setup.spec.course_game().is_some() {
-                restore_for_drawing(&results, &self.machine.open(terminal)?);
+                let round = logged.id.round;
+                restore_for_drawing(&results, &logged.setup, round..=round, &self.machine.open(terminal)?);
             }
             return self.present(&logged, results.manifest.anonymous, terminal).map(|()| true);
         }

@@ -2,12 +2,13 @@
 
 use clap::Args;
 
-use super::flags::{RoundFlag, SeedFlag, load};
+use super::flags::{RoundFlag, SeedFlag, solved_setup};
 use super::terminal::Terminal;
 use crate::error::Result;
+use crate::games::Spec;
 use crate::runs::Console;
 use crate::runs::solve::solve;
-use crate::tournament::{GameSource, Limits};
+use crate::tournament::GameSource;
 
 /// Show what each move is worth, and how perfect play goes on
 #[derive(Args)]
@@ -39,8 +40,7 @@ pub struct Solve {
 
 impl Solve {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let spec = load(&self.game, terminal)?;
-        let setup = self.seed.setup(&spec, Limits::default(), spec.varies(), terminal)?;
+        let setup = solved_setup(&self.game, &self.seed, self.round.round, Spec::varies, terminal)?;
         terminal.print(&solve(
             &setup,
             self.round.round,

@@ -1,7 +1,9 @@
 //! How the moves of a finished game compare with perfect play.
 
-use umatobi_sdk::{Outcome, Seat};
+use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_solver::Mark;
+
+use super::record::Record;
 
 /// The moves where the choice mattered, and the mistakes among them. A forfeit is one of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,10 +52,48 @@ impl GameMarks {
         *costliest = u64::max(*costliest, (mark.cost as u64) << 16 | place as u64);
     }
 
+    /// Counts a forfeit. Returns `None` if the record does not end as its last position, whose
+    /// `outcome` is given, says that it must.
+    #[inline]
+    pub fn end(mut self, record: Record, outcome: Option<Outcome>) -> Option<GameMarks> {
+        match (record.ending.is_forfeit(), record.outcome) {
+            (false, recorded) if outcome == Some(recorded) => {}
+            (true, Outcome::Win(winner)) if outcome.is_none() => {
+                self.accuracy[winner.other().index()].add(Accuracy { decisions: 1, mistakes: 1 });
+            }
+            _ => return None,
+        }
+        Some(self)
+    }
+
     /// The cost and the place of the last of a seat's costliest moves.
     #[inline]
     pub fn costliest(&self, seat: Seat) -> (u64, usize) {
         let packed = self.costliest[seat.index()];
         (packed >> 16, usize::from(packed as u16))
     }
+}
+
+/// What a search has proved about one move of a game that is not solved.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Proof {
+    /// How the game ends with perfect play after the move.
+    pub forecast: Option<Outcome>,
+    /// Whether no move is better, where the moves are not all known to be alike.
+    pub is_best: bool,
+    pub mistake: Option<ProvedMistake>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ProvedMistake {
+    pub better: Move,
+    /// The plies in which that move wins by force. If it is not proved to win, it holds a draw, and the
+    /// played move loses.
+    pub wins_within: Option<u32>,
+}
+
+impl Proof {
+    /// The most positions to search for one move: in a game that is shown alone, and in one of many.
+    pub const THOROUGH: usize = 5000;
+    pub const QUICK: usize = 400;
 }

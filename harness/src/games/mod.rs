@@ -11,7 +11,7 @@ mod seed;
 mod spec;
 
 pub use builtin::Classic;
-pub use marks::{Accuracy, GameMarks};
+pub use marks::{Accuracy, GameMarks, Proof, ProvedMistake};
 pub use numbers::write_numbers;
 pub use record::{Ending, Record, Records, winner_name};
 pub use rules::{Boards, Deal, Grid, Marker, Ply, Position, Round, Rules, Solution, Status, solved};

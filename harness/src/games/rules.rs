@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use umatobi_agents::Builtin;
 use umatobi_sdk::{Move, Outcome, Seat};
-use umatobi_solver::{Mark, Odds};
+use umatobi_solver::{Mark, Odds, TooLarge};
 
-use super::marks::GameMarks;
+use super::marks::{GameMarks, Proof};
 use super::record::Record;
 use crate::error::{Error, Result};
 
@@ -50,7 +50,11 @@ impl Deal {
     }
 
     pub fn number(&self) -> u64 {
-        self.numbers.iter().rev().fold(0, |number, &half| number << 32 | u64::from(half as u32))
+        Deal::number_of(&self.numbers)
+    }
+
+    pub fn number_of(halves: &[i32]) -> u64 {
+        halves.iter().rev().fold(0, |number, &half| number << 32 | u64::from(half as u32))
     }
 }
 
@@ -72,6 +76,11 @@ impl Status {
     #[inline]
     pub fn is_legal(self, choice: Move) -> bool {
         choice.wrapping_sub(1) < self.move_count
+    }
+
+    /// Whether two equal positions may have these statuses. Once a game is over, nobody is to move.
+    pub(super) fn agrees_with(self, other: Status) -> bool {
+        self == other || self.outcome.is_some() && self.outcome == other.outcome
     }
 
     /// The status after so many plies, in a game that is a draw at `max_plies`.
@@ -141,11 +150,17 @@ pub trait Position {
     /// Appends the protocol's `position`.
     fn write_json(&self, json: &mut Vec<u8>);
 
-    /// A hash that only equal positions share.
+    /// A hash that, among the positions of one deal, only equal ones share.
     fn hash(&self) -> u64;
 
     /// What perfect play makes of the position, if that is known.
     fn solution(&self) -> Option<Box<dyn Solution + '_>>;
+
+    /// Searches for a proof about each of these moves, which follow one another from here. `effort` is
+    /// the most positions to look at for one move. A game that is always solved gives no proofs.
+    fn prove(&self, _moves: &[Move], _effort: usize) -> Result<Vec<Proof>> {
+        Ok(Vec::new())
+    }
 }
 
 /// What perfect play makes of one position. Only `forecast` may be asked once the game is over.
@@ -159,6 +174,9 @@ pub trait Solution {
 
     /// A move's value for the mover. `Spec::worth_meaning` says in what unit.
     fn worth(&self, choice: Move) -> i32;
+
+    /// Whether worth is in points, rather than 1, 0 or -1.
+    fn counts_points(&self) -> bool;
 
     fn mark(&self, choice: Move) -> Mark;
 
@@ -176,6 +194,12 @@ pub trait Solution {
 pub fn solved(position: &dyn Position) -> Result<Box<dyn Solution + '_>> {
     let unsolved = "this game is not solved; measure its bots with `umatobi compare` or `umatobi run`";
     position.solution().ok_or_else(|| Error::input(unsolved))
+}
+
+pub(super) fn too_many_steps(too_large: TooLarge) -> Error {
+    Error::input(format!(
+        "{too_large}; choose a smaller game or a shorter opening, or estimate the odds with `umatobi run`"
+    ))
 }
 
 /// One round of a game. Both of its games start from the same deal.
@@ -198,8 +222,21 @@ impl Round {
                 break;
             }
             let after = before.after(&[choice])?;
-            plies.push(Ply { index, choice, before, after: Rc::clone(&after) });
+            plies.push(Ply { index, choice, before, after: Rc::clone(&after), proof: Proof::default() });
             before = after;
+        }
+        Ok(plies)
+    }
+
+    /// Follows a game, and proves what it can of its moves if the game is not solved.
+    pub fn review(&self, moves: &[Move], effort: usize) -> Result<Vec<Ply>> {
+        let mut plies = self.follow(moves)?;
+        if self.start.solution().is_none() {
+            let moves: Vec<Move> = plies.iter().map(|ply| ply.choice).collect();
+            plies
+                .iter_mut()
+                .zip(self.start.prove(&moves, effort)?)
+                .for_each(|(ply, proof)| ply.proof = proof);
         }
         Ok(plies)
     }
@@ -212,4 +249,5 @@ pub struct Ply {
     pub choice: Move,
     pub before: Rc<dyn Position>,
     pub after: Rc<dyn Position>,
+    pub proof: Proof,
 }

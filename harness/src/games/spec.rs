@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use umatobi_agents::Builtin;
+use umatobi_agents::{Builtin, Lookahead};
 use umatobi_solver::Odds;
 
 use super::builtin::{Classic, GAMES, Settings};
@@ -124,24 +124,41 @@ impl Spec {
         self.builtin().is_some_and(|settings| settings.drawn_balls() > 0)
     }
 
+    /// Whether the position before the opening depends on the deal.
+    pub fn is_dealt(&self) -> bool {
+        self.draws_rows() || self.course_game().is_some_and(|game| game.dealt)
+    }
+
     /// Whether the deal depends on the seed and the round.
     pub fn varies(&self) -> bool {
-        let is_dealt = self.draws_rows() || self.course_game().is_some_and(|game| game.dealt);
-        self.fixed_deal.is_none() && (self.opening > 0 || is_dealt)
+        self.fixed_deal.is_none() && (self.opening > 0 || self.is_dealt())
     }
 
-    /// Whether each round has a row of its own, and so odds of its own.
-    pub fn has_row_per_round(&self) -> bool {
-        self.draws_rows() && self.varies()
+    /// Whether each round has a start of its own, and so odds of its own.
+    pub fn has_start_per_round(&self) -> bool {
+        self.is_dealt() && self.varies()
     }
 
-    /// The exact odds of two agents, given by seat, on this round's row. A random opening is averaged
+    /// The exact odds of two agents, given by seat, from this round's start. A random opening is averaged
     /// over, unless `deal=N` fixes it.
     pub fn odds(&self, round: &Round, agents: [Builtin; 2]) -> crate::error::Result<Odds> {
         match self.fixed_deal {
             Some(_) => solved(&*round.position)?.odds(0, agents),
             None => solved(&*round.start)?.odds(self.opening, agents),
         }
+    }
+
+    /// Whether every position has its solution.
+    pub fn is_solved(&self) -> bool {
+        self.course_game().is_none_or(|game| game.solved().is_some())
+    }
+
+    /// The agent that looks ahead as far as about this many positions a move allow, before any pruning.
+    /// A game with very many moves has none but `greedy`.
+    pub fn lookahead_within(&self, positions: f64) -> Option<Builtin> {
+        let branching = self.course_game()?.branching.max(2.0);
+        let depth = (2..).take_while(|&depth| branching.powi(depth) <= positions).last()?;
+        Some(Builtin::Lookahead(Lookahead { depth: depth as u32 }))
     }
 
     /// Roughly the most plies that a game can have.

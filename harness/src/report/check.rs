@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use umatobi_agents::Builtin;
-use umatobi_sdk::Seat;
+use umatobi_sdk::Outcome;
 
 use super::game::{criticism, described, drawing, letter, quote, seed_flag};
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
@@ -11,11 +11,13 @@ use crate::analysis::tally::{Forfeits, Tally};
 use crate::arena::Usage;
 use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault, Result};
-use crate::games::{Ending, Position, Record, Records};
+use crate::games::{Ending, Ply, Position, Proof, Record, Records};
 use crate::text::{argument, counted, excerpt, grouped, printable, printable_lines};
-use crate::tournament::{GameRef, GameSetup, names};
+use crate::tournament::{GameNumber, GameRef, GameSetup, names};
 
 const MARGIN: &str = "        ";
+/// How many of the games that a bot did not win are searched for mistakes, where nothing is solved.
+const SEARCHED_GAMES: usize = 4;
 
 /// How one bot fared in one game against the built-in agents.
 pub struct Findings<'a> {
@@ -31,7 +33,7 @@ pub struct Findings<'a> {
     pub first_retry: Option<BotError>,
     /// The agents, and the games and the tally against each. In a `GameRef`, the bot is number 0
     /// and the agents follow.
-    pub agents: &'a [Builtin],
+    pub agents: Vec<Builtin>,
     pub games: Vec<Records>,
     pub tallies: Vec<Tally>,
     pub total: Tally,
@@ -92,7 +94,7 @@ impl Findings<'_> {
         if let (Some(mean), Some(worst)) = (self.usage.mean_ms(), self.usage.worst_ms()) {
             let time =
                 format!("takes {} ms a move, and {} ms at most", decimals(mean, 2), decimals(worst, 2));
-            text += &measured(&time, worst, limits.move_ms, "ms");
+            text += &measured(&time, worst, limits.move_ms + limits.bank_ms, "ms");
         }
         text += &match self.usage.peak_mb() {
             Some(peak) => measured(&format!("uses {} MB", decimals(peak, 0)), peak, limits.memory_mb, "MB"),
@@ -138,16 +140,10 @@ impl Findings<'_> {
     fn scores(&self) -> String {
         let rows = self.agents.iter().zip(&self.tallies).map(|(agent, tally)| {
             let [wins, draws, losses] = tally.score().counts().map(grouped);
-            vec![
-                agent.name().to_owned(),
-                wins,
-                draws,
-                losses,
-                tally.score().share().map(percent).unwrap_or_default(),
-            ]
+            vec![spec_of(*agent), wins, draws, losses, tally.score().share().map(percent).unwrap_or_default()]
         });
         let scores = table(&["against", "won", "drawn", "lost", "score"], &[0], rows);
-        if self.setup.spec.course_game().is_some() {
+        if !self.setup.spec.is_solved() {
             return scores;
         }
         let accuracy = self.total.accuracy;
@@ -160,21 +156,51 @@ impl Findings<'_> {
         scores + &accuracy
     }
 
-    /// Shows the most instructive mistakes, each as a drawn position.
-    pub fn mistakes(&self, most: usize) -> Result<String> {
-        let mut text = String::new();
-        for mistake in self.total.mistakes.kept.iter().take(most) {
-            let (place, position) = self.scene(mistake.game, mistake.place)?;
-            let choice = self.record(mistake.game).moves[mistake.place];
-            text += &format!(
-                "\n  {place}:\n{}  It played {}, a mistake:\n  {}.\n      {}\n",
-                drawing(&*position),
-                described(&*position, choice),
-                criticism(&*position, choice).unwrap_or_default(),
-                self.command(mistake.game)
-            );
+    /// Finds the most instructive mistakes.
+    pub fn find_mistakes(&self, most: usize) -> Result<Vec<(GameRef, Ply)>> {
+        let review = |game: GameRef| {
+            let round = self.setup.rules.round(game.number.round())?;
+            Result::<_>::Ok(
+                round.review(self.record(game).moves, Proof::THOROUGH)?.split_off(round.deal.opening.len()),
+            )
+        };
+        if self.setup.spec.is_solved() {
+            let kept = self.total.mistakes.kept.iter().take(most);
+            return kept
+                .map(|mistake| Ok((mistake.game, review(mistake.game)?.swap_remove(mistake.place))))
+                .collect();
         }
-        Ok(text)
+        // A bot that loses to a weak agent has most likely thrown something away.
+        let games = (1..).zip(&self.games).flat_map(|(opponent, records)| {
+            (0..records.count()).map(move |number| GameRef {
+                label: 0,
+                pair: [0, opponent],
+                number: GameNumber(number),
+            })
+        });
+        let not_won = games.filter(|&game| self.record(game).outcome != Outcome::Win(game.number.seat(0)));
+        let mut found = Vec::new();
+        for game in not_won.take(SEARCHED_GAMES) {
+            let is_own_mistake =
+                |ply: &Ply| ply.proof.mistake.is_some() && ply.before.status().to_move == game.number.seat(0);
+            found.extend(review(game)?.into_iter().rfind(is_own_mistake).map(|ply| (game, ply)));
+            if found.len() == most {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Shows a mistake as a drawn position.
+    pub fn mistake(&self, game: GameRef, ply: &Ply) -> String {
+        format!(
+            "\n  {}:\n{}  It played {}, a mistake:\n  {}.\n      {}\n",
+            self.place(game, ply.index),
+            drawing(&*ply.before),
+            described(&*ply.before, ply.choice),
+            criticism(ply).unwrap_or_default(),
+            self.command(game)
+        )
     }
 
     fn opponent(&self, game: GameRef) -> &'static str {
@@ -188,20 +214,32 @@ impl Findings<'_> {
     /// Where the bot stood after so many of a game's moves: in words, and as a position.
     fn scene(&self, game: GameRef, moves: usize) -> Result<(String, Rc<dyn Position>)> {
         let round = self.setup.rules.round(game.number.round())?;
-        let seat: Seat = game.number.seat(0);
-        let number = round.deal.opening.len() + moves + 1;
-        let name = self.setup.spec.game();
-        let place =
-            format!("In {name}, as {} against {}, on move {number}", letter(seat), self.opponent(game));
+        let place = self.place(game, round.deal.opening.len() + moves);
         Ok((place, round.position.after(&self.record(game).moves[..moves])?))
     }
 
+    fn place(&self, game: GameRef, plies: usize) -> String {
+        let name = self.setup.spec.game();
+        format!(
+            "In {name}, as {} against {}, on move {}",
+            letter(game.number.seat(0)),
+            self.opponent(game),
+            plies + 1
+        )
+    }
+
     fn command(&self, game: GameRef) -> String {
-        let [first, second] = game.number.seated([self.source, self.opponent(game)]).map(argument);
+        let opponent = spec_of(self.agents[game.pair[1] - 1]);
+        let [first, second] = game.number.seated([self.source, &opponent]).map(argument);
         let spec = argument(&self.setup.spec.brief());
         let seed = seed_flag(&self.setup.seed);
         format!("umatobi match {spec} {first} {second} {seed} --round {}{}", game.number.round(), self.flags)
     }
+}
+
+/// Only the agents that search are on the panel with other options than their defaults.
+fn spec_of(agent: Builtin) -> String {
+    if agent.searches() { agent.to_string() } else { agent.name().to_owned() }
 }
 
 fn measured(finding: &str, used: f64, limit: u32, unit: &str) -> String {

@@ -8,7 +8,9 @@ use super::board;
 use super::rows::{GAME_COLUMNS, GameRows};
 use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
 use crate::error::Result;
-use crate::games::{Ending, GameMarks, Grid, Ply, Position, Record, Records, Round, Seed};
+use crate::games::{
+    Ending, GameMarks, Grid, Ply, Position, Proof, ProvedMistake, Record, Records, Round, Seed,
+};
 use crate::text::{counted, excerpt, printable, printable_lines, shell_word};
 use crate::tournament::{GameId, GameSetup};
 
@@ -82,7 +84,7 @@ impl Match {
         text += &outside_game(Stage::Setup, "\n", "setting up", "");
 
         let record = self.record();
-        let plies = round.follow(record.moves)?;
+        let plies = round.review(record.moves, Proof::THOROUGH)?;
         text += &format!("\n{}\n", drawing(&*round.start));
         for ply in &plies {
             let seat = ply.before.status().to_move;
@@ -103,7 +105,12 @@ impl Match {
                 &format!("{:>4}. {} {how}: {}\n", plies.len() + 1, player(loser), printable(record.detail));
             text += &format!("{}\n", said(loser, Stage::Ply(plies.len())));
         }
-        Ok(text + &outside_game(Stage::Exit, "", "quitting", "\n") + &self.conclusion())
+        text += &(outside_game(Stage::Exit, "", "quitting", "\n") + &self.conclusion());
+        if round.start.solution().is_none() {
+            text +=
+                "This game is too large to solve, so a mistake is marked only where a search proved it.\n";
+        }
+        Ok(text)
     }
 
     /// The moves from the journal alone, for a game whose rules cannot run.
@@ -138,10 +145,7 @@ impl Match {
         match marks.scores {
             _ if record.ending.is_forfeit() => verdict += " by forfeit",
             _ if record.ending == Ending::MaxPlies => verdict += ", as it reached max_plies",
-            Some([a, b]) if record.outcome == Outcome::Win(Seat::Second) => {
-                verdict += &format!(", {b} to {a}")
-            }
-            Some([a, b]) => verdict += &format!(", {a} to {b}"),
+            Some(scores) => verdict += &final_score(scores, record.outcome),
             None => {}
         }
         let mut text = paint(BOLD, verdict + ".");
@@ -167,7 +171,7 @@ pub fn review(round: &Round, names: &[String; 2], moves: &[Move]) -> Result<Stri
         excerpt(&names[0], 32),
         excerpt(&names[1], 32)
     );
-    for ply in &round.follow(moves)?[round.deal.opening.len()..] {
+    for ply in &round.review(moves, Proof::THOROUGH)?[round.deal.opening.len()..] {
         text += &(move_line(ply) + &mistake_line(ply));
     }
     Ok(text)
@@ -209,8 +213,26 @@ pub fn result(outcome: Outcome) -> String {
     }
 }
 
+/// Writes the points as ", 12 to 7", with the winner's first.
+pub fn final_score([first, second]: [i32; 2], outcome: Outcome) -> String {
+    if outcome == Outcome::Win(Seat::Second) {
+        format!(", {second} to {first}")
+    } else {
+        format!(", {first} to {second}")
+    }
+}
+
 /// Says what a mistake cost, and which move was better. Any other move gives `None`.
-pub fn criticism(position: &dyn Position, choice: Move) -> Option<String> {
+pub fn criticism(ply: &Ply) -> Option<String> {
+    let position = &*ply.before;
+    let choice = ply.choice;
+    if let Some(ProvedMistake { better, wins_within }) = ply.proof.mistake {
+        let better = described(position, better);
+        return Some(match wins_within {
+            Some(plies) => format!("it threw away a forced win in {plies}. Playing {better} wins"),
+            None => format!("it loses by force. Playing {better} holds at least a draw"),
+        });
+    }
     let solution = position.solution()?;
     let mark = Some(solution.mark(choice)).filter(|mark| mark.is_mistake())?;
     let [before, after] =
@@ -219,7 +241,7 @@ pub fn criticism(position: &dyn Position, choice: Move) -> Option<String> {
             Outcome::Win(_) => "a loss",
             Outcome::Draw => "a draw",
         });
-    let points = position.scores().map(|_| format!("costs {}", counted(mark.cost as u64, "point")));
+    let points = solution.counts_points().then(|| format!("costs {}", counted(mark.cost as u64, "point")));
     let turn = (before != after).then(|| format!("turns {before} into {after}"));
     let cost = points.into_iter().chain(turn).collect::<Vec<_>>().join(" and ");
     Some(format!("it {cost}. Best was {}", described(position, solution.best())))
@@ -228,7 +250,7 @@ pub fn criticism(position: &dyn Position, choice: Move) -> Option<String> {
 /// The line below a move that was a mistake. It is empty for any other move.
 fn mistake_line(ply: &Ply) -> String {
     let line = |why| format!("      {} {why}.\n", paint(WARNING, "Mistake:"));
-    criticism(&*ply.before, ply.choice).map(line).unwrap_or_default()
+    criticism(ply).map(line).unwrap_or_default()
 }
 
 /// Writes a move as "  12. A plays 3 (says 4, 5, 6)".

@@ -7,7 +7,7 @@ use umatobi_sdk::Seat;
 use umatobi_solver::Odds;
 
 use super::csv::Csv;
-use super::game::{drawing, letter, result, seed_flag};
+use super::game::{drawing, final_score, letter, result, seed_flag};
 use super::style::{BOLD, decimals, paint, table};
 use crate::error::Result;
 use crate::games::{Position, Round, Spec, solved};
@@ -74,7 +74,7 @@ pub fn worths(spec: &Spec, position: &Rc<dyn Position>) -> Result<String> {
         line.push(last.name(best));
         last = last.after(&[best])?;
     }
-    let scores = last.scores().map(|[a, b]| format!(", {} to {}", a.max(b), a.min(b))).unwrap_or_default();
+    let scores = last.scores().map(|scores| final_score(scores, solution.forecast())).unwrap_or_default();
     Ok(format!(
         "\n{board}\n{} is to move. Worth is {}.\n\n{moves}\nPerfect play ends in {outcome}{scores}, after {}:\n{}",
         letter(status.to_move),
@@ -155,10 +155,10 @@ pub fn odds_csv(odds: Odds) -> String {
 }
 
 /// Says which deals the odds are about, where the spec leaves that open.
-pub fn scope(GameSetup { spec, seed, .. }: &GameSetup, round: &Round) -> String {
+pub fn scope(GameSetup { spec, seed, .. }: &GameSetup, round: &Round) -> Result<String> {
     let mut text = String::new();
     if spec.draws_rows() {
-        let source = match spec.has_row_per_round() {
+        let source = match spec.has_start_per_round() {
             true => format!("{} --round {}", seed_flag(seed), round.number),
             false => format!("deal={}", joined(spec.fixed_deal, "")),
         };
@@ -167,14 +167,19 @@ pub fn scope(GameSetup { spec, seed, .. }: &GameSetup, round: &Round) -> String 
             wrapped(&round.deal.numbers)
         );
     }
+    if spec.course_game().is_some() && spec.has_start_per_round() {
+        text += &format!(
+            "These odds are for one deal, the one of {} --round {}.\n",
+            seed_flag(seed),
+            round.number
+        );
+    }
     match (spec.opening, spec.fixed_deal) {
         (0, _) => {}
         (plies, None) => {
             text += &format!("All openings of {} are averaged exactly.\n", counted(plies.into(), "move"))
         }
-        (_, Some(deal)) => {
-            text += &format!("deal={deal} fixes the opening:\n{}", wrapped(&round.deal.opening))
-        }
+        (_, Some(deal)) => text += &format!("deal={deal} fixes the opening:\n{}", wrapped(&opening(round)?)),
     }
-    text
+    Ok(text)
 }

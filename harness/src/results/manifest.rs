@@ -11,8 +11,8 @@ use crate::games::{Seed, Spec};
 use crate::system::Protection;
 use crate::text::quoted;
 use crate::tournament::{
-    GameId, GameRef, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, ROUNDS,
-    Shard, names,
+    BANK_MILLISECONDS, GameId, GameRef, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS,
+    MOST_GAMES, ROUNDS, Shard, Tournament, names,
 };
 
 /// The tournament that a results folder holds. It is written before any game, and a resumed run
@@ -26,6 +26,8 @@ pub struct Manifest {
     pub seed: Seed,
     pub rounds: u32,
     pub gauntlet: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponents: Option<u32>,
     #[serde(default)]
     pub anonymous: bool,
     pub shard: Option<Shard>,
@@ -104,12 +106,16 @@ pub struct BotCopy {
 }
 
 impl Manifest {
-    /// The newest format. Only a folder with a course's game needs it.
+    /// The newest format.
     const FORMAT: u32 = 2;
 
-    /// The oldest format that can hold these games, so that older releases open whatever they can.
-    pub fn format_for(games: &BTreeMap<String, Spec>) -> u32 {
-        if games.values().any(|spec| spec.course_game().is_some()) { 2 } else { 1 }
+    /// The oldest format that can hold a tournament, so that older releases open whatever they can.
+    pub fn format_for(tournament: &Tournament) -> u32 {
+        let is_newer = tournament.games.values().any(|game| matches!(game, GameSource::Course(_)))
+            || tournament.bots.values().any(|bot| bot.agent().is_some_and(|agent| agent.searches()))
+            || tournament.opponents.is_some()
+            || tournament.limits.bank_ms > 0;
+        if is_newer { 2 } else { 1 }
     }
 
     pub fn setup(&self, label: &str) -> GameSetup {
@@ -152,9 +158,11 @@ impl Manifest {
     }
 
     fn check(&self) -> Result<(), String> {
-        let Limits { move_ms, setup_ms, memory_mb, build_ms } = self.limits;
+        let Limits { move_ms, bank_ms, setup_ms, memory_mb, build_ms } = self.limits;
         let in_range = ROUNDS.contains(&self.rounds)
             && [move_ms, setup_ms, build_ms].iter().all(|limit| MILLISECONDS.contains(limit))
+            && BANK_MILLISECONDS.contains(&bank_ms)
+            && self.opponents.is_none_or(|count| (2..self.bots.len()).contains(&(count as usize)))
             && MEGABYTES.contains(&memory_mb)
             && self.games.len() <= MOST_GAMES
             && self.bots.len() <= MOST_BOTS;

@@ -6,6 +6,7 @@ mod folder;
 mod journal;
 mod logs;
 mod manifest;
+mod opponents;
 mod schedule;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,12 @@
 //! Who plays whom under one label, and the keys under which the journal files their games.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::chunk::Key;
 use super::journal::Journal;
 use super::manifest::{BotRecord, Manifest};
+use super::opponents;
 use crate::digest::Digest;
 use crate::text::quoted;
 use crate::tournament::{GameRef, GameSetup};
@@ -27,6 +29,8 @@ pub struct Schedule<'a> {
     identities: Vec<[u8; 32]>,
     /// For each bot, whether it meets everyone. In a gauntlet, only some do.
     meets_all: Vec<bool>,
+    /// The only pairs that meet, where each bot has only so many opponents.
+    drawn: Option<HashSet<Pair>>,
 }
 
 impl Manifest {
@@ -45,13 +49,26 @@ impl Manifest {
             .field(limits.map(u32::to_le_bytes).as_flattened());
         let conditions =
             setup.spec.course_game().into_iter().fold(conditions, |digest, game| digest.field(&game.hash));
+        let bank = Some(self.limits.bank_ms).filter(|&bank_ms| bank_ms > 0);
+        let conditions =
+            bank.into_iter().fold(conditions, |digest, bank_ms| digest.field(bank_ms.to_le_bytes()));
         let bots: Vec<_> = self.bots.iter().map(|(name, bot)| (name.as_str(), bot)).collect();
         let identity = |(name, bot): &(&str, &BotRecord)| {
             Digest::new("umatobi entrant").field(name).field(&bot.hash).field(&bot.options).finish()
         };
         let meets_all = |name| self.gauntlet.is_empty() || self.gauntlet.contains(name);
+        let playing: Vec<_> =
+            (0..bots.len()).filter(|&bot| bots[bot].1.games[&setup.label].plays()).collect();
+        let draw = |count| {
+            opponents::draw(
+                &self.seed,
+                &playing.iter().map(|&bot| (bot, bots[bot].0)).collect::<Vec<_>>(),
+                count,
+            )
+        };
         Schedule {
-            playing: (0..bots.len()).filter(|&bot| bots[bot].1.games[&setup.label].plays()).collect(),
+            drawn: self.opponents.filter(|&count| count as usize + 1 < playing.len()).map(draw),
+            playing,
             identities: bots.iter().map(identity).collect(),
             meets_all: self.bots.keys().map(meets_all).collect(),
             manifest: self,
@@ -108,13 +125,16 @@ impl Schedule<'_> {
     }
 
     pub fn pair_count(&self) -> u64 {
+        if let Some(drawn) = &self.drawn {
+            return drawn.len() as u64;
+        }
         let pairs = |bots: usize| (bots * bots.saturating_sub(1) / 2) as u64;
         pairs(self.playing.len()) - pairs(self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count())
     }
 
     /// Whether every bot that plays meets every other.
     pub fn is_round_robin(&self) -> bool {
-        self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
+        self.drawn.is_none() && self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
     }
 
     /// Pairs every bot with one block of opponents, and then with the next block. A pool that holds
@@ -127,7 +147,10 @@ impl Schedule<'_> {
     }
 
     fn meet(&self, [first, second]: Pair) -> bool {
-        first < second && (self.meets_all[first] || self.meets_all[second])
+        match &self.drawn {
+            Some(drawn) => drawn.contains(&[first, second]),
+            None => first < second && (self.meets_all[first] || self.meets_all[second]),
+        }
     }
 
     /// The key for a pair's games.

@@ -27,6 +27,8 @@ pub(super) fn changes(old: &Manifest, new: &Manifest) -> Vec<String> {
         [
             ("rounds", grouped(manifest.rounds.into())),
             ("move_ms", grouped(limits.move_ms.into())),
+            ("opponents", manifest.opponents.map_or("all".into(), |count| grouped(count.into()))),
+            ("bank_ms", grouped(limits.bank_ms.into())),
             ("setup_ms", grouped(limits.setup_ms.into())),
             ("memory_mb", grouped(limits.memory_mb.into())),
             ("build_ms", grouped(limits.build_ms.into())),

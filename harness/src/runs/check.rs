@@ -10,6 +10,7 @@ use super::load::load_game;
 use super::panel::{Evaluation, Panel, evaluate};
 use super::prepare::{BuildOptions, build, hold_trials};
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::analysis::tally::Tally;
 use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, Trial, When};
 use crate::bots::{Program, tidy_trace};
@@ -22,6 +23,8 @@ use crate::tournament::{BotSource, GameNumber, GameSetup, GameSource, Limits, na
 const ROUNDS: u32 = 20;
 /// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
 const TIME_PER_GAME: Duration = Duration::from_secs(10);
+/// In a game that is not solved, the panel's strongest agent searches about this many positions a move.
+const PANEL_POSITIONS: f64 = 400.0;
 /// How many mistakes are shown, shared among the games.
 const MISTAKES: usize = 3;
 
@@ -53,6 +56,8 @@ impl Check<'_> {
                 session.console.print(&passed(if is_compiled { "builds" } else { "needs no build" }))?;
                 let setups: Vec<_> =
                     specs.iter().map(|spec| GameSetup::unlabelled(spec, self.seed, self.limits)).collect();
+                let rounds = self.rounds.unwrap_or(ROUNDS);
+                setups.iter().try_for_each(|setup| solve_if_small(setup, 1..=rounds, session))?;
                 self.try_games(
                     setups.iter().map(|setup| Player::new(&name, bot.clone(), setup)).collect(),
                     &name,
@@ -91,7 +96,9 @@ impl Check<'_> {
                         findings.steps()?,
                         findings.total.forfeits.first().map(|forfeit| forfeit.detail.clone()),
                     );
-                    with_mistakes.extend((findings.total.accuracy.mistakes > 0).then_some(findings));
+                    let mistakes =
+                        if found.1.is_none() { findings.find_mistakes(MISTAKES)? } else { Vec::new() };
+                    with_mistakes.extend((!mistakes.is_empty()).then_some((findings, mistakes)));
                     found
                 }
                 Err(error) => {
@@ -107,8 +114,10 @@ impl Check<'_> {
         // A failure matters more than mistakes, and should not scroll out of sight.
         if failures.is_empty() && !with_mistakes.is_empty() {
             session.console.print(&format!("\n{}", title("Mistakes to learn from").trim_end()))?;
-            for findings in &with_mistakes {
-                session.console.print(&findings.mistakes((MISTAKES / with_mistakes.len()).max(1))?)?;
+            for (findings, mistakes) in &with_mistakes {
+                for (game, ply) in mistakes.iter().take((MISTAKES / with_mistakes.len()).max(1)) {
+                    session.console.print(&findings.mistake(*game, ply))?;
+                }
             }
         }
         Ok(failures.is_empty())
@@ -121,7 +130,13 @@ impl Check<'_> {
         session: &Session,
     ) -> Result<Findings<'a>> {
         let setup = player.setup;
-        let agents = if setup.spec.course_game().is_some() { &[Builtin::Random][..] } else { &Builtin::ALL };
+        let agents: Vec<Builtin> = match setup.spec.is_solved() {
+            true => Builtin::EXACT.into(),
+            false => [Builtin::Random, Builtin::Greedy]
+                .into_iter()
+                .chain(setup.spec.lookahead_within(PANEL_POSITIONS))
+                .collect(),
+        };
         let per_round = player.time_per_game().unwrap_or_default() * 2 * agents.len() as u32;
         let rounds =
             self.rounds.unwrap_or((TIME_PER_GAME.div_duration_f64(per_round) as u32).clamp(1, ROUNDS));
@@ -137,7 +152,7 @@ impl Check<'_> {
         };
         // In lockstep, a slow move would hide among the quick ones of its batch.
         let session = &Session { batch: 1, ..session.clone() };
-        let panel = Panel::new(agents, setup, session)?;
+        let panel = Panel::new(&agents, setup, session)?;
         let mut evaluation = Evaluation::default();
         evaluate(&[(&player, &panel)], rounds, true, Some(&keep_trace), session, |_, finished| {
             evaluation = finished;

@@ -2,9 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use umatobi_agents::Builtin;
+
 use super::prepare::{enter, warn_of_retries};
 use super::scheduler::play_in_order;
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::analysis::score::PairScore;
 use crate::analysis::sequential::SequentialTest;
 use crate::analysis::tally::Tally;
@@ -19,6 +22,9 @@ pub(super) const ROUNDS_PER_WORKER: u32 = 10;
 /// `bots` are the two bots as the user typed them.
 pub fn compare(bots: [&str; 2], setup: &GameSetup, test: SequentialTest, session: &Session) -> Result<()> {
     let [new, old] = [BotSource::from_argument(bots[0])?, BotSource::from_argument(bots[1])?];
+    if [&new, &old].iter().any(|bot| bot.agent().is_some_and(Builtin::needs_solution)) {
+        solve_if_small(setup, 1..=test.max_rounds, session)?;
+    }
     let names = names::distinct([&new.default_name(), &old.default_name()]);
     let new = enter(&names[0], &new, setup, session)?;
     let old = enter(&names[1], &old, setup, session)?;

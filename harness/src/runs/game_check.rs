@@ -4,6 +4,7 @@ use umatobi_sdk::{Outcome, Random, Seat, testing};
 
 use super::load::load_course_game;
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::error::Result;
 use crate::games::course::check::Effort;
 use crate::games::course::explore::{self, Playout};
@@ -26,7 +27,8 @@ pub fn check_game(
     let effort = if as_csv { Effort::QUICK } else { Effort::THOROUGH };
     let (spec, playouts) = load_course_game(source, None, Limits::default(), effort, session)?;
     let game = spec.course_game().expect("it was loaded as one");
-    let round = GameSetup::unlabelled(&spec, seed, Limits::default()).rules.round(1)?;
+    let setup = GameSetup::unlabelled(&spec, seed, Limits::default());
+    let round = setup.rules.round(1)?;
     let line = Line { deal: round.deal.number(), moves: round.deal.opening.clone() };
     let console = session.console;
     let count = || {
@@ -50,22 +52,38 @@ pub fn check_game(
         paint(BOLD, "Sequences of moves"),
         indented(&table(&["plies", "sequences"], &[], rows), "  ")
     ))?;
-    let size = match session.stage("Counting positions", 0, || {
-        explore::within_budget(game, &line, &|steps| console.advance(steps))
-    })? {
-        Some(graph) => format!(
-            "It has {}, so it is small enough to solve.",
-            counted(graph.statuses.len() as u64, "position")
-        ),
-        None => format!(
-            "It has more than {} positions, so it is too large to solve.",
-            grouped(game.budget() as u64)
-        ),
-    };
+    solve_if_small(&setup, 1..=1, session)?;
+    let size = size(game, line.deal);
     console.print(&format!(
         "\n{size}\nTo watch two bots: umatobi match {} random random\n",
         argument(&spec.brief())
     ))
+}
+
+/// Says whether the game is solved, and what its solution shows.
+fn size(game: &CourseGame, deal: u64) -> String {
+    let (Some(solved), Some(start)) = (game.solved(), game.solved_start(deal)) else {
+        return format!(
+            "It passes the budget of {} positions, so it is too large to solve.",
+            grouped(game.budget() as u64)
+        );
+    };
+    let positions = counted(solved.graph.position_count() as u64, "position");
+    let subject = if game.dealt { "This deal" } else { "It" };
+    let mut text = format!(
+        "{subject} has {positions}, so it is small enough to solve. Perfect play ends in {}.",
+        game::result(start.forecast())
+    );
+    // With a weight of 1 on every move, the odds count whole games. Floats do that exactly below 2⁵³.
+    let counts = start
+        .odds(0, |_, weights| weights.fill(1.0))
+        .map(|games| [games.win(Seat::First), games.loss(Seat::First), games.draw()]);
+    if let Some(counts) = counts.ok().filter(|counts| counts.iter().sum::<f64>() < 9e15) {
+        let all = counted(counts.iter().sum::<f64>() as u64, "possible game");
+        let [wins, losses, draws] = counts.map(|count| grouped(count as u64));
+        text += &format!("\nOf its {all}, the first player wins {wins}, loses {losses} and draws {draws}.");
+    }
+    text
 }
 
 fn random_play(game: &CourseGame, playouts: &[Playout]) -> String {

@@ -1,11 +1,13 @@
 //! Gets a game ready to play. A course's game is copied, built, loaded and checked before any bot sees it.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde_json::Value;
 
 use super::prepare::BUILD_NOTE;
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::bots::{Builder, build_game, copy_name, game_code};
 use crate::error::{Error, Result};
 use crate::games::course::check::{Effort, check};
@@ -14,7 +16,7 @@ use crate::games::course::{CourseGame, GameProcess, MAX_PLIES, Setting};
 use crate::games::{Spec, split_settings};
 use crate::results::Results;
 use crate::text::{excerpt, printable_lines, quoted, whole_number};
-use crate::tournament::{CourseSource, GameSource, Limits};
+use crate::tournament::{CourseSource, GameSetup, GameSource, Limits};
 
 /// The settings that the harness gives to every course's game.
 const COMMON_KEYS: [&str; 3] = ["opening", "deal", "max_plies"];
@@ -104,6 +106,9 @@ pub(super) fn load_course_game(
     })?;
     game.has_named_moves = findings.has_named_moves;
     game.longest = findings.playouts.iter().map(|playout| playout.positions.len() as u32).fold(1, u32::max);
+    let plies: usize = findings.playouts.iter().map(|playout| playout.positions.len()).sum();
+    game.branching =
+        findings.playouts.iter().map(|playout| playout.choices).sum::<u64>() as f64 / plies as f64;
     Ok((Spec::of_course_game(game, opening, deal), findings.playouts))
 }
 
@@ -130,10 +135,14 @@ fn setting(name: &str, default: &Value, typed: Option<&str>) -> Result<Setting, 
     Ok(Setting { name: name.to_owned(), value, default: default.clone() })
 }
 
-/// Makes the games that a results folder holds ready to run. It fails at the first that cannot.
-pub fn restore_games(results: &Results, session: &Session) -> Result<()> {
-    let games = results.manifest.games.values().filter_map(Spec::course_game);
-    for game in games.filter(|game| game.code.get().is_none()) {
+/// Makes a course's game from a results folder ready to run, with its solution for these rounds.
+pub fn restore_game(
+    results: &Results,
+    setup: &GameSetup,
+    rounds: RangeInclusive<u32>,
+    session: &Session,
+) -> Result<()> {
+    if let Some(game) = setup.spec.course_game().filter(|game| game.code.get().is_none()) {
         let name = quoted(&game.name);
         if session.host.sandbox() && !session.host.probe()?.is_complete() {
             return Err(Error::input(format!(
@@ -145,12 +154,25 @@ pub fn restore_games(results: &Results, session: &Session) -> Result<()> {
         })?;
         let _ = game.code.set(game_code(&game.name, &folder, &game.file, &session.host)?);
     }
-    Ok(())
+    solve_if_small(setup, rounds, session)
 }
 
-/// Like [`restore_games`], for a command that needs the games only to draw them.
-pub fn restore_for_drawing(results: &Results, session: &Session) {
-    if let Err(error) = restore_games(results, session) {
-        session.console.warn(&error.to_string());
+/// The same, for a command that needs the game only for drawings and marks.
+pub fn restore_for_drawing(
+    results: &Results,
+    setup: &GameSetup,
+    rounds: RangeInclusive<u32>,
+    session: &Session,
+) {
+    if let Err(error) = restore_game(results, setup, rounds, session) {
+        session.console.warn(&format!("marks are left out: {error}"));
+    }
+}
+
+/// Restores every game of a folder for all its rounds, so that its tables can be derived.
+pub fn restore_for_tables(results: &Results, session: &Session) {
+    let manifest = &results.manifest;
+    for label in manifest.labels() {
+        restore_for_drawing(results, &manifest.setup(label), 1..=manifest.rounds, session);
     }
 }

@@ -20,6 +20,7 @@ pub mod replay;
 pub mod run;
 mod scheduler;
 mod session;
+pub mod solution;
 pub mod solve;
 
 pub use session::{Console, Session};

@@ -12,6 +12,7 @@ use super::compare::ROUNDS_PER_WORKER;
 use super::prepare::{enter, warn_of_retries};
 use super::scheduler::play_in_order;
 use super::session::Session;
+use super::solution::solve_or_refuse;
 use crate::analysis::noise::{Exact, Point, Sweep};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -43,9 +44,11 @@ impl Question<'_> {
         check_destination(&chart_file, SVG_START)?;
 
         // The exact figures come first, so that a game too large for them is refused at once.
-        let agent = self.against.agent();
+        solve_or_refuse(self.setup, 1..=self.rounds, session)?;
+        let agent = self.against.agent().filter(|agent| !agent.searches());
         let curve = agent.map_or(Ok(Vec::new()), |agent| self.curve(agent, session))?;
-        let against = agent.map_or_else(|| self.against.default_name(), |agent| agent.to_string());
+        let against =
+            self.against.agent().map_or_else(|| self.against.default_name(), |agent| agent.to_string());
         let sweep = Sweep { mode: self.mode, against, agent, curve, points: self.play(session)? };
 
         let table = csv(&sweep);
@@ -100,7 +103,7 @@ impl Question<'_> {
     /// Where each round has its own row, every figure is the mean over the rows that are played.
     fn curve(&self, against: Builtin, session: &Session) -> Result<Vec<Exact>> {
         let GameSetup { spec, rules, .. } = self.setup;
-        let rows = if spec.has_row_per_round() { self.rounds } else { 1 };
+        let rows = if spec.has_start_per_round() { self.rounds } else { 1 };
         let mut epsilons = self.epsilons.to_vec();
         if rows == 1 {
             // The curve bends most near 0, so the steps are finest there.

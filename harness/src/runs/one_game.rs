@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::prepare::{BuildOptions, build};
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, When};
 use crate::bots::{BuiltBot, tidy_trace};
 use crate::error::Result;
@@ -36,6 +37,7 @@ pub(super) fn play(
     bot: impl Fn(usize, BuildOptions) -> Result<BuiltBot>,
 ) -> Result<Match> {
     let debugged = debug.map(|name| id.seat_of(name)).transpose()?;
+    solve_if_small(setup, id.round..=id.round, session)?;
     let player = |seat: usize| {
         let for_debugger = debugged == Some(seat);
         let bot = bot(seat, BuildOptions { for_debugger, ..BuildOptions::new(setup.limits) });

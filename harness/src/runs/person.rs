@@ -7,7 +7,7 @@ use umatobi_sdk::{Move, Outcome, Seat};
 use super::session::Console;
 use super::solve::legal_move;
 use crate::error::Result;
-use crate::games::{Ply, Position, Round};
+use crate::games::{Ply, Position, Proof, Round};
 use crate::report::game::{described, drawing, drawing_after, move_line, result};
 use crate::text::excerpt;
 
@@ -35,7 +35,7 @@ impl Person<'_> {
         for &choice in &moves[self.plies.len()..] {
             let before = self.position();
             let index = self.round.deal.opening.len() + self.plies.len();
-            let ply = Ply { index, choice, after: before.after(&[choice])?, before };
+            let ply = Ply { index, choice, after: before.after(&[choice])?, before, proof: Proof::default() };
             self.console.print(&format!("{}{}\n", move_line(&ply), drawing_after(&ply)))?;
             self.plies.push(ply);
         }
@@ -79,7 +79,7 @@ impl Person<'_> {
 
     fn hint(&self, position: &dyn Position) -> String {
         let Some(solution) = position.solution() else {
-            return "There is no hint, as this game is not solved.\n".to_owned();
+            return "There is no hint, as this game is too large to solve.\n".to_owned();
         };
         let prospect = match solution.forecast() {
             Outcome::Win(winner) if winner == self.seat => "a win for you".to_owned(),

@@ -1,10 +1,12 @@
 //! One game between a person and a bot.
 
+use umatobi_agents::Builtin;
 use umatobi_sdk::Seat;
 
 use super::person::Person;
 use super::prepare::{BuildOptions, build};
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::arena::{Player, Pool, Referee};
 use crate::error::{Error, Result};
 use crate::games::{Classic, Spec};
@@ -12,6 +14,9 @@ use crate::report::game::{Match, YOU, drawing, letter, review, seed_flag};
 use crate::report::solution;
 use crate::text::{excerpt, keyword, printable, unknown};
 use crate::tournament::{BotSource, GameId, GameNumber, GameSetup, GameSource};
+
+/// A search of this size answers within a second or so, even in a Python game.
+const OPPONENT_POSITIONS: f64 = 20_000.0;
 
 /// Finds the classic set-up that the user named in place of a game, if they named one.
 pub fn find_classic(game: &str) -> Result<Option<&'static Classic>> {
@@ -34,11 +39,17 @@ pub fn play(
     setup: &GameSetup,
     round: u32,
     seat: Seat,
-    against: &BotSource,
+    against: Option<BotSource>,
     story: &str,
     session: &Session,
 ) -> Result<()> {
     let console = session.console;
+    solve_if_small(setup, round..=round, session)?;
+    let usual = match setup.spec.is_solved() {
+        true => Builtin::DpOptimal,
+        false => setup.spec.lookahead_within(OPPONENT_POSITIONS).unwrap_or(Builtin::Greedy),
+    };
+    let against = &against.unwrap_or_else(|| BotSource::builtin(usual));
     let name = against.default_name();
     let bot =
         build(against, BuildOptions::new(setup.limits), session).map_err(|error| error.naming_bot(&name))?;

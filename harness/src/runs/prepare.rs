@@ -135,7 +135,7 @@ pub fn enter<'a>(
     let bot =
         build(source, BuildOptions::new(setup.limits), session).map_err(|error| error.naming_bot(name))?;
     let player = Player::new(name, bot, setup);
-    if source.agent().is_some() && setup.spec.course_game().is_none() {
+    if source.agent().is_some() && !player.plays_from_solution() {
         return Ok(player);
     }
     let trial = hold_trials(std::slice::from_ref(&player), None, session)?.remove(0);

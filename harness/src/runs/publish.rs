@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::load::restore_for_drawing;
+use super::load::restore_for_tables;
 use super::session::Session;
 use crate::error::Result;
 use crate::files;
@@ -25,7 +25,7 @@ pub fn publish(
     if let Some(games) = loaded {
         results.manifest.games.clone_from(games);
     }
-    restore_for_drawing(&results, session);
+    restore_for_tables(&results, session);
     for damage in results.journal.damage() {
         console.warn(&format!("{damage}; `umatobi run` plays its games again"));
     }

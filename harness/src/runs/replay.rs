@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::load::{load_game, restore_games};
+use super::load::{load_game, restore_for_tables, restore_game};
 use super::one_game;
 use super::players::Players;
 use super::prepare::{BuildOptions, build};
@@ -70,7 +70,7 @@ pub fn logged(results: &Results, id: &GameId) -> Result<Match> {
 
 /// Plays a logged game again, with the copies of the bots that played it.
 pub fn from_folder(results: &Results, logged: &Match, changes: &Changes, session: &Session) -> Result<Match> {
-    restore_games(results, session)?;
+    restore_game(results, &logged.setup, logged.id.round..=logged.id.round, session)?;
     let names = &logged.id.names;
     // A built-in agent's options suit no other bot.
     let records = names.each_ref().map(|name| &results.manifest.bots[name]);
@@ -199,6 +199,7 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
     let is_read =
         games.is_some_and(|path| File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok());
     let for_excel = is_read && start == BYTE_ORDER_MARK.as_bytes();
+    restore_for_tables(results, session);
     let fresh = session.host.folder()?;
     let summary = derive(results, fresh.path(), for_excel, session.jobs, &|_| {})?;
     let content =
@@ -221,7 +222,9 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
 
 /// Plays every logged game again. Returns how many differ, and how the first few do.
 fn replay_all(results: &Results, session: &Session) -> Result<(u64, Vec<(GameRef, String)>)> {
-    restore_games(results, session)?;
+    for label in results.manifest.labels() {
+        restore_game(results, &results.manifest.setup(label), 1..=results.manifest.rounds, session)?;
+    }
     let mut by_copy = HashMap::new();
     let mut bots = HashMap::new();
     for (name, record) in results.manifest.bots.iter().filter(|(_, record)| record.plays()) {

@@ -13,6 +13,7 @@ use super::players::Players;
 use super::prepare::{copy_all, hash_of, warn_of_retries};
 use super::publish::publish;
 use super::session::Session;
+use super::solution::solve_if_small;
 use crate::error::{Error, Result};
 use crate::games::{Seed, Spec};
 use crate::parallel::lock;
@@ -66,6 +67,9 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     if let Some(earlier) = earlier {
         reconcile(earlier, admitter.manifest, request, session)?;
         admitter.inherit(earlier, request.update)?;
+    }
+    for label in admitter.manifest.labels() {
+        solve_if_small(&admitter.manifest.setup(label), 1..=tournament.rounds, session)?;
     }
     let build_errors = admitter.build(&copies)?;
     let measured = admitter.try_out()?;
@@ -125,11 +129,12 @@ fn draft(
         )
     });
     Ok(Manifest {
-        format: Manifest::format_for(&games),
+        format: Manifest::format_for(tournament),
         program: env!("CARGO_PKG_VERSION").to_owned(),
         seed: seed.cloned().map_or_else(Seed::draw, Ok)?,
         rounds: tournament.rounds,
         gauntlet: tournament.gauntlet.clone(),
+        opponents: tournament.opponents,
         anonymous: tournament.anonymous,
         shard: request.shard,
         limits: tournament.limits,

@@ -71,7 +71,7 @@ pub fn odds(
     let agents = [builtin(agents[0])?, builtin(agents[1])?];
     let round = setup.rules.round(round)?;
     let odds = setup.spec.odds(&round, agents)?;
-    let scope = solution::scope(setup, &round);
+    let scope = solution::scope(setup, &round)?;
     if as_csv {
         scope.lines().for_each(|line| console.note(line));
         return console.print(&solution::odds_csv(odds));
@@ -82,9 +82,9 @@ pub fn odds(
 }
 
 fn builtin(text: &str) -> Result<Builtin> {
-    BotSource::from_argument(text)?.agent().ok_or_else(|| {
+    BotSource::from_argument(text)?.agent().filter(|agent| !agent.searches()).ok_or_else(|| {
         Error::input(format!(
-            "{} is not a built-in agent, so its chances cannot be computed; measure them with `umatobi compare`",
+            "{} is not random, greedy, dp-optimal or noisy-optimal, so its chances cannot be computed; measure them with `umatobi compare`",
             quoted(text)
         ))
     })

@@ -46,6 +46,8 @@ pub struct Monitor {
     omitted: u64,
     /// The processor time of the latest answer, counted from the answer before it.
     pub spent: Duration,
+    /// The same, or what its sleep counts for if that is more. A time bank pays for this.
+    pub charged: Duration,
     pub peak_memory: u64,
     /// Whether it slept through most of the latest question.
     pub slept: bool,
@@ -64,6 +66,7 @@ impl Monitor {
             printed: Vec::new(),
             omitted: 0,
             spent: Duration::ZERO,
+            charged: Duration::ZERO,
             peak_memory: 0,
             slept: false,
             clock: Duration::ZERO,
@@ -93,7 +96,7 @@ impl Monitor {
             self.send(&mut unsent);
             let answered = complete(&self.received);
             if answered && unsent.is_empty() {
-                return self.account(started, limits).map(|()| None);
+                return self.account(started, asleep, limits).map(|()| None);
             }
             self.wait(!unsent.is_empty(), !answered)?;
 
@@ -118,7 +121,7 @@ impl Monitor {
                 self.spent = self.spent_since(started);
                 self.slept = asleep > self.spent;
                 self.measure(limits, self.clock + self.spent, false)?;
-                if self.spent > allowance || self.spent + asleep > allowance.mul_f64(1.5) + SLEEP_GRACE {
+                if charge(self.spent, asleep) > allowance {
                     return Err(timeout(allowance).into());
                 }
             }
@@ -129,8 +132,9 @@ impl Monitor {
         self.process.processor_time().map_or_else(|| started.elapsed(), |now| now.saturating_sub(self.clock))
     }
 
-    fn account(&mut self, started: Instant, limits: ReplyLimits) -> Result<()> {
+    fn account(&mut self, started: Instant, asleep: Duration, limits: ReplyLimits) -> Result<()> {
         self.spent = self.spent_since(started);
+        self.charged = charge(self.spent, asleep);
         self.clock += self.spent;
         self.slept = false;
         let Some(allowance) = limits.allowance else { return Ok(()) };
@@ -240,6 +244,11 @@ impl Monitor {
         }
         String::from_utf8_lossy(&std::mem::take(&mut self.printed)).into_owned()
     }
+}
+
+#[inline]
+fn charge(spent: Duration, asleep: Duration) -> Duration {
+    spent.max((spent + asleep).saturating_sub(SLEEP_GRACE) * 2 / 3)
 }
 
 pub fn scratch_full() -> BotError {

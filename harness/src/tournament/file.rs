@@ -6,21 +6,21 @@ use std::path::Path;
 use super::game_source::GameSource;
 use super::source::locate;
 use super::{
-    BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin, ROUNDS, Tournament,
-    Value, names,
+    BANK_MILLISECONDS, BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin,
+    ROUNDS, Tournament, Value, names,
 };
 use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::text::{folded, grouped, keyword, quoted, unknown};
 
 const DEFAULT_ROUNDS: u32 = 100;
-const KEYS: [&str; 7] = ["seed", "rounds", "gauntlet", "anonymous", "games", "bots", "limits"];
+const KEYS: [&str; 8] = ["seed", "rounds", "gauntlet", "opponents", "anonymous", "games", "bots", "limits"];
 
 impl Tournament {
     /// Reads and checks a tournament file.
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
-            let [seed, rounds, gauntlet, anonymous, games, bots, limits] = root.fields(KEYS)?;
+            let [seed, rounds, gauntlet, opponents, anonymous, games, bots, limits] = root.fields(KEYS)?;
             let seed = seed.map(|seed| Seed::read(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
@@ -37,9 +37,21 @@ impl Tournament {
             }
             keep_bots_out_of_games(&specs, &sources)?;
             let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |names| read_gauntlet(&names, &sources))?;
+            let opponents =
+                opponents.map(|count| read_opponents(&count, sources.len(), &gauntlet)).transpose()?;
             let anonymous = anonymous.map_or(Ok(false), |anonymous| anonymous.boolean())?;
             let file = path.canonicalize().ok();
-            Ok(Tournament { file, seed, rounds, gauntlet, anonymous, games: specs, bots: sources, limits })
+            Ok(Tournament {
+                file,
+                seed,
+                rounds,
+                gauntlet,
+                opponents,
+                anonymous,
+                games: specs,
+                bots: sources,
+                limits,
+            })
         })
     }
 }
@@ -52,11 +64,12 @@ impl Seed {
 
 impl Limits {
     pub fn read(section: &Value) -> Result<Limits> {
-        let [move_ms, setup_ms, memory_mb, build_ms] =
-            section.fields(["move_ms", "setup_ms", "memory_mb", "build_ms"])?;
+        let [move_ms, bank_ms, setup_ms, memory_mb, build_ms] =
+            section.fields(["move_ms", "bank_ms", "setup_ms", "memory_mb", "build_ms"])?;
         let default = Limits::default();
         Ok(Limits {
             move_ms: move_ms.map_or(Ok(default.move_ms), |value| value.whole(MILLISECONDS))?,
+            bank_ms: bank_ms.map_or(Ok(default.bank_ms), |value| value.whole(BANK_MILLISECONDS))?,
             setup_ms: setup_ms.map_or(Ok(default.setup_ms), |value| value.whole(MILLISECONDS))?,
             memory_mb: memory_mb.map_or(Ok(default.memory_mb), |value| value.whole(MEGABYTES))?,
             build_ms: build_ms.map_or(Ok(default.build_ms), |value| value.whole(MILLISECONDS))?,
@@ -115,7 +128,7 @@ fn read_section<T>(
             return Err(entry.key_error(format!("{both} must differ by more than letter case; rename one")));
         }
         // A top-level setting that was typed below a heading ends up in that section.
-        let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..4].iter().copied()) {
+        let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..5].iter().copied()) {
             Some(key) if key == "seed" || !entry.is_text() => entry
                 .key_error(format!("`{key}` is inside [{}]; move it above the first section", section.key)),
             _ => error,
@@ -176,6 +189,18 @@ fn read_command(command: &Value, dir: Option<Value>) -> Result<Origin> {
         return Err(command.error(format!("there is no program {} on PATH; {remedy}", quoted(program))));
     }
     Ok(Origin::Command { words, dir, base })
+}
+
+fn read_opponents(value: &Value, bots: usize, gauntlet: &BTreeSet<String>) -> Result<u32> {
+    // With one opponent each, the bots could not all be compared.
+    let count = value.whole(2..=MOST_BOTS as u32)?;
+    if !gauntlet.is_empty() {
+        Err(value.key_error("`opponents` and `gauntlet` both say who meets whom; keep one"))
+    } else if count as usize >= bots {
+        Err(value.error(format!("with {bots} bots, each has at most {} to meet; lower `opponents`, or remove it for a round robin", bots - 1)))
+    } else {
+        Ok(count)
+    }
 }
 
 fn read_gauntlet(gauntlet: &Value, bots: &BTreeMap<String, BotSource>) -> Result<BTreeSet<String>> {

@@ -9,26 +9,45 @@ pub const MOST_BOTS: usize = 2000;
 pub const MOST_GAMES: usize = 64;
 pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000_000;
 pub const MILLISECONDS: RangeInclusive<u32> = 1..=86_400_000;
+pub const BANK_MILLISECONDS: RangeInclusive<u32> = 0..=86_400_000;
 pub const MEGABYTES: RangeInclusive<u32> = 16..=1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub move_ms: u32,
+    /// The time that a bot's moves in one game may together take beyond `move_ms`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub bank_ms: u32,
     /// Starting up and setting up, once per worker.
     pub setup_ms: u32,
     pub memory_mb: u32,
     pub build_ms: u32,
 }
 
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { move_ms: 1000, setup_ms: 10_000, memory_mb: 512, build_ms: 120_000 }
+        Limits { move_ms: 1000, bank_ms: 0, setup_ms: 10_000, memory_mb: 512, build_ms: 120_000 }
     }
 }
 
 impl Limits {
     pub fn per_move(&self) -> Duration {
         Duration::from_millis(self.move_ms.into())
+    }
+
+    pub fn bank(&self) -> Duration {
+        Duration::from_millis(self.bank_ms.into())
+    }
+
+    /// The limits of a built-in agent whose effort is set by its options, and not by a clock.
+    #[must_use]
+    pub fn generous(self) -> Limits {
+        let [move_ms, setup_ms] = [self.move_ms, self.setup_ms].map(|limit| limit.max(60_000));
+        Limits { move_ms, setup_ms, memory_mb: self.memory_mb.max(2048), bank_ms: 0, ..self }
     }
 
     pub fn for_setup(&self) -> Duration {

@@ -35,6 +35,8 @@ pub struct Tournament {
     pub rounds: u32,
     /// Unless it is empty, only pairs with one of these bots play.
     pub gauntlet: BTreeSet<String>,
+    /// If this is given, each bot meets about so many others.
+    pub opponents: Option<u32>,
     /// Whether the tables and the page withhold what bots and compilers said, which may name people.
     pub anonymous: bool,
     pub games: BTreeMap<String, GameSource>,

@@ -39,13 +39,16 @@ impl BotSource {
         BotSource { origin: Origin::Builtin(agent), options: agent.options(), place: String::new() }
     }
 
-    /// Reads a built-in agent's spec, or a path from `base`. A built-in's name always means the
-    /// built-in: write `./greedy` for a folder of that name.
+    /// Reads a built-in agent's spec, or a path from `base`. A built-in's name means the built-in, so
+    /// write `./greedy` for a folder of that name. But students often call a bot `mcts` or `lookahead`,
+    /// so those two names mean the file or folder if there is one.
     pub fn parse(text: &str, options: &str, base: &Path) -> Result<BotSource, String> {
         let text = text.trim();
         let (name, inline) = text.split_once(':').unwrap_or((text, ""));
-        let agents = || Builtin::ALL.map(Builtin::name);
-        if let Some(agent) = keyword(name, agents()).and_then(Builtin::named) {
+        let agents = || Builtin::all().map(Builtin::name);
+        if let Some(agent) = keyword(name, agents()).and_then(Builtin::named)
+            && !(agent.searches() && base.join(text).exists())
+        {
             return with_options(agent, &format!("{inline},{options}")).map(BotSource::builtin);
         }
         match locate(text, base) {
@@ -90,6 +93,9 @@ fn with_options(agent: Builtin, options: &str) -> Result<Builtin, String> {
             Some(key) => Err(unknown("noisy-optimal option", key, Noise::KEYS)),
             None => options.parse().map(Builtin::NoisyOptimal),
         },
+        (_, given) if agent.searches() => {
+            agent.with_options(given).map_err(|error| format!("{}: {error}", agent.name()))
+        }
         (_, "") => Ok(agent),
         (_, given) => Err(format!("{} takes no options; remove {}", agent.name(), quoted(given))),
     }

@@ -2,6 +2,8 @@
 
 const STEP_MS = 900;
 const MOST_MOVE_BUTTONS = 60;
+const SOLVED_LEGEND = "The graph shows who wins with perfect play from each position.";
+const PROVED_LEGEND = "This game is not solved, so a move is marked only where a search proved it:";
 
 /** `onStep` is told the number of each position that is stepped to. */
 function viewer(game, firstShown, onStep = () => {}) {
@@ -42,7 +44,7 @@ function viewer(game, firstShown, onStep = () => {}) {
     ),
     isSolved && graph.root,
     moves,
-    faint(isSolved && "The graph shows who wins with perfect play from each position. ✓ best move, ✗ mistake. ", "Keys: ← → Home End."),
+    faint(isSolved ? SOLVED_LEGEND : PROVED_LEGEND, " ✓ best move, ✗ mistake. Keys: ← → Home End."),
   );
 
   function show(wanted) {

@@ -116,8 +116,16 @@ impl Game for AnyGame {
         self.status.move_count
     }
 
+    #[inline]
     fn play(&mut self, choice: Move) {
-        *self = self.after(choice);
+        assert_legal(self, choice);
+        let next = self.handle().after(choice);
+        self.status = next.status;
+        // A playout owns its handle alone, and so saves an allocation on each move.
+        match self.handle.get_mut().and_then(Arc::get_mut) {
+            Some(handle) => *handle = next,
+            None => *self = AnyGame::at(self.rules, Arc::new(next)),
+        }
     }
 
     fn after(&self, choice: Move) -> Self {

@@ -14,6 +14,7 @@ pub struct CustomRules(&'static Lent);
 struct Lent {
     name: String,
     settings: &'static CStr,
+    max_plies: u32,
     table: GameTable,
 }
 
@@ -28,9 +29,19 @@ impl CustomRules {
         Settings(self.0.settings.to_str().unwrap_or_default())
     }
 
+    /// The referee calls the game a draw once its history is this long. Positions do not know of that.
+    pub fn max_plies(&self) -> u32 {
+        self.0.max_plies
+    }
+
     /// The table must behave as `abi` describes. A process has one game, so this is never freed.
-    pub(crate) unsafe fn new(name: &str, settings: &'static CStr, table: GameTable) -> CustomRules {
-        CustomRules(Box::leak(Box::new(Lent { name: name.to_owned(), settings, table })))
+    pub(crate) unsafe fn new(
+        name: &str,
+        settings: &'static CStr,
+        max_plies: u32,
+        table: GameTable,
+    ) -> CustomRules {
+        CustomRules(Box::leak(Box::new(Lent { name: name.to_owned(), settings, max_plies, table })))
     }
 
     /// The name of the game's Rust type, if it has one.

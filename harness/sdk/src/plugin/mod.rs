@@ -163,9 +163,11 @@ impl<G: Playable, A: Agent<G>> Player for Prepared<G, A> {
         let playing = unsafe { &mut *game.cast::<Playing<G, A>>() };
         // SAFETY: the harness lends `history_length` moves for this call.
         let history = unsafe { slice::from_raw_parts(turn.history, turn.history_length as usize) };
+        // SAFETY: the size says whether the turn has these fields.
+        let full = (turn.size as usize >= size_of::<abi::FullTurn>())
+            .then(|| unsafe { &*lent.cast::<abi::FullTurn>() });
         playing.position.catch_up(&history[playing.plies..], || {
-            // SAFETY: only a course's game asks for this, and there every turn is a `CourseTurn`.
-            let turn = unsafe { &*lent.cast::<abi::CourseTurn>() };
+            let turn = full.expect("a course's game has full turns");
             abi::Status { to_move: turn.seat, move_count: turn.move_count, winner: -1, flags: 0 }
         });
         playing.plies = history.len();
@@ -173,7 +175,8 @@ impl<G: Playable, A: Agent<G>> Player for Prepared<G, A> {
         // SAFETY: the stream lasts for this call, and `Turn` cannot outlive it.
         let mut bits = || unsafe { (turn.random)(turn.stream) };
         let random = Random::new(&mut bits);
-        let mut turn = Turn { position: &playing.position, history, random, move_ms: self.move_ms };
+        let bank_ms = full.map_or(0, |turn| turn.bank_ms);
+        let mut turn = Turn { position: &playing.position, history, random, move_ms: self.move_ms, bank_ms };
         about_to_call(A::choose as *const ());
         playing.agent.choose(&mut turn).into()
     }
@@ -198,7 +201,7 @@ unsafe extern "C" fn setup<E: Exports>(lent: *const abi::Setup, bot: *mut *mut c
         // SAFETY: the size says that this is a `CourseSetup`, whose pointers last as long as the process.
         Offer::Custom(unsafe {
             let course = &*lent.cast::<abi::CourseSetup>();
-            CustomRules::new(&game, CStr::from_ptr(course.settings.cast()), *course.game)
+            CustomRules::new(&game, CStr::from_ptr(course.settings.cast()), course.max_plies, *course.game)
         })
     };
     panics::record();

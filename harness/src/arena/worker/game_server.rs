@@ -1,17 +1,18 @@
 //! Runs a Rust game for the harness, by the messages of `games::course::wire`.
 
-use std::collections::HashMap;
 use std::ffi::{CString, c_void};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::ptr;
+use std::rc::Rc;
 
 use serde::Serialize;
 use serde_json::Value;
 use umatobi_sdk::abi::{self, GameTable, Status};
 
 use super::game_library::{self, TableFailure};
+use super::identities::{Identities, Origin, Owned};
 use super::{message, watchdog};
 use crate::arena::wire::write;
 use crate::games::course::wire::{self, Description, Failure, Load, Text, Traits};
@@ -85,21 +86,18 @@ impl Stop {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Slot {
-    position: *mut c_void,
-    move_count: u32,
-    /// Whether the position is among the identified ones, which are never released.
-    kept: bool,
+    owned: Rc<Owned>,
+    /// Its number once it is identified, and the move that made it if its parent was.
+    number: Option<u32>,
+    origin: Option<Origin>,
 }
 
 struct Server {
     table: GameTable,
     settings: CString,
     slots: Vec<Option<Slot>>,
-    /// Each identified position, with the number of the one before it that has the same hash.
-    identified: Vec<(*mut c_void, Option<u32>)>,
-    latest_by_hash: HashMap<u64, u32>,
+    identities: Identities,
 }
 
 impl Server {
@@ -109,8 +107,7 @@ impl Server {
             table,
             settings: CString::default(),
             slots: Vec::new(),
-            identified: Vec::new(),
-            latest_by_hash: HashMap::new(),
+            identities: Identities::default(),
         };
         let mut json = Vec::new();
         server.append_text(None, abi::text::DESCRIPTION, "ABOUT", &mut json)?;
@@ -156,10 +153,9 @@ impl Server {
                 let from = self.slot(first);
                 let mut buffer = NAME_BUFFER;
                 let name = self.name(from, second, &mut buffer)?;
-                let mut status = Status::default();
-                // SAFETY: a position in a slot is alive.
-                let position = unsafe { (self.table.after)(from.position, second, &mut status) };
-                self.store(slot, position, status)?;
+                let origin =
+                    self.slots[first as usize].as_ref().and_then(|from| Some((from.number?, second)));
+                let status = self.store(slot, from.after(&self.table, second), origin)?;
                 results.extend_from_slice(&packed(status));
                 results.push(name.len() as u8);
                 results.extend_from_slice(name);
@@ -178,6 +174,10 @@ impl Server {
             }
             wire::ESTIMATE => results.extend(self.ask(self.table.estimate, self.slot(slot))?.0.to_le_bytes()),
             wire::IDENTIFY => results.extend(self.identify(slot)?.to_le_bytes()),
+            wire::RECALL => {
+                let owned = self.identities.recall(&self.table, first).ok_or_else(|| self.failure())?;
+                *self.slot_mut(slot) = Some(Slot { owned, number: Some(first), origin: None });
+            }
             wire::HASH => results.extend(self.ask(self.table.hash, self.slot(slot))?.0.to_le_bytes()),
             wire::EQUAL => results.push(self.equal(self.slot(slot), self.slot(first).position)?.into()),
             _ => unreachable!("the harness sends no operation {code}"),
@@ -186,43 +186,50 @@ impl Server {
     }
 
     #[inline]
-    fn slot(&self, slot: u32) -> Slot {
-        self.slots[slot as usize].expect("the harness reads only slots that it has filled")
+    fn slot(&self, slot: u32) -> &Owned {
+        &self.slots[slot as usize].as_ref().expect("the harness reads only slots that it has filled").owned
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, slot: u32) -> &mut Option<Slot> {
+        if self.slots.len() <= slot as usize {
+            self.slots.resize_with(slot as usize + 1, || None);
+        }
+        &mut self.slots[slot as usize]
     }
 
     fn start(&mut self, slot: u32, deal: u64) -> Result<Status, Stop> {
-        let mut status = Status::default();
         // SAFETY: the settings end in a zero byte.
-        let position = unsafe { (self.table.start)(self.settings.as_ptr().cast(), deal, &mut status) };
-        self.store(slot, position, status)?;
-        Ok(status)
+        let start =
+            |status: &mut _| unsafe { (self.table.start)(self.settings.as_ptr().cast(), deal, status) };
+        self.store(slot, Owned::new(&self.table, start), None)
     }
 
-    /// Takes what `start` or `after` returned.
+    /// Takes what `start` or `after` made.
     #[inline]
-    fn store(&mut self, slot: u32, position: *mut c_void, status: Status) -> Result<(), Stop> {
-        if position.is_null() {
-            return Err(self.failure());
-        }
+    fn store(&mut self, slot: u32, made: Option<Owned>, origin: Option<Origin>) -> Result<Status, Stop> {
+        let made = made.ok_or_else(|| self.failure())?;
+        let status = made.status;
         if status.move_count > wire::MOST_MOVES {
             let message =
                 format!("lists more than {} moves; split a move into several turns", wire::MOST_MOVES);
             return Err(Stop::new("legal_moves", message));
         }
-        if self.slots.len() <= slot as usize {
-            self.slots.resize(slot as usize + 1, None);
-        }
-        let old =
-            self.slots[slot as usize].replace(Slot { position, move_count: status.move_count, kept: false });
-        if let Some(old) = old.filter(|old| !old.kept) {
-            // SAFETY: only this slot held the position.
-            unsafe { (self.table.release)(old.position) };
-        }
-        Ok(())
+        let slot = self.slot_mut(slot);
+        // Reusing the slot's allocation counts at millions of moves a second.
+        let owned = match slot.take().map(|slot| slot.owned) {
+            Some(mut owned) if Rc::strong_count(&owned) == 1 => {
+                *Rc::get_mut(&mut owned).expect("it has one owner") = made;
+                owned
+            }
+            _ => Rc::new(made),
+        };
+        *slot = Some(Slot { owned, number: None, origin });
+        Ok(status)
     }
 
     #[inline]
-    fn name<'a>(&self, slot: Slot, choice: u32, buffer: &'a mut NameBuffer) -> Result<&'a [u8], Stop> {
+    fn name<'a>(&self, slot: &Owned, choice: u32, buffer: &'a mut NameBuffer) -> Result<&'a [u8], Stop> {
         let room = buffer.len() as u32;
         // SAFETY: a position in a slot is alive, and the buffer has this much room.
         let length =
@@ -242,7 +249,7 @@ impl Server {
         })
     }
 
-    fn text(&self, slot: Slot, what: u32, results: &mut Vec<u8>) -> Result<(), Stop> {
+    fn text(&self, slot: &Owned, what: u32, results: &mut Vec<u8>) -> Result<(), Stop> {
         let (what, method) = match what {
             _ if what == Text::Json as u32 => (abi::text::JSON, "json"),
             _ if what == Text::Grid as u32 => (abi::text::GRID, "grid"),
@@ -252,10 +259,10 @@ impl Server {
         self.append_text(Some(slot), what, method, results)
     }
 
-    fn append_moves(&self, slot: Slot, results: &mut Vec<u8>) -> Result<(), Stop> {
+    fn append_moves(&self, slot: &Owned, results: &mut Vec<u8>) -> Result<(), Stop> {
         let mut buffer = NAME_BUFFER;
         let name = |choice| Ok(String::from_utf8_lossy(self.name(slot, choice, &mut buffer)?).into_owned());
-        let names: Vec<String> = (1..=slot.move_count).map(name).collect::<Result<_, Stop>>()?;
+        let names: Vec<String> = (1..=slot.status.move_count).map(name).collect::<Result<_, Stop>>()?;
         let is_number = |name: &String| {
             name == "0" || name.starts_with(|c| c != '0') && name.bytes().all(|byte| byte.is_ascii_digit())
         };
@@ -269,7 +276,7 @@ impl Server {
 
     fn append_text(
         &self,
-        slot: Option<Slot>,
+        slot: Option<&Owned>,
         what: u32,
         method: &str,
         bytes: &mut Vec<u8>,
@@ -289,24 +296,14 @@ impl Server {
         }
     }
 
-    fn identify(&mut self, index: u32) -> Result<u32, Stop> {
-        let slot = self.slot(index);
-        let hash = self.ask(self.table.hash, slot)?.0;
-        let mut candidate = self.latest_by_hash.get(&hash).copied();
-        while let Some(number) = candidate {
-            let (position, earlier) = self.identified[number as usize];
-            if position == slot.position || self.equal(slot, position)? {
-                return Ok(number);
-            }
-            candidate = earlier;
-        }
-        let number = self.identified.len() as u32;
-        self.identified.push((slot.position, self.latest_by_hash.insert(hash, number)));
-        self.slots[index as usize] = Some(Slot { kept: true, ..slot });
-        Ok(number)
+    fn identify(&mut self, slot: u32) -> Result<u32, Stop> {
+        let slot =
+            self.slots[slot as usize].as_mut().expect("the harness reads only slots that it has filled");
+        slot.number = self.identities.number(&self.table, &slot.owned, slot.origin);
+        slot.number.ok_or_else(|| self.failure())
     }
 
-    fn equal(&self, slot: Slot, other: *mut c_void) -> Result<bool, Stop> {
+    fn equal(&self, slot: &Owned, other: *mut c_void) -> Result<bool, Stop> {
         // SAFETY: positions in slots and identified ones are alive.
         match unsafe { (self.table.equal)(slot.position, other) } {
             ..0 => Err(self.failure()),
@@ -318,7 +315,7 @@ impl Server {
     fn ask<T: Default>(
         &self,
         function: unsafe extern "C" fn(*const c_void, *mut T) -> i32,
-        slot: Slot,
+        slot: &Owned,
     ) -> Result<(T, i32), Stop> {
         let mut value = T::default();
         // SAFETY: a position in a slot is alive.

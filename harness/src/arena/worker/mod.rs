@@ -4,9 +4,11 @@
 mod crash_report;
 mod game_library;
 mod game_server;
+mod identities;
 mod lent_library;
 mod lent_proxy;
 mod message;
+mod perfect;
 mod plugin;
 mod stdio;
 mod watchdog;
@@ -14,7 +16,10 @@ mod watchdog;
 use std::io::{self, BufReader, Write};
 use std::ptr;
 
+use umatobi_agents::Builtin;
+
 use self::message::read;
+use self::perfect::Perfect;
 use self::plugin::{Game, Plugin};
 use super::wire;
 use crate::games::{course, stream};
@@ -34,8 +39,9 @@ pub fn serve(channel: Channel) -> io::Result<()> {
     let setup: wire::Setup = serde_json::from_slice(&body)?;
     crash_report::catch_signals(setup.traced);
     stdio::buffer_by_line();
-    let plugin = Plugin::load(&setup);
-    wire::write(&mut reply, wire::ANSWER, |body| body.push(plugin.lockstep().into()));
+    let bot = Bot::load(&setup);
+    let lockstep = if let Bot::Plugin(plugin) = &bot { plugin.lockstep() } else { true };
+    wire::write(&mut reply, wire::ANSWER, |body| body.push(lockstep.into()));
 
     let mut games = Games::default();
     loop {
@@ -45,9 +51,30 @@ pub fn serve(channel: Channel) -> io::Result<()> {
             reply.clear();
         }
         match read(&mut input, &mut body)? {
-            Some(wire::BEGIN) => games.begin(&plugin, &body).ok_or(io::ErrorKind::InvalidData)?,
-            Some(_) => wire::write(&mut reply, wire::ANSWER, |moves| games.answer(&plugin, &body, moves)),
+            Some(wire::BEGIN) => games.begin(&bot, &body).ok_or(io::ErrorKind::InvalidData)?,
+            Some(wire::BANKS) => games.set_banks(&body),
+            Some(_) => wire::write(&mut reply, wire::ANSWER, |moves| games.answer(&bot, &body, moves)),
             None => return Ok(()),
+        }
+    }
+}
+
+enum Bot {
+    Plugin(Plugin),
+    Perfect(Perfect),
+}
+
+impl Bot {
+    fn load(setup: &wire::Setup) -> Bot {
+        match (&setup.agent, &setup.course_game) {
+            (
+                wire::Agent::Builtin(name),
+                Some(wire::CourseGame { rules: wire::CourseRules::Solution(file), max_plies, .. }),
+            ) => {
+                let agent = Builtin::named(name).and_then(|agent| agent.with_options(&setup.options).ok());
+                Bot::Perfect(Perfect::load(agent, file, *max_plies))
+            }
+            _ => Bot::Plugin(Plugin::load(setup)),
         }
     }
 }
@@ -60,11 +87,13 @@ struct Games {
 }
 
 impl Games {
-    fn begin(&mut self, plugin: &Plugin, mut body: &[u8]) -> Option<()> {
+    fn begin(&mut self, bot: &Bot, mut body: &[u8]) -> Option<()> {
         fn take<const N: usize>(body: &mut &[u8]) -> Option<[u8; N]> {
             body.split_off(..N)?.try_into().ok()
         }
-        self.places[..self.running].iter_mut().for_each(|game| plugin.finish(game));
+        if let Bot::Plugin(plugin) = bot {
+            self.places[..self.running].iter_mut().for_each(|game| plugin.finish(game));
+        }
         self.running = 0;
         let keys: [[u8; 32]; 2] = [take(&mut body)?, take(&mut body)?];
         while let Some([seat]) = take(&mut body) {
@@ -76,6 +105,7 @@ impl Games {
                     deal: vec![],
                     history: vec![],
                     seat: 0,
+                    bank_ms: 0,
                     stream,
                 }),
             }
@@ -91,12 +121,23 @@ impl Games {
         Some(())
     }
 
-    fn answer(&mut self, plugin: &Plugin, body: &[u8], moves: &mut Vec<u8>) {
+    fn set_banks(&mut self, body: &[u8]) {
+        for pair in body.as_chunks().0.as_chunks::<2>().0 {
+            let [place, bank_ms] = pair.map(u32::from_le_bytes);
+            self.places[place as usize].bank_ms = bank_ms;
+        }
+    }
+
+    fn answer(&mut self, bot: &Bot, body: &[u8], moves: &mut Vec<u8>) {
         let mut words = body.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word));
         while let (Some(place), Some(move_count), Some(count)) = (words.next(), words.next(), words.next()) {
             let game = &mut self.places[usize::from(place)];
             words.by_ref().take(count.into()).for_each(|choice| game.history.push(choice.into()));
-            moves.extend_from_slice(&plugin.choose(game, move_count.into(), self.running == 1).to_le_bytes());
+            let choice = match bot {
+                Bot::Plugin(plugin) => plugin.choose(game, move_count.into(), self.running == 1),
+                Bot::Perfect(perfect) => perfect.choose(game, move_count.into()).into(),
+            };
+            moves.extend_from_slice(&choice.to_le_bytes());
         }
     }
 }

@@ -25,6 +25,7 @@ pub struct Game {
     pub deal: Vec<i32>,
     pub history: Vec<u32>,
     pub seat: u32,
+    pub bank_ms: u32,
     pub stream: ChaCha8Rng,
 }
 
@@ -66,6 +67,7 @@ impl Plugin {
                 base: abi::Setup { size: size_of::<abi::CourseSetup>() as u32, ..base },
                 game: Box::leak(Box::new(game_table(&course.rules))),
                 settings: text(&course.settings),
+                max_plies: course.max_plies,
             }))
             .cast(),
         };
@@ -87,7 +89,7 @@ impl Plugin {
             unsafe { &mut *stream.cast::<ChaCha8Rng>() }.next_u32()
         }
         let turn = abi::Turn {
-            size: size_of::<abi::CourseTurn>() as u32,
+            size: size_of::<abi::FullTurn>() as u32,
             flags: if alone { abi::ALONE } else { 0 },
             deal: game.deal.as_ptr(),
             history: game.history.as_ptr(),
@@ -96,7 +98,7 @@ impl Plugin {
             random,
             stream: ptr::from_mut(&mut game.stream).cast(),
         };
-        let turn = abi::CourseTurn { base: turn, seat: game.seat, move_count };
+        let turn = abi::FullTurn { base: turn, seat: game.seat, move_count, bank_ms: game.bank_ms };
         let mut choice = 0;
         // SAFETY: `bot` came from this plugin's `setup`, and the rest outlives the call.
         check(unsafe { (self.choose)(self.bot, &mut game.state, ptr::from_ref(&turn).cast(), &mut choice) });
@@ -119,7 +121,7 @@ fn game_table(rules: &wire::CourseRules) -> abi::GameTable {
             lent_proxy::connect(to_game, from_game).expect("the harness passes two open pipes");
             lent_proxy::TABLE
         }
-        wire::CourseRules::NotNeeded => lent_proxy::TABLE,
+        wire::CourseRules::Solution(_) | wire::CourseRules::NotNeeded => lent_proxy::TABLE,
     }
 }
 

@@ -36,7 +36,9 @@ impl<'a> Grader<'a> {
         files::make_folder(store)?;
         names::lookalike("the rubric's seed", rubric.games[0].seed.as_str())
             .inspect(|warning| session.console.warn(warning));
-        let terms = format!("{} {:?} {}", rubric.rounds, rubric.limits, session.host.sandbox());
+        // Stored games are found by this text, so limits without a bank must keep theirs.
+        let limits = format!("{:?}", rubric.limits).replace(" bank_ms: 0,", "");
+        let terms = format!("{} {limits} {}", rubric.rounds, session.host.sandbox());
         let mut conditions = Digest::new("umatobi exam").field(env!("CARGO_PKG_VERSION")).field(terms);
         for setup in &rubric.games {
             conditions =

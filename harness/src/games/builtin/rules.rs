@@ -7,14 +7,13 @@ use std::sync::{Arc, OnceLock};
 use rand_chacha::rand_core::Rng;
 use umatobi_agents::Builtin;
 use umatobi_sdk::{Game, Move, Outcome, Random, Seat};
-use umatobi_solver::{Mark, Odds, Solvable, Solver};
+use umatobi_solver::{Mark, Odds, Solvable, Solver, worth_for};
 
 use super::settings::Settings;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::games::rules::too_many_steps;
 use crate::games::seed::Dealing;
-use crate::games::{
-    Accuracy, Boards, Deal, GameMarks, Marker, Position, Record, Round, Rules, Solution, Status,
-};
+use crate::games::{Boards, Deal, GameMarks, Marker, Position, Record, Round, Rules, Solution, Status};
 
 /// What a built-in game adds to its rules and its solution. The methods are those of [`Position`]
 /// and [`Solution`].
@@ -124,16 +123,9 @@ fn mark<G: BuiltinGame>(
         marks.add(game.to_move(), place, solver.mark(&game, choice));
         game.play(choice);
     }
-    match (record.ending.is_forfeit(), record.outcome) {
-        (false, outcome) if game.outcome() == Some(outcome) => {}
-        (true, Outcome::Win(winner)) if !game.is_over() => {
-            marks.accuracy[winner.other().index()].add(Accuracy { decisions: 1, mistakes: 1 });
-        }
-        _ => return None,
-    }
     marks.forecast = Some(forecast);
     marks.scores = game.scores();
-    Some(marks)
+    marks.end(record, game.outcome())
 }
 
 #[inline]
@@ -247,14 +239,17 @@ impl<G: BuiltinGame> Solution for BuiltinSolution<'_, G> {
         self.solver.worth(self.game, choice)
     }
 
+    fn counts_points(&self) -> bool {
+        self.game.scores().is_some()
+    }
+
     fn mark(&self, choice: Move) -> Mark {
         self.solver.mark(self.game, choice)
     }
 
     fn lead(&self) -> i32 {
         let Some(mut scores) = self.game.scores() else {
-            let wins = |seat| i32::from(self.forecast() == Outcome::Win(seat));
-            return wins(Seat::First) - wins(Seat::Second);
+            return worth_for(Seat::First, self.forecast());
         };
         // The worth of each player's next move is all that they still collect.
         let mut game = self.game.clone();
@@ -273,10 +268,6 @@ impl<G: BuiltinGame> Solution for BuiltinSolution<'_, G> {
     }
 
     fn odds(&self, random_moves: u32, [first, second]: [Builtin; 2]) -> Result<Odds> {
-        self.solver.odds(self.game, random_moves, [&first, &second]).map_err(|too_large| {
-            Error::input(format!(
-                "{too_large}; choose a smaller game or a shorter opening, or estimate the odds with `umatobi run`"
-            ))
-        })
+        self.solver.odds(self.game, random_moves, [&first, &second]).map_err(too_many_steps)
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 use umatobi_sdk::{Move, Random};
 
@@ -16,7 +17,11 @@ use crate::games::seed::{Dealing, opening_stream};
 use crate::text::quoted;
 
 /// How often an opening that ends the game is drawn again.
-const MOST_OPENINGS: u32 = 1000;
+pub(super) const MOST_OPENINGS: u32 = 1000;
+
+pub(super) fn opening_move(stream: &mut ChaCha8Rng, move_count: Move) -> Move {
+    1 + Random::new(&mut || stream.next_u32()).below(move_count)
+}
 
 pub struct CourseBoards<'a> {
     game: &'a Arc<CourseGame>,
@@ -78,8 +83,7 @@ impl<'a> CourseBoards<'a> {
             for _ in 0..self.dealing.opening {
                 let going = boards.iter().filter(|&&board| self.statuses[board].outcome.is_none());
                 let random_move = |&board: &usize| {
-                    let stream = &mut streams[board];
-                    (board, 1 + Random::new(&mut || stream.next_u32()).below(self.statuses[board].move_count))
+                    (board, opening_move(&mut streams[board], self.statuses[board].move_count))
                 };
                 self.play(&going.map(random_move).collect::<Vec<_>>())?;
             }

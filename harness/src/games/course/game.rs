@@ -1,15 +1,17 @@
 //! A course's game with its settings, as a results folder remembers it.
 
 use std::ops::{Deref, DerefMut, RangeInclusive};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use umatobi_solver::{Graph, GraphPosition};
 
 use super::process::{Code, GameProcess};
 use crate::error::{Error, Result};
 use crate::parallel::lock;
-use crate::text::{joined, quoted};
+use crate::text::{grouped, joined, quoted};
 
 /// The values that `max_plies` may have.
 pub const MAX_PLIES: RangeInclusive<u32> = 1..=10_000;
@@ -35,6 +37,9 @@ pub struct CourseGame {
     pub has_named_moves: bool,
     /// The most plies in any of the random games that it was checked with.
     pub longest: u32,
+    /// How many legal moves a position of those games had on average.
+    #[serde(skip)]
+    pub branching: f64,
     /// The path by which the user named it, for the commands that we suggest.
     #[serde(skip)]
     pub path: Option<String>,
@@ -44,6 +49,15 @@ pub struct CourseGame {
     /// The runnable copy. A game from a results folder has none until it is restored.
     #[serde(skip)]
     pub code: OnceLock<Arc<Code>>,
+    /// This is empty until solving has been tried, and then holds `None` if the game is too large.
+    #[serde(skip)]
+    pub solution: OnceLock<Option<Solved>>,
+}
+
+pub struct Solved {
+    pub graph: Graph,
+    /// The same in a file, for the workers of the agents that play from it.
+    pub file: PathBuf,
 }
 
 /// One keyword argument of the game's `start`. Its values are whole numbers or strings.
@@ -67,6 +81,26 @@ impl CourseGame {
     /// The most positions that the game may have, if it is to be solved.
     pub fn budget(&self) -> usize {
         if self.file.ends_with(".py") { 1_000_000 } else { 5_000_000 }
+    }
+
+    pub fn solved(&self) -> Option<&Solved> {
+        self.solution.get()?.as_ref()
+    }
+
+    /// The start of a deal in the game's solution, if it has one.
+    pub fn solved_start(&self, deal: u64) -> Option<GraphPosition<'_>> {
+        self.solved()?.graph.start(deal, self.max_plies)
+    }
+
+    /// A clause that says why the game has no solution.
+    pub fn why_unsolved(&self) -> String {
+        let deals =
+            if self.dealt { " over the rounds that are played (add deal=N to fix one deal)" } else { "" };
+        format!(
+            "{} is too large for the budget of {} positions{deals}",
+            quoted(&self.name),
+            grouped(self.budget() as u64)
+        )
     }
 
     /// The game's own settings as its table takes them: `size=6,rule=misere`.

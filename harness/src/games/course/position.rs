@@ -9,8 +9,10 @@ use umatobi_sdk::Move;
 
 use super::game::CourseGame;
 use super::process::{GameProcess, Line};
+use super::proof::prove;
 use super::reply::{MIXED, View};
 use crate::error::Result;
+use crate::games::marks::Proof;
 use crate::games::rules::{Grid, Position, Solution, Status};
 use crate::text::printable_lines;
 
@@ -104,11 +106,16 @@ impl Position for CoursePosition {
 
     /// Two positions may look alike and still differ, so only the same line gives the same hash.
     fn hash(&self) -> u64 {
-        let deal = if self.game.dealt { self.line.deal } else { 0 };
-        BuildHasherDefault::<DefaultHasher>::new().hash_one((deal, &self.line.moves))
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.line.moves)
     }
 
     fn solution(&self) -> Option<Box<dyn Solution + '_>> {
-        None
+        let position = self.game.solved_start(self.line.deal)?.follow(&self.line.moves)?;
+        (position.move_count() == self.status.move_count).then(|| Box::new(position) as _)
+    }
+
+    fn prove(&self, moves: &[Move], effort: usize) -> Result<Vec<Proof>> {
+        let line = Line { deal: self.line.deal, moves: [&self.line.moves, moves].concat() };
+        Ok(prove(&self.game, &line, effort)?.split_off(self.line.moves.len()))
     }
 }

@@ -11,7 +11,7 @@ use umatobi_sdk::Move;
 
 use super::reply::{Reply, View};
 use super::wire::{self, Description, Failure, Load, Text, Traits};
-use crate::error::{Error, Result, catch_bot_error};
+use crate::error::{Error, Fault, Result, catch_bot_error};
 use crate::files::sorted_names;
 use crate::system::{Exit, Host, Launch, Monitor, Process, ReplyLimits, signal_name};
 use crate::text::{excerpt, printable_lines, quoted, tail};
@@ -54,7 +54,8 @@ pub struct GameProcess {
     /// For each slot, the line that it holds once those operations have run.
     lines: Vec<Line>,
     has_failed: bool,
-    /// A process that only replays a failure for its message does not explain its own failures.
+    is_out_of_memory: bool,
+    /// Whether a failure's message shows its position, which takes replaying its line in another process.
     explains: bool,
 }
 
@@ -68,6 +69,7 @@ impl GameProcess {
             operations: Vec::new(),
             lines: Vec::new(),
             has_failed: false,
+            is_out_of_memory: false,
             explains: true,
         };
         let load = serde_json::to_vec(&Load { file: code.file.clone(), watchdog }).map_err(Error::machine)?;
@@ -90,6 +92,10 @@ impl GameProcess {
 
     pub(super) fn is_usable(&self) -> bool {
         !self.has_failed && self.operations.is_empty()
+    }
+
+    pub(super) fn is_out_of_memory(&self) -> bool {
+        self.is_out_of_memory
     }
 
     /// Whether the game's source defines a method.
@@ -127,6 +133,13 @@ impl GameProcess {
             self.lines[slot] = line;
         }
         self.lines[slot].moves.push(choice);
+    }
+
+    /// Adds a `RECALL` to the next request. From then on, the moves behind a failure are not known.
+    pub(super) fn recall(&mut self, slot: usize, number: u32) {
+        self.operations.push([wire::RECALL, slot as u32, number, 0]);
+        self.line_mut(slot).moves.clear();
+        self.explains = false;
     }
 
     /// Adds an operation that only looks at a slot to the next request.
@@ -203,7 +216,10 @@ impl GameProcess {
             }
             Ok(Some(Exit::Signal(signal))) => format!("crashed with {}", signal_name(signal)),
             Ok(Some(Exit::Status(status))) => format!("exited with status {status}; a game must never exit"),
-            Err(excess) => excess.reason,
+            Err(excess) => {
+                self.is_out_of_memory = excess.fault == Fault::Memory;
+                excess.reason
+            }
         };
         // Nothing says which operation failed, so it is only known where all concern one slot.
         let is_one_slot = self.operations.iter().all(|words| words[1] == self.operations[0][1]);

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use umatobi_sdk::Move;
 
 use super::boards::CourseBoards;
-use super::explore;
 use super::game::CourseGame;
 use super::position::CoursePosition;
 use super::process::Line;
+use super::{graph, solution};
 use crate::error::Result;
 use crate::games::marks::GameMarks;
+use crate::games::record::Record;
 use crate::games::rules::{Boards, Deal, Marker, Position, Round, Rules};
 use crate::games::seed::Dealing;
 
@@ -44,11 +45,19 @@ impl Rules for CourseRules {
     }
 
     fn marker(&self) -> Marker<'_> {
-        Box::new(|_, record| Some(GameMarks::unsolved(record.scores)))
+        let mark = |round, record: Record| {
+            let deal = self.game.solved().map(|_| self.dealing.number(round))?;
+            solution::mark(
+                solution::after_opening(self.game.solved_start(deal)?, deal, self.dealing.opening)?,
+                record,
+            )
+        };
+        // The journal holds the whole result, so a game that cannot be marked still counts.
+        Box::new(move |round, record| mark(round, record).or(Some(GameMarks::unsolved(record.scores))))
     }
 
     fn probe(&self, round: u32, moves: &[Move]) -> Result<()> {
         let deal = self.deal(round)?;
-        explore::probe(&self.game, &Line { deal: deal.number(), moves: [&deal.opening, moves].concat() })
+        graph::probe(&self.game, &Line { deal: deal.number(), moves: [&deal.opening, moves].concat() })
     }
 }

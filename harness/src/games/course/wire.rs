@@ -40,12 +40,14 @@ pub const SCORES: u32 = 4;
 /// `ESTIMATE slot` gives a float of 64 bits: the estimate, or else the difference of the scores, or else 0.
 pub const ESTIMATE: u32 = 5;
 /// `IDENTIFY slot` gives a number of 32 bits that only equal positions share. Positions are numbered
-/// from 0 in the order in which this first sees them, and are kept for as long as the process lives.
+/// from 0 in the order in which this first sees them, and are remembered for as long as the process lives.
 pub const IDENTIFY: u32 = 6;
 /// `HASH slot` gives 64 bits.
 pub const HASH: u32 = 7;
 /// `EQUAL slot other` gives one byte, which is 1 if the two positions are equal.
 pub const EQUAL: u32 = 8;
+/// `RECALL slot number` puts the position that `IDENTIFY` gave this number in a slot. It has no result.
+pub const RECALL: u32 = 9;
 
 #[derive(Clone, Copy)]
 pub enum Text {

@@ -53,9 +53,10 @@ pub fn summary(spec: &Spec, sweep: &Sweep) -> String {
     }
     text += "\nA loss is thrown away if the game did not start lost: perfect play would have saved it.\n";
     if sweep.curve.is_empty() {
-        text += &format!("There is no exact figure, as {against} is not a built-in agent.\n");
-    } else if spec.has_row_per_round() {
-        text += "The exact figure is the mean over the rows that were played.\n";
+        text += &format!("There is no exact figure, as the chances of {against} cannot be computed.\n");
+    } else if spec.has_start_per_round() {
+        let starts = if spec.draws_rows() { "rows" } else { "deals" };
+        text += &format!("The exact figure is the mean over the {starts} that were played.\n");
     }
     if !spec.varies() && sweep.points.iter().any(|point| point.epsilon == 0.0) {
         text += "Every round has the same deal, so at epsilon 0 an opponent without randomness repeats one game.\n";

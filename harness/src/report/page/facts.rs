@@ -45,6 +45,13 @@ impl Facts {
             ),
             ("Program", format!("umatobi {}", excerpt(&manifest.program, 40))),
         ];
+        settings
+            .extend((limits.bank_ms > 0).then(|| ("Time bank for a game", format!("{} ms", limits.bank_ms))));
+        settings.extend(
+            manifest
+                .opponents
+                .map(|count| ("Opponents", format!("About {count} for each bot, drawn from the seed"))),
+        );
         let gauntlet = excerpt(&joined(&manifest.gauntlet, ", "), 1000);
         settings.extend((!gauntlet.is_empty()).then_some(("Only the pairs with", gauntlet)));
         let bots = counted(summary.overall().standings.len() as u64, "bot");

@@ -17,7 +17,7 @@ use self::figures::Figures;
 use self::standings::Table;
 use super::summary::{Block, Summary};
 use crate::error::{Context, Error, Result};
-use crate::games::Record;
+use crate::games::{Proof, Record};
 use crate::results::Results;
 use crate::text::printable;
 use crate::tournament::{GameId, GameSetup};
@@ -101,7 +101,8 @@ pub fn game(
     command: String,
     warn: &dyn Fn(&Error),
 ) -> Result<String> {
-    let mut games = ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup));
+    let mut games =
+        ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup), Proof::THOROUGH);
     games.add(0, id.round, [0, 1], record);
     games.undrawn.values().for_each(warn);
     render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &games)?, setup, command })

@@ -7,6 +7,7 @@ use super::viewer::ViewerData;
 use crate::analysis::mistakes::Mistake;
 use crate::analysis::score::PairScore;
 use crate::error::Result;
+use crate::games::Proof;
 use crate::report::privacy::published_record;
 use crate::report::summary::Summary;
 use crate::results::{Pair, Results, Schedule};
@@ -43,7 +44,7 @@ pub(super) fn choose(results: &Results, summary: &Summary, pairs: &[(usize, &Pai
     let manifest = &results.manifest;
     let schedules: Vec<_> = manifest.schedules().collect();
     let setups: Vec<_> = schedules.iter().map(|schedule| schedule.setup.clone()).collect();
-    let games = ViewerData::new(manifest.names(), &setups);
+    let games = ViewerData::new(manifest.names(), &setups, Proof::QUICK);
     let room = (LEAST_BYTES + BYTES_PER_PAIR * pairs.len()).min(MOST_BYTES);
     let mut picker = Picker { results, schedules, games, places: HashMap::new(), room };
 

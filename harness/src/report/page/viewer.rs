@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use umatobi_sdk::Move;
+use umatobi_sdk::{Move, Seat};
+use umatobi_solver::worth_for;
 
 use crate::error::{Error, Result};
 use crate::games::{Ending, Ply, Position, Record, winner_name};
@@ -27,11 +28,14 @@ pub struct ViewerData {
     games: Vec<ViewerGame>,
     #[serde(skip)]
     setups: Vec<GameSetup>,
+    /// How hard to search for proofs, in a game that is not solved.
+    #[serde(skip)]
+    effort: usize,
     #[serde(skip)]
     text_places: HashMap<String, usize>,
-    /// The place of each ply, by its label, the hash of its position, and its move.
+    /// The place of each ply, by its label, the start of its deal, the hash of its position, and its move.
     #[serde(skip)]
-    ply_places: HashMap<(usize, u64, Move), usize>,
+    ply_places: HashMap<(usize, u64, u64, Move), usize>,
     /// Roughly what the games add to a page. Positions that are slow to work out count for more.
     #[serde(skip)]
     pub(super) bytes: usize,
@@ -75,7 +79,11 @@ type ViewerPly = (Value, usize, usize, Option<i32>, u8, Option<usize>, Option<us
 type ViewerGame = (usize, u32, [usize; 2], usize, Option<i32>, Vec<usize>, &'static str, Option<usize>);
 
 impl ViewerData {
-    pub fn new<'a>(bots: impl IntoIterator<Item = &'a str>, setups: &[GameSetup]) -> ViewerData {
+    pub fn new<'a>(
+        bots: impl IntoIterator<Item = &'a str>,
+        setups: &[GameSetup],
+        effort: usize,
+    ) -> ViewerData {
         let label = |GameSetup { label, spec, .. }: &GameSetup| Label {
             name: Name::new(label),
             game: spec.game().to_owned(),
@@ -88,6 +96,7 @@ impl ViewerData {
             bots: bots.into_iter().map(Name::new).collect(),
             labels: setups.iter().map(label).collect(),
             setups: setups.to_vec(),
+            effort,
             ..ViewerData::default()
         }
     }
@@ -124,25 +133,29 @@ impl ViewerData {
     ) -> Result<(usize, Option<i32>, Vec<usize>)> {
         let round = self.setups[label].rules.round(round)?;
         let start = picture(&*round.start, "");
-        let plies: Vec<usize> =
-            round.follow(record.moves)?.iter().map(|ply| self.ply(label, ply, &start)).collect();
+        let start_place = self.text(start.clone());
+        // Two deals of a course's game may look alike at the start, and still differ.
+        let is_dealt = self.setups[label].spec.course_game().is_some_and(|game| game.dealt);
+        let deal = if is_dealt { round.deal.number() } else { start_place as u64 };
+        let plies = round.review(record.moves, self.effort)?;
+        let plies: Vec<usize> = plies.iter().map(|ply| self.ply((label, deal), ply, &start)).collect();
         // Every ply of a course's game is asked of its process, which takes far longer than it takes room.
         let work = if round.start.names().is_some() { 200 } else { round.deal.numbers.len() / 64 };
         self.bytes += 42 + plies.len() * (6 + work);
-        Ok((self.text(start), lead(&*round.start), plies))
+        Ok((start_place, lead(&*round.start), plies))
     }
 
-    fn ply(&mut self, label: usize, ply: &Ply, start: &str) -> usize {
-        let Ply { choice, before, after, .. } = ply;
-        let place = *self.ply_places.entry((label, before.hash(), *choice)).or_insert(self.plies.len());
+    fn ply(&mut self, (label, deal): (usize, u64), ply: &Ply, start: &str) -> usize {
+        let Ply { choice, before, after, proof, .. } = ply;
+        let place = *self.ply_places.entry((label, deal, before.hash(), *choice)).or_insert(self.plies.len());
         if place == self.plies.len() {
             let ply = (
                 before.names().map_or(json!(choice), |_| json!(before.name(*choice))),
                 self.text(before.describe(*choice)),
                 self.text(picture(&**after, start)),
-                lead(&**after),
-                before.solution().is_some_and(|solution| solution.mark(*choice).decision).into(),
-                criticism(&**before, *choice).map(|why| self.text(why)),
+                lead(&**after).or(proof.forecast.map(|outcome| worth_for(Seat::First, outcome))),
+                before.solution().map_or(proof.is_best, |solution| solution.mark(*choice).decision).into(),
+                criticism(ply).map(|why| self.text(why)),
                 Some(before.status().to_move.index()),
             );
             self.plies.push(ply);

@@ -1,0 +1,47 @@
+//! What the agents that search need of a game.
+
+use umatobi_sdk::{AnyGame, Count, Game, Leapfrog, Stones, Turn};
+
+pub trait Searchable: Game {
+    /// A number that is higher where the position looks better for the first seat.
+    fn estimate(&self) -> f64 {
+        self.scores().map_or(0.0, |[first, second]| f64::from(first) - f64::from(second))
+    }
+
+    /// The number of plies after which the game is a draw.
+    fn max_plies(&self) -> u32 {
+        u32::MAX
+    }
+}
+
+impl Searchable for Leapfrog {}
+impl Searchable for Stones {}
+impl Searchable for Count {}
+
+impl Searchable for AnyGame {
+    fn estimate(&self) -> f64 {
+        AnyGame::estimate(self)
+    }
+
+    fn max_plies(&self) -> u32 {
+        self.rules().max_plies()
+    }
+}
+
+pub(crate) fn plies_left<G: Searchable>(turn: &Turn<G>) -> u32 {
+    turn.position().max_plies().saturating_sub(turn.history().len() as u32)
+}
+
+/// Reads the only option of an agent, which is a whole number from 1 to `most`.
+pub(crate) fn read_option(options: &str, key: &str, default: u32, most: u32) -> Result<u32, String> {
+    let given: Vec<&str> = options.split(',').map(str::trim).filter(|option| !option.is_empty()).collect();
+    let value = match given[..] {
+        [] => return Ok(default),
+        [option] => option.split_once('=').filter(|(typed, _)| typed.trim().eq_ignore_ascii_case(key)),
+        _ => None,
+    };
+    let (_, value) = value
+        .ok_or(format!("its one option is written as in {key}={default}, with no comma in the number"))?;
+    let number = value.trim().parse().ok().filter(|number| (1..=most).contains(number));
+    number.ok_or(format!("{key} must be a whole number from 1 to {most}, not `{}`", value.trim()))
+}

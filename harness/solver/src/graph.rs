@@ -1,0 +1,246 @@
+//! Solves any game that is given as a graph of its positions, backwards from their endings.
+//!
+//! A player may move several times in a row, and positions may repeat. One from which neither player
+//! can force a win is a draw.
+
+use std::collections::VecDeque;
+
+use umatobi_sdk::{Move, Outcome, Seat};
+
+use crate::Mark;
+
+const OUTCOMES: [Outcome; 3] = [Outcome::Win(Seat::First), Outcome::Win(Seat::Second), Outcome::Draw];
+
+/// Every position of a game, numbered from 0, and where its moves lead.
+#[derive(Debug, Default, PartialEq)]
+pub struct Graph {
+    nodes: Vec<Node>,
+    /// The position that each move leads to, with the moves of position 0 first.
+    children: Vec<u32>,
+    /// Each deal's number with its starting position, in order. Without any, all start at position 0.
+    starts: Vec<(u64, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Node {
+    estimate: f64,
+    /// Where its moves end among the children. They start where those of the node before end.
+    end: u32,
+    /// For a win, how many plies it takes if the winner hurries and the loser delays.
+    plies: u16,
+    to_move: Seat,
+    forecast: Outcome,
+}
+
+impl Graph {
+    /// Adds the next position. One without `children` is over, and a draw unless it has an `outcome`.
+    pub fn push(&mut self, to_move: Seat, outcome: Option<Outcome>, estimate: f64, children: &[u32]) {
+        self.children.extend(children);
+        let forecast = outcome.unwrap_or(Outcome::Draw);
+        self.nodes.push(Node { estimate, end: self.children.len() as u32, plies: 0, to_move, forecast });
+    }
+
+    pub fn set_starts(&mut self, mut starts: Vec<(u64, u32)>) {
+        starts.sort_unstable();
+        self.starts = starts;
+    }
+
+    pub fn position_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.children.len()
+    }
+
+    #[inline]
+    pub fn children(&self, number: u32) -> &[u32] {
+        let start = number.checked_sub(1).map_or(0, |before| self.nodes[before as usize].end);
+        &self.children[start as usize..self.nodes[number as usize].end as usize]
+    }
+
+    /// Works out every forecast. Each position that a move leads to must have been added.
+    pub fn solve(&mut self) {
+        let numbers = 0..self.nodes.len() as u32;
+        let (starts, parents) = self.parents();
+        // For each position, how many of its moves are not yet known to lose.
+        let mut open: Vec<u16> = numbers.clone().map(|number| self.children(number).len() as u16).collect();
+        // Wins leave the queue in order of their length, so the first to reach a position is the
+        // fastest, and the last is the slowest.
+        let mut wins: VecDeque<u32> =
+            numbers.filter(|&number| self.nodes[number as usize].forecast != Outcome::Draw).collect();
+        while let Some(number) = wins.pop_front() {
+            let Node { forecast, plies, .. } = self.nodes[number as usize];
+            for &parent in &parents[starts[number as usize] as usize..starts[number as usize + 1] as usize] {
+                let node = &mut self.nodes[parent as usize];
+                if node.forecast != Outcome::Draw {
+                    continue;
+                }
+                open[parent as usize] -= 1;
+                if forecast == Outcome::Win(node.to_move) || open[parent as usize] == 0 {
+                    node.forecast = forecast;
+                    node.plies = plies.saturating_add(1);
+                    wins.push_back(parent);
+                }
+            }
+        }
+    }
+
+    /// Reverses the moves. Returns where each position's parents start, and the parents.
+    fn parents(&self) -> (Vec<u32>, Vec<u32>) {
+        let mut starts = vec![0; self.nodes.len() + 1];
+        self.children.iter().for_each(|&child| starts[child as usize] += 1);
+        (1..starts.len()).for_each(|number| starts[number] += starts[number - 1]);
+        let mut parents = vec![0; self.children.len()];
+        for parent in 0..self.nodes.len() as u32 {
+            for &child in self.children(parent) {
+                starts[child as usize] -= 1;
+                parents[starts[child as usize] as usize] = parent;
+            }
+        }
+        (starts, parents)
+    }
+
+    /// The start of a deal, if the graph has it, in a game that is a draw after `max_plies`.
+    pub fn start(&self, deal: u64, max_plies: u32) -> Option<GraphPosition<'_>> {
+        let number = match self.starts.binary_search_by_key(&deal, |&(deal, _)| deal) {
+            Ok(place) => self.starts[place].1,
+            Err(_) if self.starts.is_empty() && !self.nodes.is_empty() => 0,
+            Err(_) => return None,
+        };
+        Some(GraphPosition { graph: self, number, plies_left: max_plies })
+    }
+
+    /// The numbers of starts and of nodes, and then the starts, the nodes and the children.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes =
+            Vec::with_capacity(16 * (1 + self.starts.len() + self.nodes.len()) + 4 * self.children.len());
+        let counts = (self.starts.len() as u64, self.nodes.len() as u32);
+        for (deal, number) in [counts].iter().chain(&self.starts) {
+            bytes.extend([*deal, u64::from(*number)].map(u64::to_le_bytes).as_flattened());
+        }
+        for Node { estimate, end, plies, to_move, forecast } in &self.nodes {
+            let forecast = OUTCOMES.iter().position(|outcome| outcome == forecast).unwrap_or_default();
+            let rest = u64::from(*end)
+                | u64::from(*plies) << 32
+                | (to_move.index() as u64) << 48
+                | (forecast as u64) << 56;
+            bytes.extend([estimate.to_bits(), rest].map(u64::to_le_bytes).as_flattened());
+        }
+        bytes.extend(self.children.iter().flat_map(|child| child.to_le_bytes()));
+        bytes
+    }
+
+    /// Reads what `to_bytes` wrote. Whoever stores the bytes must guard them with a checksum.
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Graph> {
+        let mut pairs = |count: u64| {
+            let taken = bytes.split_off(..usize::try_from(count).ok()?.checked_mul(16)?)?;
+            Some(taken.as_chunks().0.as_chunks::<2>().0.iter().map(|pair| pair.map(u64::from_le_bytes)))
+        };
+        let [starts, nodes] = pairs(1)?.next()?;
+        let starts = pairs(starts)?.map(|[deal, number]| (deal, number as u32)).collect();
+        let node = |[estimate, rest]: [u64; 2]| Node {
+            estimate: f64::from_bits(estimate),
+            end: rest as u32,
+            plies: (rest >> 32) as u16,
+            to_move: Seat::BOTH[(rest >> 48) as usize % 2],
+            forecast: OUTCOMES[(rest >> 56) as usize % 3],
+        };
+        let nodes = pairs(nodes)?.map(node).collect();
+        let children = bytes.as_chunks().0.iter().map(|&child| u32::from_le_bytes(child)).collect();
+        Some(Graph { nodes, children, starts })
+    }
+}
+
+/// A position of a solved graph, at some ply of a game. Every move that is passed in must be legal.
+#[derive(Clone, Copy)]
+pub struct GraphPosition<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) number: u32,
+    pub(crate) plies_left: u32,
+}
+
+impl GraphPosition<'_> {
+    #[inline]
+    fn node(self) -> Node {
+        self.graph.nodes[self.number as usize]
+    }
+
+    pub fn to_move(self) -> Seat {
+        self.node().to_move
+    }
+
+    #[inline]
+    pub fn move_count(self) -> Move {
+        if self.plies_left == 0 { 0 } else { self.graph.children(self.number).len() as Move }
+    }
+
+    pub fn legal_moves(self) -> impl Iterator<Item = Move> + Clone {
+        1..self.move_count() + 1
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn after(self, choice: Move) -> Self {
+        let number = self.graph.children(self.number)[choice as usize - 1];
+        GraphPosition { number, plies_left: self.plies_left - 1, ..self }
+    }
+
+    /// Plays these moves, unless one of them is not legal.
+    pub fn follow(self, moves: &[Move]) -> Option<Self> {
+        let play = |position: Self, &choice: &Move| {
+            (1..=position.move_count()).contains(&choice).then(|| position.after(choice))
+        };
+        moves.iter().try_fold(self, play)
+    }
+
+    pub fn outcome(self) -> Option<Outcome> {
+        (self.move_count() == 0).then(|| self.forecast())
+    }
+
+    /// The game's own estimate of a position that is not over.
+    pub fn estimate(self) -> f64 {
+        self.node().estimate
+    }
+
+    /// How the game ends with perfect play. A win that takes more plies than are left is a draw.
+    #[inline]
+    pub fn forecast(self) -> Outcome {
+        let node = self.node();
+        if u32::from(node.plies) <= self.plies_left { node.forecast } else { Outcome::Draw }
+    }
+
+    /// A move's outcome for the mover with perfect play afterwards, as 1, 0 or -1.
+    #[inline]
+    pub fn worth(self, choice: Move) -> i32 {
+        worth_for(self.to_move(), self.after(choice).forecast())
+    }
+
+    /// The highest worth; then the fastest win or the slowest loss; then the earliest move.
+    pub fn best(self) -> Move {
+        crate::solver::first_highest(self.move_count(), |choice| {
+            self.worth(choice) * (i32::from(u16::MAX) + 1 - i32::from(self.after(choice).node().plies))
+        })
+    }
+
+    /// The moves that are worth less than the best, earliest first.
+    pub fn mistakes(self) -> impl Iterator<Item = Move> + Clone {
+        let highest = worth_for(self.to_move(), self.forecast());
+        self.legal_moves().filter(move |&choice| self.worth(choice) < highest)
+    }
+
+    pub fn mark(self, choice: Move) -> Mark {
+        let cost = worth_for(self.to_move(), self.forecast()) - self.worth(choice);
+        Mark { decision: self.mistakes().next().is_some(), cost }
+    }
+}
+
+/// 1 if the seat wins, 0 for a draw, and -1 if it loses.
+#[inline]
+pub fn worth_for(seat: Seat, outcome: Outcome) -> i32 {
+    match outcome {
+        Outcome::Win(winner) if winner == seat => 1,
+        Outcome::Win(_) => -1,
+        Outcome::Draw => 0,
+    }
+}

@@ -1,0 +1,84 @@
+//! `lookahead` and `mcts`.
+
+use crate::support::Desk;
+use crate::{AFTER, desk, pile_with, tournament};
+
+/// Plays these agents, weakest first. Each must finish above the one before it.
+fn assert_rising(desk: &Desk, game: &str, rounds: u32, agents: &[&str]) {
+    let bots: String =
+        agents.iter().enumerate().map(|(number, agent)| format!("{number} = '{agent}'\n")).collect();
+    desk.write("t.toml", tournament(rounds, game, &bots));
+    let _ = std::fs::remove_dir_all(desk.path("r"));
+    desk.ok("run t.toml --out r");
+    let order: Vec<String> = (0..agents.len()).rev().map(|number| number.to_string()).collect();
+    assert_eq!(
+        desk.column("r/standings.csv", "bot")[..agents.len()],
+        order,
+        "{}",
+        desk.read("r/standings.csv")
+    );
+}
+
+#[test]
+fn strength_rises_with_depth_and_playouts_in_connect_four() {
+    let desk = desk();
+    let game = "games/connect-four:opening=2";
+    assert_rising(&desk, game, 30, &["random", "greedy", "lookahead:depth=2", "lookahead:depth=5"]);
+    assert_rising(&desk, game, 20, &["random", "mcts:playouts=10", "mcts:playouts=60", "mcts:playouts=400"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn strength_rises_with_depth_and_playouts_in_othello() {
+    let desk = desk();
+    let game = "games/othello.py:size=6,opening=4";
+    assert_rising(&desk, game, 15, &["random", "greedy", "lookahead:depth=3"]);
+    assert_rising(&desk, game, 6, &["random", "mcts:playouts=6", "mcts:playouts=40"]);
+}
+
+#[test]
+fn they_play_the_same_games_with_any_number_of_jobs_and_any_time_limit() {
+    let desk = desk();
+    let file = "seed = 1\nrounds = 3\n[games]\nstones = 'stones:balls=20'\nleapfrog = 'leapfrog'\ncount = 'count'\n\
+                kalah = 'games/kalah.py:pits=4,seeds=3'\nfour = 'games/connect-four'\n\
+                [bots]\ndeep = 'lookahead:depth=3'\ntree = 'mcts:playouts=20'\ngreedy = 'greedy'\n";
+    desk.write("t.toml", file).ok("run t.toml --out one --jobs 1");
+    assert!(desk.column("one/games.csv", "ending").iter().all(|ending| ending == "played"));
+    desk.ok("run t.toml --out four --jobs 4 --batch 2");
+    assert!(desk.tables("one") == desk.tables("four"));
+    desk.ok("replay one --all");
+    let play = |flags| {
+        desk.ok(&format!("match games/connect-four mcts:playouts=5000 greedy --seed 1 --csv {flags}")).out
+    };
+    assert_eq!(play("--move-ms 1"), play(""));
+}
+
+#[test]
+fn a_full_search_is_perfect_with_extra_turns_and_max_plies() {
+    let desk = desk();
+    let extra_turn =
+        "return Pile(self.coins - move, self.to_move if move == 2 and self.coins > 2 else 1 - self.to_move)";
+    desk.write("pile.py", pile_with(&[(AFTER, extra_turn)]));
+    let bots = "deep = 'lookahead:depth=20'\ntree = 'mcts:playouts=3000'\nrandom = 'random'";
+    for (out, game) in ["pile.py:coins=8,opening=1", "pile.py:coins=8,max_plies=5"].iter().enumerate() {
+        desk.write("t.toml", tournament(5, game, bots)).ok(&format!("run t.toml --out {out}"));
+        for row in desk.csv(&format!("{out}/standings.csv")) {
+            assert_eq!(row["accuracy"] == "1.000000", row["bot"] != "random", "{game} {row:?}");
+        }
+    }
+}
+
+#[test]
+fn wrong_options_are_named_and_a_file_of_the_same_name_is_that_bot() {
+    let desk = desk();
+    for (agent, message) in [
+        ("lookahead:depth=0", "depth must be a whole number from 1 to 100, not `0`"),
+        ("mcts:playouts=1,000", "no comma in the number"),
+        ("mcts:depth=2", "as in playouts=200"),
+    ] {
+        desk.run(&format!("match count {agent} random")).exits(2).says(message);
+    }
+    desk.run("odds count mcts random").exits(2).says("umatobi compare");
+    desk.write("mcts/bot.py", "def choose(turn):\n    print('mine')\n    return 1");
+    desk.ok("match count mcts random").prints("mine");
+}
