@@ -428,7 +428,12 @@ def position(turn: Turn) -> Position | Any:
 
 
 def turn(
-    position: Position | Game, *, history: Iterable[int | str] = (), new_game: bool = True, seed: int = 0
+    position: Position | Game,
+    *,
+    history: Iterable[int | str] = (),
+    new_game: bool = True,
+    seed: int = 0,
+    bank_ms: int | None = None,
 ) -> Turn:
     """The turn that `choose` would be given in this position, for a unit test. For a `Game`, its
     "position" is the position itself.
@@ -446,7 +451,7 @@ def turn(
         "history": list(history),
         "new_game": new_game,
         "seed": seed,
-        "bank_ms": 0,
+        **({} if bank_ms is None else {"bank_ms": bank_ms}),
     }
 
 

@@ -177,7 +177,7 @@ fn a_large_game_is_refused_only_by_what_needs_its_solution() {
         "odds GAME random random",
         "noise GAME",
         "match GAME dp-optimal random",
-        "compare GAME noisy-optimal random",
+        "compare noisy-optimal random --game GAME",
     ] {
         desk.run(&command.replace("GAME", "games/kalah.py"))
             .exits(2)
@@ -227,7 +227,9 @@ fn page_marks(page: &str) -> Vec<(Option<i64>, bool, bool)> {
         .next()
         .unwrap();
     let data: serde_json::Value = serde_json::from_str(json).unwrap();
-    let plies = data["games"].as_array().unwrap().iter().flat_map(|game| game[5].as_array().unwrap());
+    let mut games = data["games"].as_array().unwrap().clone();
+    games.sort_by_key(|game| (game[1].as_u64(), game[2].to_string()));
+    let plies = games.iter().flat_map(|game| game[5].as_array().unwrap());
     let mark = |ply: &serde_json::Value| (ply[3].as_i64(), ply[4] == 1, !ply[5].is_null());
     plies.map(|ply| mark(&data["plies"][ply.as_u64().unwrap() as usize])).collect()
 }
