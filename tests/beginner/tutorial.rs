@@ -1,14 +1,24 @@
-//! Does what `docs/writing-a-bot.md` says, from top to bottom.
+//! Does what the manual's tutorials say, from top to bottom.
 
 use crate::support::{Desk, Ran};
 use crate::{on_terminal, shell};
 
-/// An `sh` block is run, and a `console` block is run on a terminal. A `text` block is part of
-/// what the block before it printed. Any other names the file that it is saved as.
 #[test]
-fn the_tutorial_works() {
+fn the_tutorial_on_bots_works() {
+    assert!(follow(include_str!("../../docs/writing-a-bot.md")) >= 10);
+}
+
+#[test]
+fn the_tutorial_on_games_works() {
+    assert!(follow(include_str!("../../docs/your-own-game.md")) >= 5);
+}
+
+/// An `sh` block is run, and a `console` block is run on a terminal. A `text` block is part of
+/// what the block before it printed. Any other names the file that it is saved as. Returns
+/// the number of `sh` blocks.
+fn follow(page: &str) -> usize {
     let (desk, mut printed, mut ran) = (Desk::new(), String::new(), 0);
-    for block in include_str!("../../docs/writing-a-bot.md").split("```").skip(1).step_by(2) {
+    for block in page.split("```").skip(1).step_by(2) {
         let (kind, body) = block.split_once('\n').unwrap();
         match kind {
             "sh" => {
@@ -26,5 +36,5 @@ fn the_tutorial_works() {
             }
         }
     }
-    assert!(ran >= 10, "{ran}");
+    ran
 }

@@ -50,19 +50,25 @@ fn copy_of(data: &str) -> Desk {
 
 #[test]
 fn the_stored_tournament_plays_to_the_same_bytes() {
-    let desk = copy_of("format-1");
-    desk.ok("run tournament.toml --out again");
-    assert_eq!(desk.tables("again"), desk.tables("results"));
+    for format in ["format-1", "format-2"] {
+        let desk = copy_of(format);
+        desk.ok("run tournament.toml --out again");
+        assert_eq!(desk.tables("again"), desk.tables("results"));
+    }
 }
 
 #[test]
 fn the_stored_results_open_replay_and_continue() {
-    let desk = copy_of("format-1");
-    let stored = desk.tables("results");
-    desk.ok("replay results --all").prints("Replayed 330 games, and all match").prints("The CSV files match");
-    desk.ok("run tournament.toml --out results").says("Nothing to play");
-    desk.ok("report results");
-    assert_eq!(desk.tables("results"), stored);
+    for (format, games) in [("format-1", 330), ("format-2", 56)] {
+        let desk = copy_of(format);
+        let stored = desk.tables("results");
+        desk.ok("replay results --all")
+            .prints(&format!("Replayed {games} games, and all match"))
+            .prints("The CSV files match");
+        desk.ok("run tournament.toml --out results").says("Nothing to play");
+        desk.ok("report results");
+        assert_eq!(desk.tables("results"), stored);
+    }
 }
 
 #[test]

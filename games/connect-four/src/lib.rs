@@ -3,44 +3,42 @@
 use umatobi_sdk::{CustomGame, Outcome, Random, Seat, Setting, Settings, export_game};
 
 /// The most columns, and the most rows.
-const LARGEST: usize = 12;
-
-/// The four ways in which a line can run, as steps in column and row.
-const DIRECTIONS: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+const LARGEST: u8 = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ConnectFour {
-    pub columns: usize,
-    pub rows: usize,
-    /// By column and then by row, from 0 at the bottom left.
-    discs: [[Option<Seat>; LARGEST]; LARGEST],
+    pub columns: u8,
+    pub rows: u8,
+    /// By seat and then by column from the left, with one bit for each row from the bottom.
+    discs: [[u16; LARGEST as usize]; 2],
+    /// One bit for each column that has room.
+    open: u16,
     to_move: Seat,
     winner: Option<Seat>,
 }
 
 impl ConnectFour {
-    /// Whose disc is in a cell, counting from 0 at the bottom left. Off the board, it is nobody's.
-    pub fn disc(&self, column: usize, row: usize) -> Option<Seat> {
-        *self.discs.get(column)?.get(row)?
+    /// Whose disc is in a cell, counting from 0 at the bottom left.
+    pub fn disc(&self, column: u8, row: u8) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|seat| self.discs[seat.index()][usize::from(column)] >> row & 1 == 1)
     }
+}
 
-    fn has_room(&self, column: usize) -> bool {
-        self.disc(column, self.rows - 1).is_none()
+/// Whether a player has four in a row upward in this column, or sideways anywhere. Shifting a column
+/// by one bit moves it by one row.
+fn has_four(columns: &[u16; LARGEST as usize], column: usize) -> bool {
+    let own = columns[column];
+    let mut found = own & own >> 1 & own >> 2 & own >> 3;
+    for left in 0..columns.len() - 3 {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|step| columns[left + step]);
+        found |= (a & b & c & d) | (a & b >> 1 & c >> 2 & d >> 3) | (a >> 3 & b >> 2 & c >> 1 & d);
     }
-
-    /// Whether a disc of the mover's in this cell would make four in a row.
-    fn makes_four(&self, column: usize, row: usize) -> bool {
-        let neighbours = |right: isize, up: isize| {
-            let disc = |n| self.disc(column.wrapping_add_signed(n * right), row.wrapping_add_signed(n * up));
-            (1..4).take_while(|&n| disc(n) == Some(self.to_move)).count()
-        };
-        DIRECTIONS.iter().any(|&(right, up)| neighbours(right, up) + 1 + neighbours(-right, -up) >= 4)
-    }
+    found != 0
 }
 
 impl CustomGame for ConnectFour {
     /// A column, from 1 at the left.
-    type Move = usize;
+    type Move = u8;
 
     const ABOUT: &str = "Drop a disc into a column. Four in a row wins: across, upward or on a diagonal. \
                          A move is a column, from 1 at the left.";
@@ -48,51 +46,52 @@ impl CustomGame for ConnectFour {
     const SETTINGS: &[Setting] = &[Setting::number("columns", 7), Setting::number("rows", 6)];
 
     fn start(_: &mut Random, settings: &Settings) -> Result<Self, String> {
-        Ok(ConnectFour {
-            columns: settings.number_in("columns", 1..=LARGEST)?,
-            rows: settings.number_in("rows", 1..=LARGEST)?,
-            discs: [[None; LARGEST]; LARGEST],
-            to_move: Seat::First,
-            winner: None,
-        })
+        let columns = settings.number_in("columns", 1..=LARGEST)?;
+        let rows = settings.number_in("rows", 1..=LARGEST)?;
+        let open = (1 << columns) - 1;
+        Ok(ConnectFour { columns, rows, discs: Default::default(), open, to_move: Seat::First, winner: None })
     }
 
     fn to_move(&self) -> Seat {
         self.to_move
     }
 
-    fn legal_moves(&self) -> Vec<usize> {
-        let mut moves = Vec::with_capacity(self.columns);
-        moves.extend((0..self.columns).filter(|&column| self.has_room(column)).map(|column| column + 1));
+    fn legal_moves(&self) -> Vec<u8> {
+        let mut moves: Vec<u8> = (1..self.columns + 1).collect();
+        moves.retain(|column| self.open >> (column - 1) & 1 == 1);
         moves
     }
 
-    fn after(&self, choice: usize) -> Self {
-        let column = choice - 1;
-        let row = self.discs[column].iter().flatten().count();
-        let mut next = self.clone();
-        next.discs[column][row] = Some(self.to_move);
-        next.to_move = self.to_move.other();
-        next.winner = self.makes_four(column, row).then_some(self.to_move);
+    fn after(&self, choice: u8) -> Self {
+        let column = usize::from(choice - 1);
+        let [first, second] = self.discs.each_ref().map(|discs| discs[column]);
+        let disc = (first | second) + 1;
+        let mut next = ConnectFour { to_move: self.to_move.other(), ..*self };
+        let own = &mut next.discs[self.to_move.index()];
+        own[column] |= disc;
+        next.winner = has_four(own, column).then_some(self.to_move);
+        if disc == 1 << (self.rows - 1) {
+            next.open ^= 1 << column;
+        }
         next
     }
 
     fn winner(&self) -> Option<Outcome> {
-        match self.winner {
-            Some(seat) => Some(Outcome::Win(seat)),
-            None if (0..self.columns).any(|column| self.has_room(column)) => None,
-            None => Some(Outcome::Draw),
-        }
+        self.winner.map(Outcome::Win).or((self.open == 0).then_some(Outcome::Draw))
     }
 
-    /// A disc is worth more the nearer it is to the middle, where more lines pass. A win outweighs them all.
+    /// A disc is worth more the nearer it is to the middle, where more lines pass.
     fn estimate(&self) -> f64 {
-        let sign = |seat| if seat == Seat::First { 1.0 } else { -1.0 };
-        let worth = |column: usize| {
-            let lead: f64 = self.discs[column].into_iter().flatten().map(sign).sum();
-            lead * column.min(self.columns - 1 - column) as f64
+        let worth = |column: u8| {
+            let [first, second] =
+                self.discs.each_ref().map(|discs| f64::from(discs[usize::from(column)].count_ones()));
+            (first - second) * f64::from(column.min(self.columns - 1 - column))
         };
-        self.winner.map_or_else(|| (0..self.columns).map(worth).sum(), |seat| 1000.0 * sign(seat))
+        match self.winner {
+            Some(Seat::First) => 1000.0,
+            Some(Seat::Second) => -1000.0,
+            None => (0..self.columns).map(worth).sum(),
+        }
     }
 
     fn grid(&self) -> Option<Vec<Vec<String>>> {
@@ -110,7 +109,7 @@ mod tests {
 
     use super::*;
 
-    fn after(moves: &[usize]) -> ConnectFour {
+    fn after(moves: &[u8]) -> ConnectFour {
         moves.iter().fold(start("", 0).unwrap(), |position, &column| position.after(column))
     }
 

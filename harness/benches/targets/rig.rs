@@ -159,6 +159,6 @@ pub fn report_speeds(work: &str, (ours, theirs): (f64, f64), least: f64) {
         ours / theirs,
         "x",
         Target::AtLeast(least),
-        &format!("{:.3} M against {:.3} M moves/s", ours / 1e6, theirs / 1e6),
+        &format!("{:.1} against {:.1} thousand moves/s", ours / 1e3, theirs / 1e3),
     );
 }

@@ -167,7 +167,8 @@ class Server:
     def text(self, slot: int, what: int) -> bytes:
         position, moves = self.slots[slot]
         if what == MOVES:
-            return values.to_json(moves)
+            # Python writes a list of numbers as JSON does, and much faster.
+            return str(moves).encode() if moves and type(moves[0]) is int else values.to_json(moves)
         if what == JSON:
             text, method, remedy = values.state(position), "after", "keep less in a position"
         elif what == GRID:

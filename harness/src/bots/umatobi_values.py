@@ -10,6 +10,7 @@ import numbers
 import operator
 import reprlib
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import islice
 
 import umatobi
@@ -158,8 +159,9 @@ def state(position: umatobi.Game) -> bytes:
 
 def plain(value: Any) -> object:
     """Turns what JSON has no form for into something that it has."""
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    cls: type = type(value)
+    if dataclasses.is_dataclass(cls):
+        return {name: getattr(value, name) for name in field_names(cls)}
     if isinstance(value, (set, frozenset)):
         try:
             return sorted(value)
@@ -172,6 +174,11 @@ def plain(value: Any) -> object:
     if hasattr(value, "tolist"):
         return value.tolist()
     return list(value) if isinstance(value, bytes) else str(value)
+
+
+@cache
+def field_names(cls: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(cls)]
 
 
 ENCODER = json.JSONEncoder(default=plain, separators=(",", ":"), ensure_ascii=False, allow_nan=False)

@@ -1,5 +1,6 @@
 //! A batch of games in progress, each in one slot of the game's process.
 
+use std::iter::repeat_n;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -101,15 +102,19 @@ impl<'a> CourseBoards<'a> {
 
 impl Boards for CourseBoards<'_> {
     fn deal(&mut self, rounds: &[u32]) -> Result<Vec<Rc<Deal>>> {
-        let numbers: Vec<u64> = rounds.iter().map(|&round| self.dealing.number(round)).collect();
+        // The two games of a round stand side by side, and share their deal.
+        let alike = || rounds.chunk_by(|one, other| one == other);
+        let numbers: Vec<u64> =
+            alike().flat_map(|games| repeat_n(self.dealing.number(games[0]), games.len())).collect();
         self.statuses.clear();
         self.names.resize(rounds.len(), String::new());
         self.open(&numbers)?;
-        let deal = |board: usize| {
-            let line = self.process.line(board).expect("the board has been started");
-            Rc::new(Deal::numbered(line.deal, line.moves.clone()))
-        };
-        Ok((0..rounds.len()).map(deal).collect())
+        let mut deals = Vec::with_capacity(rounds.len());
+        for games in alike() {
+            let line = self.process.line(deals.len()).expect("the board has been started");
+            deals.extend(repeat_n(Rc::new(Deal::numbered(line.deal, line.moves.clone())), games.len()));
+        }
+        Ok(deals)
     }
 
     fn play(&mut self, moves: &[(usize, Move)]) -> Result<()> {

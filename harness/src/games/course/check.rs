@@ -46,7 +46,7 @@ pub fn check(
     let has_named_moves = compare(game, &mut process, effort.compared_plies)?;
     let lines: Vec<Line> =
         (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
-    let playouts = playouts(&mut process, &lines, game.max_plies, advance)?;
+    let playouts = playouts(&mut process, &lines, game.max_plies, 1, advance)?;
     if !may_not_end && playouts.iter().all(|playout| playout.outcome.is_none()) {
         let plies = grouped(game.max_plies.into());
         let message = format!(

@@ -38,9 +38,10 @@ pub fn playouts(
     process: &mut GameProcess,
     lines: &[Line],
     most_plies: u32,
+    seed: u64,
     advance: &dyn Fn(u64),
 ) -> Result<Vec<Playout>> {
-    let mut bits = testing::bits(1);
+    let mut bits = testing::bits(seed);
     let mut random = Random::new(&mut bits);
     let mut seen: HashMap<u32, (Status, u32)> = HashMap::new();
     let mut all = Vec::new();

@@ -27,13 +27,14 @@ pub fn within_budget(game: &CourseGame, deals: &[u64], advance: &dyn Fn(u64)) ->
         return Ok(Some(small));
     }
     let mut process = game.start(true)?;
-    let mut games = 100;
-    while games * game.longest as usize <= budget / 10 {
-        let lines: Vec<Line> = lines.iter().cycle().take(games).cloned().collect();
-        if least_positions(&playouts(&mut process, &lines, game.max_plies, advance)?) > budget as u64 {
+    let mut sample = Vec::new();
+    while sample.len() * game.longest as usize <= budget / 20 {
+        let more: Vec<Line> =
+            lines.iter().cycle().skip(sample.len()).take(100 + sample.len() / 4).cloned().collect();
+        sample.extend(playouts(&mut process, &more, game.max_plies, sample.len() as u64, advance)?);
+        if least_positions(&sample) > budget as u64 {
             return Ok(None);
         }
-        games *= 3;
     }
     drop(process);
     graph(game, &lines, budget, advance)
@@ -42,7 +43,7 @@ pub fn within_budget(game: &CourseGame, deals: &[u64], advance: &dyn Fn(u64)) ->
 /// Looks for a fault of the game's near the end of a line, where a bot's look-ahead may have met one.
 pub(super) fn probe(game: &CourseGame, line: &Line) -> Result<()> {
     graph(game, std::slice::from_ref(line), PROBED_POSITIONS, &|_| {})?;
-    playouts(&mut game.start(true)?, &vec![line.clone(); PROBED_GAMES], game.max_plies, &|_| {}).map(drop)
+    playouts(&mut game.start(true)?, &vec![line.clone(); PROBED_GAMES], game.max_plies, 1, &|_| {}).map(drop)
 }
 
 /// Visits the positions from the ends of these lines, which are equally long, nearest first. Returns
