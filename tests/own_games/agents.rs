@@ -73,7 +73,7 @@ fn wrong_options_are_named_and_a_file_of_the_same_name_is_that_bot() {
     let desk = desk();
     for (agent, message) in [
         ("lookahead:depth=0", "depth must be a whole number from 1 to 100, not `0`"),
-        ("mcts:playouts=1,000", "no comma in the number"),
+        ("mcts:playouts=1,000", "not `playouts=1,000`"),
         ("mcts:depth=2", "as in playouts=200"),
     ] {
         desk.run(&format!("match count {agent} random")).exits(2).says(message);

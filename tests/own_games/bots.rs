@@ -34,6 +34,8 @@ fn a_plugin_that_does_not_list_the_general_game_is_not_enrolled() {
     desk.write("t.toml", tournament(1, "games/kalah.py", "old = 'old'\na = 'random'\nb = 'random'"));
     desk.ok("run t.toml --out r");
     assert_eq!(desk.column("r/games.csv", "id"), ["g/1/a/b", "g/1/b/a"]);
+    desk.run("check old --game games/kalah.py").exits(1).prints("UMATOBI_ANY_GAME");
+    desk.run("check bots/any_game.c").exits(1).prints("add --game");
 }
 
 #[test]
@@ -86,4 +88,20 @@ fn a_person_plays_by_the_names_of_the_moves() {
     let mut play = desk.command("play games/othello.py --against random --seed 1");
     let ran = crate::support::Ran::of(play.stdin(std::fs::File::open(desk.path("typed")).unwrap())).exits(0);
     ran.prints("traps a line").prints("d3 c4 f5 e6").prints("[X]");
+}
+
+#[test]
+fn a_rust_bot_that_depends_on_the_games_crate_reads_its_fields() {
+    let desk = desk();
+    desk.ok("game new dominoes --lang rust");
+    desk.ok("new bot --game dominoes --lang rust");
+    let dependencies = "umatobi-sdk = { path = \"../dominoes/sdk\" }\ndominoes = { path = \"../dominoes\" }";
+    desk.write(
+        "bot/Cargo.toml",
+        desk.read("bot/Cargo.toml").replace("umatobi-sdk = { path = \"sdk\" }", dependencies),
+    );
+    let bot = "use {dominoes::Domineering, umatobi_sdk::*};\n#[derive(Clone, Default)]\nstruct Bot;\n\
+               impl Agent<Typed<Domineering>> for Bot {\n fn choose(&mut self, turn: &mut Turn<Typed<Domineering>>) -> Move {\n\
+               println!(\"size {}\", turn.position().size);\n 1\n }\n}\nexport_agent!(Bot: Typed<Domineering>);";
+    desk.write("bot/src/lib.rs", bot).ok("match dominoes:size=3 bot random").prints("size 3");
 }

@@ -25,6 +25,8 @@ fn a_file_that_is_no_game() {
         (WINNER, &second, "class Other", "`Pile` and `Other`"),
         ("import umatobi", "import umatobi, absent_package", "absent_package", "pip install"),
         ("def winner", "def outcome", "@dataclass", "has no method `winner`"),
+        ("def winner", "@property\n    def winner", "def winner", "make it a plain method"),
+        ("@dataclass(frozen=True)", "", "return cls(coins)", "put `@dataclass(frozen=True)` above"),
         ("    @classmethod\n", "", "def start", "write `@classmethod`"),
         ("coins=9", "coins=9.5", "def start", "setting `coins` no default that is a whole number or text"),
     ]);
@@ -87,6 +89,14 @@ fn faulty_optional_members() {
 }
 
 #[test]
+fn an_estimate_from_the_movers_side_is_refused() {
+    let desk = desk();
+    let estimate = "    def estimate(self):\n        return super().estimate() * (1 - 2 * self.to_move)\n";
+    desk.write("kalah.py", desk.read("games/kalah.py") + estimate);
+    desk.run("game check kalah.py").exits(2).says("favours the loser");
+}
+
+#[test]
 fn a_game_that_hangs_is_stopped_at_its_line() {
     assert_refused(&[(AFTER, "while True: pass", "while True", "more than 5 seconds")]);
 }
@@ -97,6 +107,7 @@ fn wrong_settings_and_names() {
     desk.write("pile.py", PILE).write("stones.py", PILE);
     let cases = [
         ("pile.py:coin=3", "did you mean `coins`"),
+        ("pile.py:3", "as in coins=…"),
         ("pile.py:coins=many", "coins must be a whole number"),
         ("pile.py:coins=0", "there must be a coin (pile.py:16)"),
         ("pile.py:max_plies=0", "max_plies must be"),
@@ -141,7 +152,7 @@ fn a_fault_in_mid_run_stops_the_run_and_keeps_the_finished_games() {
     let desk = desk();
     desk.write("pile.py", rare_fault()).write("one.py", "def choose(turn):\n    return 1");
     desk.write("t.toml", tournament(3, "pile.py", "a = 'random'\ny = 'one.py'\nz = 'one.py'"));
-    let ran = desk.run("run t.toml --out r --jobs 1").exits(2).says("is at fault, and no bot");
+    let ran = desk.run("run t.toml --out r --jobs 1").exits(2).says("is at fault");
     let ones = ["1"; 20].join(" ");
     ran.says(&place(&rare_fault(), "assert")).says(&format!("`{ones}`")).says("Pile(coins=40, to_move=0");
     desk.ok("report r");
@@ -159,10 +170,7 @@ fn a_fault_that_a_bot_meets_in_looking_ahead_is_not_its_own() {
              while (umatobi_move_count(&p)) p = umatobi_after(&p, 1);\n return 1;\n}\n\
              UMATOBI_EXPORT(choose, .games = UMATOBI_ANY_GAME)\n";
     for (file, source) in [("deep.py", python), ("deep.c", c)] {
-        desk.write(file, source)
-            .run(&format!("match pile.py {file} random"))
-            .exits(2)
-            .says("is at fault, and no bot");
+        desk.write(file, source).run(&format!("match pile.py {file} random")).exits(2).says("is at fault");
     }
 }
 

@@ -191,6 +191,23 @@ fn a_large_game_is_refused_only_by_what_needs_its_solution() {
 }
 
 #[test]
+fn a_sample_rules_out_a_large_game_whose_last_positions_are_few() {
+    let desk = desk();
+    // Every game fills the same 30 cells. A full search would pass a million of its positions, and fail.
+    let after = "assert next(made) < 200_000\n        return Pile(self.coins ^ 1 << move, 1 - self.to_move)";
+    desk.write(
+        "pile.py",
+        pile_with(&[
+            ("import umatobi", "import itertools, umatobi\nmade = itertools.count()"),
+            ("return cls(coins)", "return cls(2**30 - 1)"),
+            (crate::MOVES, "return [cell for cell in range(30) if self.coins >> cell & 1]"),
+            (AFTER, after),
+        ]),
+    );
+    desk.run("solve pile.py").exits(2).says("too large");
+}
+
+#[test]
 fn a_fault_that_only_solving_meets_is_shown_with_its_moves() {
     let desk = desk();
     let after = "assert self.ones < 15\n        return Pile(self.coins - move, 1 - self.to_move, self.ones + 1 if move == 1 else 0)";

@@ -40,6 +40,8 @@ fn a_number_that_cannot_be_met_is_named() {
     let desk = Desk::new();
     for (settings, message) in [
         ("opponents = 5", "with 5 bots, each has at most 4 to meet"),
+        ("bank_ms = 100", "move it under [limits]"),
+        ("limits.opponents = 2", "move it above the first section"),
         ("opponents = 1", "from 2"),
         ("opponents = 2\ngauntlet = 'bot-0'", "keep one"),
     ] {

@@ -41,7 +41,7 @@ pub(crate) fn read_option(options: &str, key: &str, default: u32, most: u32) -> 
         _ => None,
     };
     let (_, value) = value
-        .ok_or(format!("its one option is written as in {key}={default}, with no comma in the number"))?;
+        .ok_or(format!("its one option is `{key}`, as in {key}={default}, not `{}`", given.join(",")))?;
     let number = value.trim().parse().ok().filter(|number| (1..=most).contains(number));
     number.ok_or(format!("{key} must be a whole number from 1 to {most}, not `{}`", value.trim()))
 }

@@ -107,8 +107,10 @@ class Server:
         cls = type(position)
         place = self.game.place_of(cls)
         for name in ("legal_moves", "after", "winner"):
-            if getattr(cls, name) is getattr(umatobi.Game, name) or not callable(getattr(position, name)):
+            if getattr(cls, name) is getattr(umatobi.Game, name):
                 raise Fault(f"has no method `{name}`; add `def {name}(self…):` to the class", place=place)
+            if not callable(getattr(position, name)):
+                raise Fault(f"has `{name}` as a field or a property; make it a plain method", name)
         if not hasattr(position, "to_move"):
             raise Fault("has no `to_move`; add a field `to_move: int = umatobi.FIRST`", place=place)
         if cls.__eq__ is object.__eq__:
@@ -247,6 +249,8 @@ def remedy_for(error: BaseException) -> str:
             "a game runs in a sandbox, and can read only the files in its folder: "
             "open them in `start`, or from `Path(__file__).parent`"
         )
+    if isinstance(error, TypeError) and str(error).endswith("() takes no arguments"):
+        return "put `@dataclass(frozen=True)` above the class"
     if isinstance(error, RecursionError):
         return "look for methods that call each other, such as `legal_moves` and `winner`"
     return "correct that line"

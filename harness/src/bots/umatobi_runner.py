@@ -140,7 +140,7 @@ def not_a_move(choose: Callable[[Any], object], value: object, example: object) 
     if value is None:
         what, remedy = "None", "end every path through it with `return`"
     elif isinstance(example, str):
-        what, remedy = f"a {type(value).__name__}", f"return the name of a move, such as {example!r}"
+        what, remedy = f"{value!r:.40}", f"return the name of a move, such as {example!r}"
     elif isinstance(value, str):
         what, remedy = f"the string {value[:40]!r}", "return a number, as in int(text)"
     elif isinstance(value, float):

@@ -37,9 +37,7 @@ def settings(cls: type[umatobi.Game]) -> list[tuple[str, Any]]:
         raise Fault(f"has a `start` that is no class method with a `random`; {remedy}", "start")
     for setting in parameters[1:]:
         if type(setting.default) not in (int, str):
-            message = (
-                f"gives its setting `{setting.name}` no default that is a whole number or text; give it one"
-            )
+            message = f"gives its setting `{setting.name}` no default that is a whole number or text; give it one, such as 0 for False"
             raise Fault(message, "start")
     return [(setting.name, setting.default) for setting in parameters[1:]]
 

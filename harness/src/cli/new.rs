@@ -12,7 +12,7 @@ use crate::runs::Console;
 use crate::text::{argument, printable};
 use crate::tournament::{BotSource, GameSource};
 
-/// Write a working bot to start from, with a unit test
+/// Write a working bot to start from
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  umatobi new mybot\n  umatobi new mybot --lang python --game games/othello.py"

@@ -246,6 +246,9 @@ pub fn split_settings<'a>(
     for setting in text.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
         let has = |wanted: &str| given.iter().any(|&(key, _)| key == wanted);
         let Some((typed, value)) = setting.split_once('=') else {
+            if given.is_empty() {
+                return Err(format!("{} is not key=value; write it as in {}=…", quoted(setting), keys[0]));
+            }
             let list = if has("row") { ", and separate a row's balls with `/`" } else { "" };
             return Err(format!("{} is not key=value; write numbers without commas{list}", quoted(setting)));
         };

@@ -23,11 +23,14 @@ pub(super) fn draw(seed: &Seed, bots: &[(usize, &str)], opponents: u32) -> HashS
         };
         let mut order: Vec<_> = bots.iter().map(|&(bot, name)| (place(name), bot)).collect();
         order.sort_unstable();
-        // For an odd number, only half of the bots look for an opponent in the last ring.
-        let is_half = 2 * ring + 1 == opponents;
-        for (start, &(_, bot)) in
-            order.iter().enumerate().filter(|(_, (place, _))| !is_half || place[31] % 2 == 0)
-        {
+        // For an odd number, every second bot of the last ring rests. The count starts again at about
+        // one bot in eight, so that a late entry does not shift it for the rest of the ring.
+        let mut rests = true;
+        for (start, &(place, bot)) in order.iter().enumerate() {
+            rests = 2 * ring + 1 == opponents && !rests && place[31] % 8 != 0;
+            if rests {
+                continue;
+            }
             let mut others = order[start + 1..].iter().chain(&order[..start]);
             others.find(|&&(_, other)| pairs.insert([bot.min(other), bot.max(other)]));
         }

@@ -76,7 +76,8 @@ impl Check<'_> {
         let is_unsupported =
             |trial: &Trial| trial.reproducible.as_ref().is_err_and(|error| error.fault == Fault::Unsupported);
         // A bot need not play every game, unless it was asked to.
-        let may_skip = self.games.is_empty() && !trials.iter().all(is_unsupported);
+        let has_no_game = trials.iter().all(is_unsupported);
+        let may_skip = self.games.is_empty() && !has_no_game;
 
         let mut failures = Vec::new();
         let mut with_mistakes = Vec::new();
@@ -111,6 +112,15 @@ impl Check<'_> {
             failures.extend(failure);
         }
 
+        if has_no_game {
+            let advice = match self.games.iter().any(|game| matches!(game, GameSource::Course(_))) {
+                true => {
+                    "A bot for a course's game must say so, as the one from `umatobi new --game` does: with `AnyGame` in Rust, or UMATOBI_ANY_GAME in C."
+                }
+                false => "If it is a bot for a course's own game, add --game and the game's path.",
+            };
+            session.console.print(&format!("\n{advice}\n"))?;
+        }
         // A failure matters more than mistakes, and should not scroll out of sight.
         if failures.is_empty() && !with_mistakes.is_empty() {
             session.console.print(&format!("\n{}", title("Mistakes to learn from").trim_end()))?;

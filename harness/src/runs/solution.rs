@@ -10,6 +10,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::games::course::graph::within_budget;
 use crate::games::course::{CourseGame, Solved, read_solution, write_solution};
+use crate::text::{grouped, quoted};
 use crate::tournament::GameSetup;
 
 /// A game whose start is dealt is solved for at most this many rounds.
@@ -65,11 +66,12 @@ fn find(game: &CourseGame, deals: &[u64], session: &Session) -> Result<Option<So
 
 /// The graph is empty if the game is too large.
 fn solve(game: &CourseGame, deals: &[u64], session: &Session) -> Result<Graph> {
-    let name = &game.name;
-    session
-        .console
-        .note(&format!("Solving {name}, if it is small enough. The answer is cached, so this happens once."));
-    session.stage("Solving", 0, || {
+    let name = quoted(&game.name);
+    let most = grouped(game.budget() as u64);
+    session.console.note(&format!(
+        "Solving {name}, if it has at most {most} positions. The answer is cached, so this happens once."
+    ));
+    session.stage("Solving", game.budget() as u64, || {
         let mut graph =
             within_budget(game, deals, &|found| session.console.advance(found))?.unwrap_or_default();
         graph.solve();

@@ -15,14 +15,19 @@ use crate::text::{folded, grouped, keyword, quoted, unknown};
 
 const DEFAULT_ROUNDS: u32 = 100;
 const KEYS: [&str; 8] = ["seed", "rounds", "gauntlet", "opponents", "anonymous", "games", "bots", "limits"];
+const LIMIT_KEYS: [&str; 5] = ["move_ms", "bank_ms", "setup_ms", "memory_mb", "build_ms"];
 
 impl Tournament {
     /// Reads and checks a tournament file.
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
+            refuse_misplaced(&root, &LIMIT_KEYS, "move it under [limits]")?;
             let [seed, rounds, gauntlet, opponents, anonymous, games, bots, limits] = root.fields(KEYS)?;
             let seed = seed.map(|seed| Seed::read(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
+            limits.iter().try_for_each(|limits| {
+                refuse_misplaced(limits, &KEYS[..5], "move it above the first section")
+            })?;
             let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
             let specs = games.as_ref().map_or(Ok(BTreeMap::new()), read_games)?;
             if specs.is_empty() {
@@ -56,6 +61,16 @@ impl Tournament {
     }
 }
 
+fn refuse_misplaced(section: &Value, keys: &[&str], remedy: &str) -> Result<()> {
+    let misplaced = |entry: &Value| {
+        Some(entry.key_error(format!(
+            "`{}` does not belong here; {remedy}",
+            keyword(entry.key, keys.iter().copied())?
+        )))
+    };
+    section.entries()?.iter().find_map(misplaced).map_or(Ok(()), Err)
+}
+
 impl Seed {
     pub fn read(value: &Value) -> Result<Seed> {
         value.text_or_digits()?.parse().map_err(|error| value.error(error))
@@ -64,8 +79,7 @@ impl Seed {
 
 impl Limits {
     pub fn read(section: &Value) -> Result<Limits> {
-        let [move_ms, bank_ms, setup_ms, memory_mb, build_ms] =
-            section.fields(["move_ms", "bank_ms", "setup_ms", "memory_mb", "build_ms"])?;
+        let [move_ms, bank_ms, setup_ms, memory_mb, build_ms] = section.fields(LIMIT_KEYS)?;
         let default = Limits::default();
         Ok(Limits {
             move_ms: move_ms.map_or(Ok(default.move_ms), |value| value.whole(MILLISECONDS))?,
@@ -97,7 +111,7 @@ fn keep_bots_out_of_games(
         if let Some(bot) = bots.values().find(is_inside) {
             let (name, place) = (quoted(&game.name), &bot.place);
             return Err(Error::input(format!(
-                "this bot lies in the folder of the game {name}, which every bot may read; move it out\n --> {place}"
+                "this bot is among the files of the game {name}, which every bot may read; keep bots and games apart\n --> {place}"
             )));
         }
     }

@@ -56,7 +56,12 @@ pub fn check(
         return Err(process.fault(0, "winner", message));
     }
     // Without an estimate the scores stand in, and a game may well be won by the lower score.
-    if process.defines("estimate") && favours_the_loser(&playouts) {
+    // An estimate from the mover's side is wrong only where the second seat is to move.
+    let is_reversed = || {
+        favours_the_loser(playouts.iter())
+            || favours_the_loser(playouts.iter().filter(|playout| playout.to_move == Seat::Second))
+    };
+    if process.defines("estimate") && is_reversed() {
         let message = "has an estimate that favours the loser; make it higher where the position is better for the first player, whoever is to move";
         return Err(process.fault(0, "estimate", message));
     }
@@ -166,9 +171,9 @@ fn describe_difference(one: &View, other: &View, is_start: bool) -> (&'static st
 
 /// Whether games that the first seat won end with clearly lower estimates than those that it lost.
 /// This is Mann and Whitney's test, at three standard deviations.
-fn favours_the_loser(playouts: &[Playout]) -> bool {
+fn favours_the_loser<'a>(playouts: impl Iterator<Item = &'a Playout> + Clone) -> bool {
     let [won, lost] = Seat::BOTH.map(|seat| {
-        let games = playouts.iter().filter(|playout| playout.outcome == Some(Outcome::Win(seat)));
+        let games = playouts.clone().filter(|playout| playout.outcome == Some(Outcome::Win(seat)));
         games.map(|playout| playout.estimate).collect::<Vec<_>>()
     });
     let pairs = (won.len() * lost.len()) as f64;

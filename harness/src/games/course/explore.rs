@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use umatobi_sdk::{Outcome, Random, testing};
+use umatobi_sdk::{Outcome, Random, Seat, testing};
 
 use super::game::CourseGame;
 use super::process::{GameProcess, Line};
@@ -17,8 +17,9 @@ pub(super) const BATCH: usize = 2048;
 pub struct Playout {
     /// This is `None` if the game was stopped before it ended.
     pub outcome: Option<Outcome>,
-    /// The game's estimate of its last position.
+    /// The game's estimate of its last position, and who is to move there.
     pub estimate: f64,
+    pub to_move: Seat,
     /// The number of legal moves, summed over its plies.
     pub choices: u64,
     /// For each ply, a number that stands for the position after it.
@@ -90,6 +91,7 @@ pub fn playouts(
             all.push(Playout {
                 outcome: statuses[slot].outcome,
                 estimate: estimates[slot],
+                to_move: statuses[slot].to_move,
                 choices: choices[slot],
                 positions,
             });

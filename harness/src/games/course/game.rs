@@ -95,7 +95,7 @@ impl CourseGame {
     /// A clause that says why the game has no solution.
     pub fn why_unsolved(&self) -> String {
         let deals =
-            if self.dealt { " over the rounds that are played (add deal=N to fix one deal)" } else { "" };
+            if self.dealt { " over the rounds that are played (play fewer, or add deal=N)" } else { "" };
         format!(
             "{} is too large for the budget of {} positions{deals}",
             quoted(&self.name),

@@ -1,6 +1,6 @@
 //! Finds every position of a course's game, unless there are too many.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use umatobi_sdk::Move;
 use umatobi_solver::Graph;
@@ -185,23 +185,32 @@ impl Walk<'_> {
 /// A number of positions that the game almost surely has at least, from random games.
 ///
 /// If a random game visits `L` positions and two games share `S` of them on average, then by the
-/// Cauchy-Schwarz inequality there are at least `L² / S`. All games share their first plies, so the
-/// bound is tried with more and more of those left out.
+/// Cauchy-Schwarz inequality there are at least `L² / S`. All games share their first plies, and where
+/// a board fills up they share their last, so the bound is tried with more and more of those left out.
 fn least_positions(playouts: &[Playout]) -> u64 {
+    const LEFT_OUT: [usize; 6] = [0, 4, 8, 12, 18, 30];
     let games = playouts.len() as f64;
-    let bound = |skipped: usize| {
-        let mut visitors: HashMap<u32, (usize, f64)> = HashMap::new();
-        for (game, playout) in (1..).zip(playouts) {
-            for &position in playout.positions.iter().skip(skipped) {
-                let (latest, count) = visitors.entry(position).or_default();
-                *count += f64::from(std::mem::replace(latest, game) != game);
+    let numbers =
+        playouts.iter().flat_map(|playout| &playout.positions).max().map_or(0, |&last| last as usize + 1);
+    let bound = |first: usize, last: usize| {
+        // For each position, the latest game that visited it, and how many have.
+        let mut visitors = vec![(0u32, 0u32); numbers];
+        let mut visits = 0.0;
+        let mut shared = 0.0;
+        for (game, Playout { positions, .. }) in (1..).zip(playouts) {
+            for &position in positions.iter().take(positions.len().saturating_sub(last)).skip(first) {
+                let (latest, count) = &mut visitors[position as usize];
+                if std::mem::replace(latest, game) != game {
+                    visits += 1.0;
+                    shared += f64::from(*count);
+                    *count += 1;
+                }
             }
         }
-        let length = visitors.values().map(|(_, count)| count).sum::<f64>() / games;
-        let shared: f64 = visitors.values().map(|(_, count)| count * (count - 1.0) / 2.0).sum();
+        let length = visits / games;
         // Two games that meet may stay together, so luck is allowed for by whole games.
         let shared_at_most = 2.0 * shared + 3.0 * length.max(1.0);
         (length * length * games * (games - 1.0) / 2.0 / shared_at_most) as u64
     };
-    [4, 8, 12, 16, 24, 32].map(bound).into_iter().max().unwrap_or(0)
+    LEFT_OUT.into_iter().flat_map(|first| LEFT_OUT.map(|last| bound(first, last))).max().unwrap_or(0)
 }

@@ -259,7 +259,7 @@ impl GameProcess {
         let scene = failure.operation.filter(|_| self.explains).and_then(|operation| self.scene(operation));
         let name = quoted(&self.code.name);
         Error::input(format!(
-            "the game {name} is at fault, and no bot: it {message}\n --> {place}{}",
+            "the game {name} is at fault: it {message}\n --> {place}{}",
             scene.unwrap_or_default()
         ))
     }
