@@ -7,7 +7,7 @@ const BOTS: [(&str, &str); 3] = [
     (
         "bot.py",
         "import time\ndef choose(turn):\n    end = time.process_time() + SPEND / 1000\n    \
-         while time.process_time() < end: pass\n    print('bank', turn['bank_ms'])\n    return 1",
+         while time.process_time() < end: pass\n    print('bank', turn.get('bank_ms', 0))\n    return 1",
     ),
     (
         "bot.c",

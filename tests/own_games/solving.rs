@@ -187,7 +187,7 @@ fn a_large_game_is_refused_only_by_what_needs_its_solution() {
     desk.write("t.toml", tournament(1, "games/kalah.py", "a = 'random'\nb = 'greedy'\nc = 'dp-optimal'"));
     desk.ok("run t.toml --out r").says("`c` is left out of g: it needs a solved game");
     assert_eq!(desk.column("r/standings.csv", "accuracy"), [""; 4]);
-    desk.ok("check random --game games/kalah.py --rounds 3").prints("lookahead:depth=").prints("a mistake");
+    desk.ok("check random --game games/kalah.py --rounds 10").prints("lookahead:depth=").prints("a mistake");
 }
 
 #[test]

@@ -171,7 +171,6 @@ def serve(harness: Harness, file: str) -> None:
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
         turn = decode(line)[0]
-        turn.setdefault("bank_ms", 0)
         random.seed(turn["seed"])
         example = turn["legal"][0]
         move = choose(turn)

@@ -170,7 +170,6 @@ impl Findings<'_> {
                 .map(|mistake| Ok((mistake.game, review(mistake.game)?.swap_remove(mistake.place))))
                 .collect();
         }
-        // A bot that loses to a weak agent has most likely thrown something away.
         let games = (1..).zip(&self.games).flat_map(|(opponent, records)| {
             (0..records.count()).map(move |number| GameRef {
                 label: 0,
@@ -178,9 +177,12 @@ impl Findings<'_> {
                 number: GameNumber(number),
             })
         });
-        let not_won = games.filter(|&game| self.record(game).outcome != Outcome::Win(game.number.seat(0)));
+        let mut not_won: Vec<_> =
+            games.filter(|&game| self.record(game).outcome != Outcome::Win(game.number.seat(0))).collect();
+        // Something was most likely thrown away near the end of a close game, or against a weak agent.
+        not_won.sort_by_key(|&game| self.record(game).scores.map(|[first, second]| first.abs_diff(second)));
         let mut found = Vec::new();
-        for game in not_won.take(SEARCHED_GAMES) {
+        for game in not_won.into_iter().take(SEARCHED_GAMES) {
             let is_own_mistake =
                 |ply: &Ply| ply.proof.mistake.is_some() && ply.before.status().to_move == game.number.seat(0);
             found.extend(review(game)?.into_iter().rfind(is_own_mistake).map(|ply| (game, ply)));

@@ -82,10 +82,13 @@ pub fn odds(
 }
 
 fn builtin(text: &str) -> Result<Builtin> {
-    BotSource::from_argument(text)?.agent().filter(|agent| !agent.searches()).ok_or_else(|| {
-        Error::input(format!(
-            "{} is not random, greedy, dp-optimal or noisy-optimal, so its chances cannot be computed; measure them with `umatobi compare`",
-            quoted(text)
-        ))
-    })
+    let cause = match BotSource::from_argument(text)?.agent() {
+        Some(agent) if !agent.searches() => return Ok(agent),
+        Some(_) => "searches",
+        None => "is not a built-in agent",
+    };
+    Err(Error::input(format!(
+        "{} {cause}, so its chances cannot be computed; measure them with `umatobi compare`",
+        quoted(text)
+    )))
 }
