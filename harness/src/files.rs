@@ -107,6 +107,21 @@ pub fn is_inward(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Normal(_) | CurDir))
 }
 
+/// Splits a path that is separated by `/` into its folder, with the last `/`, and its file's name.
+pub fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The folders that such a path lies in, from the innermost. The last is the empty one.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
+}
+
+/// A file's extension, in lower case.
+pub fn extension(path: &str) -> String {
+    split_path(path).1.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+}
+
 /// The space that a folder's files take, each counting at least 4 KiB. It stops past `most`.
 pub fn folder_size(folder: &Path, most: u64) -> u64 {
     let mut size = 0;

@@ -132,6 +132,13 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Quotes the first few of some names.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let shown = joined(names.by_ref().take(6).map(|name| quoted(name.as_ref())), ", ");
+    if names.next().is_some() { shown + " and more" } else { shown }
+}
+
 /// Bytes that are not text in the encoding that was expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotText {

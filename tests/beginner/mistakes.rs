@@ -140,7 +140,8 @@ fn a_library_built_for_another_system() {
 #[test]
 fn naming_the_wrong_thing() {
     let desk = Desk::new();
-    desk.write("mine/main.py", "").write("crate/src/lib.rs", RUST);
+    desk.write("mine/main.py", "");
+    write_crate(&desk, "crate", RUST);
     let misspelt = desk.run("check mine/mian.py").exits(2).err;
     assert_snapshot!([told(&desk, "mine"), told(&desk, "crate/src/lib.rs"), misspelt].join("\n"));
 }

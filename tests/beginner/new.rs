@@ -38,6 +38,35 @@ fn the_python_bot_works() {
 }
 
 #[test]
+#[ignore = "needs a JDK and g++; .ci/run runs it"]
+fn the_java_and_cpp_bots_work_and_their_faults_are_placed() {
+    for (language, file, line, fault, told) in [
+        (
+            "java",
+            "Bot.java",
+            "return turn.randomMove();",
+            "return turn.legal.get(99);",
+            "IndexOutOfBoundsException at Bot.java:8",
+        ),
+        ("cpp", "bot.cpp", "return umatobi_random_move(turn);", "throw 1;", "forfeits (crash)"),
+    ] {
+        works_as_told(language, "is ready for a tournament");
+        let desk = Desk::new();
+        let game = format!("--game '{}'", crate::support::repository("games/tic-tac-toe.py").display());
+        desk.ok(&format!("new mine --lang {language} {game}"));
+        let check = format!("check mine --rounds 2 {game}");
+        desk.ok(&check);
+        let path = format!("mine/{file}");
+        let code = desk.read(&path);
+        desk.write(&path, code.replace(line, fault)).run(&check).exits(1).prints(told);
+        desk.write(&path, code.replace(line, "return nothing;"))
+            .run(&check)
+            .exits(1)
+            .prints(&format!("it does not build: {file}:"));
+    }
+}
+
+#[test]
 fn nothing_is_overwritten_and_nothing_is_half_written() {
     let desk = Desk::new();
     for (language, file) in
@@ -53,7 +82,7 @@ fn nothing_is_overwritten_and_nothing_is_half_written() {
     }
     desk.write("notes/plan.txt", "mine").ok("new notes --lang c");
     desk.run("new notes/plan.txt").exits(2).says("plan.txt` is already there");
-    desk.run("new other --lang java").exits(2).says("rust, c, python");
+    desk.run("new other --lang cobol").exits(2).says("rust, c, cpp, python, java");
 }
 
 #[test]

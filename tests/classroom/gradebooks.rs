@@ -23,12 +23,6 @@ Teilnehmer/in11;Zoë Fictif;Abgegeben;{12,5};25,00;Montag, 1. Mai, 10:00;\"a;\nb
 Teilnehmer/in12;Dodo Doe;Abgegeben;{0};25,00;-;\r
 ";
 
-/// The export with the cells in braces empty, and the same with them filled in.
-fn before_and_after(sample: &str) -> [String; 2] {
-    let parts = || sample.split(['{', '}']);
-    [parts().step_by(2).collect(), parts().collect()]
-}
-
 /// Student 11 earns half marks, by playing one of two games perfectly. Student 12 has no bot.
 fn class_with(names: [&str; 2]) -> Desk {
     let bot = noisy(0.0) + "def setup(game): return game['game'] == 'count'\n";
@@ -57,6 +51,10 @@ fn canvas_gets_its_own_file_and_its_export_filled_in() {
             .says("scaled to its 25 points");
         assert_eq!(desk.read("class/gradebook-filled.csv"), format!("\u{feff}{after}"));
     }
+    let scaled =
+        "Student,ID,Section,Bot tournament (8)\nPoints Possible,,,25\ndoedodo,12,,0\nfictifzoë,11,,12.5\n";
+    assert_eq!(desk.read("class/canvas.csv"), format!("\u{feff}{scaled}"));
+    desk.ok("class grade class").says("out of 50, which must be the assignment's points");
     let own =
         "\u{feff}Student,ID,Section,Bot tournament\nPoints Possible,,,50\ndoedodo,12,,0\nfictifzoë,11,,25\n";
     assert_eq!(desk.read("class/canvas.csv"), own);
@@ -84,9 +82,9 @@ fn full_marks_are_found_in_any_language_or_their_absence_is_told() {
     desk.ok("class grade class").says("gradebook-filled.csv is from an earlier grading");
 
     let desk = class_with(["A_11_assignsubmission_file/a.py", "B_12_assignsubmission_file/a.txt"]);
-    let worksheet = "Identifier,Grade,Maximum Grade\nParticipant 11,,\nParticipant 12,,20.00\n";
+    let worksheet = "Identifier,Name,Grade,Maximum Grade\nParticipant 11,A,,\nParticipant 12,B,,20.00\n";
     desk.write("export.csv", worksheet).ok("class grade class --gradebook export.csv");
-    assert!(desk.read("class/gradebook-filled.csv").contains("Participant 11,10,\n"));
+    assert!(desk.read("class/gradebook-filled.csv").contains("Participant 11,A,10,\n"));
     desk.write("export.csv", worksheet.replace("Maximum Grade", "Scale"));
     desk.run("class grade class --gradebook export.csv").exits(2).says("on a scale");
 }

@@ -4,10 +4,6 @@ use serde_json::Value;
 
 use super::*;
 
-fn points(desk: &Desk, id: &str, column: &str) -> f64 {
-    row(desk, "grades", id)[column].parse().unwrap()
-}
-
 fn with_three_games(desk: &Desk) {
     let games = "[games]\nl = 'leapfrog:pieces=2,length=6,opening=3'\ns = 'stones:balls=8,max_take=3'";
     desk.write("class/rubric.toml", RUBRIC.replace("[games]", games).replace("rounds = 4", "rounds = 8"));
@@ -36,7 +32,7 @@ fn a_grade_depends_on_the_bot_alone() {
     let (commented, crashing) = (format!("{bot}# mine\n"), "def choose(turn): 1 / 0".to_owned());
     let crowd = class_of(zip(&[
         ("aa_5_1_x.py", &crashing),
-        ("yan_2_1_y.py", &bot),
+        ("yan_2_1_z.py", &bot),
         ("zed_3_1_z.py", &commented),
         ("zoe_4_1_z.py", &bot),
     ]));
@@ -93,7 +89,7 @@ fn feedback_holds_the_students_own_troubles_and_nothing_else() {
     assert!(
         ["quixote", "forfeits (crash)", "A mistake", "Best was"].iter().all(|text| quixote.contains(text))
     );
-    assert!(sancho.contains("it does not build: bot.c:2") && sancho.contains("return &#60;b&#62;"));
+    assert!(sancho.contains("it does not build: a.c:2") && sancho.contains("return &#60;b&#62;"));
     for (page, other) in [(quixote, "sancho"), (sancho, "quixote")] {
         assert!([other, "secret-of", "</script><b>", "return <b>"].iter().all(|text| !page.contains(text)));
     }
@@ -122,7 +118,6 @@ fn a_wrong_rubric_is_refused_and_grades_nobody() {
         ("accuracy", "acuracy", "did you mean `accuracy`"),
         ("random = 1", "random = -1", "rubric.toml:7"),
         ("seed =", "# seed =", "lacks a seed"),
-        ("count:target=21,opening=3", "stones:row=0/0", "no game starts won"),
         ("no_forfeits = 2", "[crates]\nrand = 'newest'", "[crates] are wrong"),
     ] {
         desk.write("class/rubric.toml", RUBRIC.replace(right, wrong))
@@ -159,4 +154,24 @@ fn the_gradescope_script_gives_the_grade_of_the_class() {
     desk.write("submission/other.c", C);
     let results = autograde();
     assert!(results["score"] == 0.0 && results["output"].as_str().unwrap().contains("more than one bot"));
+}
+
+#[test]
+fn the_packed_autograder_has_its_games_and_bots_and_a_whole_workspace() {
+    let desk = Desk::new();
+    desk.write("games/nought.py", std::fs::read(support::repository("games/tic-tac-toe.py")).unwrap());
+    desk.write("class/staff/bot.py", "def choose(turn): return turn['legal'][0]")
+        .write("a.py", "def choose(turn): return turn['legal'][-1]");
+    let rubric = "points = 9\nseed = 1\nrounds = 1\n[games]\ng = '../games/nought.py:opening=1'\n[panel]\nmine = { source = 'staff' }\n[weights]\nno_forfeits = 1";
+    desk.write("class/rubric.toml", rubric);
+    let pack = format!(
+        "python3 '{}' class/rubric.toml",
+        support::repository("tournaments/gradescope/pack.py").display()
+    );
+    let script = format!(
+        "{pack} && rm -r class games && python3 -m zipfile -e autograder.zip source && \
+         cargo metadata --offline --no-deps --format-version 1 --manifest-path source/umatobi/Cargo.toml"
+    );
+    support::Ran::of(desk.tool("sh").args(["-c", &script])).exits(0);
+    desk.ok("class gradescope a.py --rubric source/rubric.toml").prints("\"score\": 9.0");
 }

@@ -19,7 +19,8 @@ fn a_later_download_keeps_the_teachers_edits() {
     let first =
         ["mended_1_1_a.py", "resubmits_2_1_a.py", "removed_3_1_a.py", "absent_4_1_a.py", "spoils_5_1_a.py"];
     let desk = class_of(zip(&first.map(|name| (name, PYTHON))));
-    let tournament = desk.read("class/class.toml").replace("move_ms = 500", "move_ms = 777 # mine");
+    let tournament =
+        desk.read("class/class.toml").replace("[bots]", "[limits]\nmove_ms = 777 # mine\n[bots]");
     let kept: Vec<&str> = tournament.lines().filter(|line| !line.contains("removed")).collect();
     desk.write("class/class.toml", kept.join("\r\n"));
     let edit = format!("{PYTHON}# the teacher's\n");
@@ -111,7 +112,7 @@ fn a_tournament_file_that_is_written_anew_lists_everyone_after_a_cut() {
 #[test]
 fn the_teacher_settles_an_ambiguous_submission() {
     let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON), ("ada_1_2_b.c", C)]));
-    desk.ok("class grade class").says("1 submission with no usable bot");
+    desk.ok("class grade class").says("1 with no usable bot");
     let unusable = folder(&desk, "1");
     desk.write(
         &format!("{}/bot.c", unusable.replace("unusable", "bots")),

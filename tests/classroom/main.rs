@@ -1,11 +1,15 @@
 //! From a bulk download to grades. Every student here is invented.
 
+mod by_hand;
+mod checked;
 mod gradebooks;
 mod grades;
 mod imports;
+mod rubrics;
 mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
+mod systems;
 
 use std::io::{Cursor, Write};
 
@@ -74,4 +78,14 @@ fn row(desk: &Desk, file: &str, id: &str) -> Row {
 fn columns(desk: &Desk, file: &str, names: &[&str]) -> Vec<String> {
     let line = |row: &Row| names.iter().map(|&name| &*row[name]).collect::<Vec<_>>().join("|");
     desk.csv(&format!("class/{file}.csv")).iter().map(line).collect()
+}
+
+fn points(desk: &Desk, id: &str, column: &str) -> f64 {
+    row(desk, "grades", id)[column].parse().unwrap()
+}
+
+/// The export with the cells in braces empty, and the same with them filled in.
+fn before_and_after(sample: &str) -> [String; 2] {
+    let parts = || sample.split(['{', '}']);
+    [parts().step_by(2).collect(), parts().collect()]
 }

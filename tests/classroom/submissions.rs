@@ -65,8 +65,8 @@ fn messy_submissions_build_and_play() {
         ("a/b/.git/bot.py", PYTHON),
         ("a/b/libx.so", library),
         ("__MACOSX/a/b/bot.py", PYTHON),
-        ("a/sdk/Cargo.toml", "[package]\nname = 'umatobi-sdk'"),
-        ("a/sdk/src/lib.rs", "compile_error!(\"edited\");\nexport_agent!(X: Y);"),
+        ("a/old-sdk/Cargo.toml", "[package]\nname = 'umatobi-sdk'"),
+        ("a/old-sdk/src/lib.rs", "export_agent!(X: Y);"),
     ]);
     let utf16: Vec<u8> = format!("\u{feff}{PYTHON}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let desk = Desk::new();
@@ -75,12 +75,10 @@ fn messy_submissions_build_and_play() {
         .write("in/bare.py", utf16)
         .write("in/bare.c", C)
         .write("in/deep.zip", zip(&[("inner.zip", deep)]))
-        .write("in/edited-c/my bot.c", C)
-        .write("in/edited-c/umatobi.h", "#error edited")
-        .write("in/edited-python/bot.py", "import umatobi\nfrom brain import choose")
-        .write("in/edited-python/brain.py", PYTHON)
-        .write("in/edited-python/test_bot.py", PYTHON)
-        .write("in/edited-python/umatobi.py", "raise SystemExit")
+        .write("in/named-c/my bot.c", C)
+        .write("in/split-python/bot.py", "import umatobi\nfrom brain import choose")
+        .write("in/split-python/brain.py", PYTHON)
+        .write("in/split-python/test_bot.py", PYTHON)
         .write("in/twice/bot.py", PYTHON)
         .write("in/twice/bot.zip", zip(&[("x\\bot.py", PYTHON)]))
         .write("in/library/bot.dll", "MZ")
@@ -91,7 +89,7 @@ fn messy_submissions_build_and_play() {
     std::fs::create_dir(desk.path("in/empty")).unwrap();
     desk.ok("class import in --out class").prints("11 students").prints("7 with a bot");
     for (id, status, reason) in [
-        ("library", "no-bot", "`bot.dll` is a built library"),
+        ("library", "no-bot", "`bot.dll` is built already"),
         ("two", "ambiguous", "`new.py`, `old.c`"),
         ("wrong", "no-bot", "`essay.docx`"),
         ("empty", "no-bot", "empty"),
@@ -99,13 +97,13 @@ fn messy_submissions_build_and_play() {
         let row = row(&desk, "submissions", id);
         assert!(row["status"] == status && row["reason"].contains(reason), "{row:?}");
     }
-    assert!(row(&desk, "submissions", "deep")["notes"].contains("dependency `out`"));
+    assert!(row(&desk, "submissions", "deep")["notes"].contains("`out` is left out"));
 
     // All seven always play 1, in three languages.
     desk.ok("class grade class");
     let first = row(&desk, "grades", "bare.c");
     assert_eq!(first["no_forfeits"], "10");
-    for id in ["bare-rust", "bare.py", "deep", "edited-c", "edited-python", "twice"] {
+    for id in ["bare-rust", "bare.py", "deep", "named-c", "split-python", "twice"] {
         let row = row(&desk, "grades", id);
         assert_eq!((&row["grade"], &*row["reason"]), (&first["grade"], ""), "{id}");
     }
@@ -146,7 +144,7 @@ fn one_bad_zip_stops_nobody_else_and_writes_nothing_outside() {
     );
     escaping.add_symlink("link.py", &outside, SimpleFileOptions::default()).unwrap();
     let nested = (0..3).fold(zip(&[("bot.py", PYTHON)]), |inner, _| zip(&[("again.zip", inner)]));
-    let huge = zip_with(CompressionMethod::Deflated, &[("zeros", vec![0; 101 << 20])]);
+    let huge = zip_with(CompressionMethod::Deflated, &[("zeros", vec![0; 257 << 20])]);
     let whole = zip(&[("bot.py", PYTHON)]);
     let mut damaged = whole.clone();
     damaged[40] ^= 1;
@@ -169,7 +167,7 @@ fn one_bad_zip_stops_nobody_else_and_writes_nothing_outside() {
         ("escaping", "ok", "leads out of the submission"),
         ("escaping", "ok", "is a link"),
         ("nested", "refused", "limit of 3 deep"),
-        ("huge", "refused", "limit of 100 MiB"),
+        ("huge", "refused", "limit of 256 MiB"),
         ("cut", "refused", "cut off"),
         ("damaged", "refused", "damaged"),
         ("clash", "refused", "twice"),

@@ -3,7 +3,8 @@
 set -eu
 
 apt-get update
-apt-get install -y --no-install-recommends build-essential ca-certificates curl python3
+apt-get install -y --no-install-recommends build-essential ca-certificates curl default-jdk-headless python3
+# Install the rubric's Python packages here, such as python3-numpy.
 curl --proto '=https' --fail --silent --show-error --location --output /tmp/rustup.sh https://sh.rustup.rs
 sh /tmp/rustup.sh -y --profile minimal
 . "$HOME/.cargo/env"

@@ -42,3 +42,10 @@ pub const C: &str = include_str!("../umatobi.h");
 
 /// `umatobi.py`, the rules for Python.
 pub const PYTHON: &str = include_str!("../umatobi.py");
+
+/// The package `umatobi` for Java, by path.
+pub const JAVA: [(&str, &str); 3] = [
+    ("umatobi/Json.java", include_str!("../java/umatobi/Json.java")),
+    ("umatobi/Runner.java", include_str!("../java/umatobi/Runner.java")),
+    ("umatobi/Turn.java", include_str!("../java/umatobi/Turn.java")),
+];

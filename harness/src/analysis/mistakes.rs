@@ -2,8 +2,8 @@
 
 use umatobi_sdk::{Outcome, Seat};
 
-use crate::games::{GameMarks, Record};
-use crate::tournament::GameRef;
+use crate::games::{GameMarks, Record, Records};
+use crate::tournament::{GameNumber, GameRef};
 
 const KEPT: usize = 3;
 
@@ -53,9 +53,24 @@ impl WorstMistakes {
     }
 }
 
+/// The games that a bot did not win against a panel, with the closest first. Something was most likely
+/// thrown away near the end of a close game, or against a weak opponent.
+pub fn closest_defeats(label: usize, games: &[Records]) -> Vec<GameRef> {
+    let mut defeats = Vec::new();
+    for (opponent, records) in (1..).zip(games) {
+        for (number, record) in (0..).map(GameNumber).zip(records.iter()) {
+            let margin = record.scores.map(|[first, second]| first.abs_diff(second));
+            let game = GameRef { label, pair: [0, opponent], number };
+            defeats.extend((record.outcome != Outcome::Win(number.seat(0))).then_some((margin, game)));
+        }
+    }
+    defeats.sort_by_key(|&(margin, _)| margin);
+    defeats.into_iter().map(|(_, game)| game).collect()
+}
+
 #[test]
 fn keeps_the_earliest_of_each_of_the_highest_weights() {
-    let game = GameRef { label: 0, pair: [0, 1], number: crate::tournament::GameNumber(0) };
+    let game = GameRef { label: 0, pair: [0, 1], number: GameNumber(0) };
     let mut worst = WorstMistakes::default();
     for (place, weight) in [0, 5, 9, 5, 2, 9, 7, 5].into_iter().enumerate() {
         worst.offer(Mistake { game, place, weight });

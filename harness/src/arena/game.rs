@@ -12,24 +12,31 @@ pub struct RunningGame {
     pub number: GameNumber,
     /// The accepted moves after the opening. No failure gives a bot another try at one.
     pub moves: Vec<Move>,
-    /// For each of the moves, the side that played it and how many moves it had to choose from.
-    turns: Vec<(u8, u16)>,
+    /// One for each of the moves.
+    turns: Vec<Turn>,
     /// For each side, how many of its earlier turns a new worker has yet to be led through.
-    behind: [usize; 2],
-    /// The place of each move that drew on its side's time bank, and how much it drew.
-    drawn: Vec<(usize, Duration)>,
+    behind: [u16; 2],
     /// The side that forfeited, and how.
     forfeit: Option<Box<(usize, Ending, String)>>,
 }
 
+/// How a move came about. It is small, as the games of a batch should fit the processor's cache.
+#[derive(Clone, Copy)]
+struct Turn {
+    side: u8,
+    move_count: u16,
+    /// The seconds that it drew on its side's time bank.
+    drawn: f32,
+}
+
 impl RunningGame {
-    pub fn new(number: GameNumber) -> Self {
+    /// Room for `plies` is made at once, so that the games of a batch lie side by side in memory.
+    pub fn new(number: GameNumber, plies: usize) -> Self {
         RunningGame {
             number,
-            moves: Vec::new(),
-            turns: Vec::new(),
+            moves: Vec::with_capacity(plies),
+            turns: Vec::with_capacity(plies),
             behind: [0; 2],
-            drawn: Vec::new(),
             forfeit: None,
         }
     }
@@ -38,18 +45,17 @@ impl RunningGame {
     pub fn reuse(&mut self, number: GameNumber) {
         self.moves.clear();
         self.turns.clear();
-        self.drawn.clear();
         self.number = number;
         self.forfeit = None;
     }
 
     /// Prepares for a worker that has not seen this game.
     pub fn rewind(&mut self, side: usize) {
-        self.behind[side] = self.plies_of(side).count();
+        self.behind[side] = self.plies_of(side).count() as u16;
     }
 
     fn plies_of(&self, side: usize) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.turns.len()).filter(move |&ply| usize::from(self.turns[ply].0) == side)
+        (0..self.turns.len()).filter(move |&ply| usize::from(self.turns[ply].side) == side)
     }
 
     /// Whether the side has a turn to answer, be it the current one or an earlier one. This has no
@@ -65,41 +71,45 @@ impl RunningGame {
     pub fn turn_of(&self, side: usize) -> usize {
         match self.behind[side] {
             0 => self.moves.len(),
-            behind => self.plies_of(side).nth_back(behind - 1).expect("it is behind by its own turns"),
+            behind => self.earlier_turn(side, behind.into()),
         }
+    }
+
+    #[cold]
+    fn earlier_turn(&self, side: usize, behind: usize) -> usize {
+        self.plies_of(side).nth_back(behind - 1).expect("it is behind by its own turns")
     }
 
     /// The number of legal moves after so many moves. `status` is that of the current position.
     #[inline]
     pub fn move_count(&self, turn: usize, status: Status) -> Move {
-        self.turns.get(turn).map_or(status.move_count, |&(_, count)| count.into())
+        self.turns.get(turn).map_or(status.move_count, |turn| turn.move_count.into())
     }
 
     /// Returns whether the side's answer was about an earlier turn, and so is to be ignored.
     #[inline]
     pub fn catch_up(&mut self, side: usize) -> bool {
         let was_behind = self.behind[side] > 0;
-        self.behind[side] -= usize::from(was_behind);
+        self.behind[side] -= u16::from(was_behind);
         was_behind
     }
 
     #[inline]
     pub fn accept(&mut self, side: usize, choice: Move, move_count: Move) {
         self.moves.push(choice);
-        self.turns.push((side as u8, move_count as u16));
+        self.turns.push(Turn { side: side as u8, move_count: move_count as u16, drawn: 0.0 });
     }
 
     /// Charges the latest move's time beyond `move_ms` to its side's bank.
     pub fn draw_on_bank(&mut self, excess: Duration) {
-        self.drawn.push((self.moves.len() - 1, excess));
+        self.turns.last_mut().expect("a move has been accepted").drawn = excess.as_secs_f32();
     }
 
     /// What was left of a `full` bank at the turn that the side is to be asked about. So a new worker
     /// has the same time for an earlier turn as the old one had, and gains none for the current turn.
     pub fn bank(&self, side: usize, full: Duration) -> Duration {
-        let turn = self.turn_of(side);
-        let own = self.drawn.iter().filter(|&&(ply, _)| ply < turn && usize::from(self.turns[ply].0) == side);
-        full.saturating_sub(own.map(|&(_, excess)| excess).sum())
+        let own = self.turns[..self.turn_of(side)].iter().filter(|turn| usize::from(turn.side) == side);
+        full.saturating_sub(own.map(|turn| Duration::from_secs_f32(turn.drawn)).sum())
     }
 
     /// Ends the game after so many of its moves.

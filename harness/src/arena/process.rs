@@ -35,7 +35,7 @@ pub struct BotProcess<'a> {
     channel: Channel,
     request: Vec<u8>,
     /// For each running game, how many plies the process has been told, or `None` before its first turn.
-    told: Vec<Option<usize>>,
+    told: Vec<Option<u32>>,
     paths: ScratchPaths,
 }
 
@@ -118,9 +118,9 @@ impl<'a> BotProcess<'a> {
                 body.extend(keys.as_flattened());
                 for (game, deal) in games.iter().zip(deals) {
                     body.push(game.number.seat(side).index() as u8);
-                    body.extend(game.number.round().to_le_bytes());
-                    body.extend((deal.numbers.len() as u16).to_le_bytes());
-                    body.extend(deal.numbers.iter().flat_map(|number| number.to_le_bytes()));
+                    body.extend_from_slice(&game.number.round().to_le_bytes());
+                    body.extend_from_slice(&(deal.numbers.len() as u16).to_le_bytes());
+                    deal.numbers.iter().for_each(|number| body.extend_from_slice(&number.to_le_bytes()));
                 }
             }),
             Channel::Program { stream: own, .. } => {
@@ -145,18 +145,28 @@ impl<'a> BotProcess<'a> {
             wire::write(&mut self.request, wire::BANKS, |body| body.extend(banks.flat_map(u32::to_le_bytes)));
         }
         wire::write(&mut self.request, wire::ASK, |body| {
+            let word = |number: usize| (number as u16).to_le_bytes();
             for &place in places {
-                let turn = games[place].turn_of(side);
-                let told = self.told[place].replace(turn);
-                let opening = if told.is_none() { &deals[place].opening[..] } else { &[] };
-                let moves = &games[place].moves[told.unwrap_or(0)..turn];
-                let count = opening.len() + moves.len();
-                let move_count = games[place].move_count(turn, statuses[place]);
-                body.extend_from_slice(
-                    [place as u16, move_count as u16, count as u16].map(u16::to_le_bytes).as_flattened(),
-                );
-                for &choice in opening.iter().chain(moves) {
-                    body.extend_from_slice(&(choice as u16).to_le_bytes());
+                let game = &games[place];
+                let turn = game.turn_of(side);
+                let told = self.told[place].replace(turn as u32);
+                let move_count = game.move_count(turn, statuses[place]) as usize;
+                match (told, &game.moves[told.unwrap_or(0) as usize..turn]) {
+                    // Nearly always a bot has only to hear of its own last move and of the reply.
+                    (Some(_), &[own, reply]) => {
+                        body.extend_from_slice(
+                            [place, move_count, 2, own as usize, reply as usize].map(word).as_flattened(),
+                        );
+                    }
+                    (_, moves) => {
+                        let opening = if told.is_none() { &deals[place].opening[..] } else { &[] };
+                        body.extend_from_slice(
+                            [place, move_count, opening.len() + moves.len()].map(word).as_flattened(),
+                        );
+                        for &choice in opening.iter().chain(moves) {
+                            body.extend_from_slice(&word(choice as usize));
+                        }
+                    }
                 }
             }
         });
@@ -173,7 +183,7 @@ impl<'a> BotProcess<'a> {
         let Channel::Program { heading, stream, .. } = &mut self.channel else {
             unreachable!("it is a plugin")
         };
-        let new_game = self.told[0].replace(turn.moves.len()).is_none();
+        let new_game = self.told[0].replace(turn.moves.len() as u32).is_none();
         protocol::write_turn(
             &mut self.request,
             heading,

@@ -1,5 +1,6 @@
 //! Copying and hashing a bot's files.
 
+use std::collections::VecDeque;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
@@ -11,8 +12,8 @@ use crate::error::{Context, Error, Result};
 use crate::files::{make_folder, sorted_names};
 use crate::text::quoted;
 
-const MOST_BYTES: u64 = 256 << 20;
-const MOST_FILES: usize = 10_000;
+pub const MOST_BYTES: u64 = 256 << 20;
+pub const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 40;
 
 /// Whether a file or folder is of the kind that file managers, editors and Python leave behind.
@@ -22,17 +23,40 @@ fn is_litter(path: &Path) -> bool {
 }
 
 /// Whether a file or folder in a source is not part of the bot. A results folder counts as
-/// clutter, as a bot must not read the seed in it.
-fn is_clutter(path: &Path) -> bool {
+/// clutter, as a bot must not read the seed in it. `is_file` looks on the disk, or in an archive.
+pub fn is_clutter(path: &Path, is_file: &dyn Fn(&Path) -> bool) -> bool {
     let markers = ["pyvenv.cfg", "journal/umatobi.lock", "tournament.json"];
     is_litter(path)
-        || path.ends_with("target") && path.with_file_name("Cargo.toml").exists()
-        || markers.iter().any(|marker| path.join(marker).is_file())
+        || path.ends_with("target") && is_file(&path.with_file_name("Cargo.toml"))
+        || markers.iter().any(|marker| is_file(&path.join(marker)))
+}
+
+/// The paths of a folder's files without clutter, from the shallowest and up to the limit. What cannot be
+/// read is passed over, as copying names it if it is the bot's.
+pub(super) fn list_files(root: &Path) -> Vec<String> {
+    let mut files = Vec::new();
+    let mut folders = VecDeque::from([String::new()]);
+    let mut room = MOST_FILES;
+    while let Some(folder) = folders.pop_front() {
+        let names = sorted_names(&root.join(&folder)).unwrap_or_default();
+        for name in names.iter().filter_map(|name| name.to_str()).take(room) {
+            room -= 1;
+            let path = root.join(&folder).join(name);
+            if is_clutter(&path, &Path::is_file) {
+                continue;
+            } else if path.is_file() {
+                files.push(format!("{folder}{name}"));
+            } else if !path.is_symlink() {
+                folders.push_back(format!("{folder}{name}/"));
+            }
+        }
+    }
+    files
 }
 
 /// Copies a bot's source folder, without clutter and without what `skip` picks.
 pub fn copy_folder(from: &Path, to: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<()> {
-    copy_tree(from, to, &|path, _| is_clutter(path), skip)
+    copy_tree(from, to, &|path, _| is_clutter(path, &Path::is_file), skip)
 }
 
 /// Copies a built bot into or out of a results folder. Only litter that the folder has gained is

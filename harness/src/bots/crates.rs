@@ -10,23 +10,30 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::copy::{copy_file, copy_folder, unreadable};
+use super::find::SDK_CRATE;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::text::{decode, quoted};
 
-const SDK: &str = "umatobi-sdk";
+pub(super) const LIBRARY_ROOT: &str = "src/lib.rs";
 /// The folder for path dependencies. Hidden files are never copied, so no bot has one of this name.
 const DEPENDENCIES: &str = ".deps";
 const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 
-/// Copies the crate at `root` into `folder`. Returns whether it needs anything from a registry.
-pub(super) fn copy_crate(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<bool> {
-    let mut graph = Graph::read(root, false)?;
+/// Copies the crate at `root` into `folder`. Returns whether it needs anything from a registry. `library`
+/// is the crate's root file, unless its manifest names one.
+pub(super) fn copy_crate(
+    root: &Path,
+    library: &str,
+    folder: &Path,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<bool> {
+    let mut graph = Graph::read(root, library, false)?;
     // Cargo refuses two copies of the SDK, such as a bot's and that of the game it depends on. Either
     // may be too old for the other crate, so ours replaces both.
     if graph.sdk_copies.len() > 1 {
-        graph = Graph::read(root, true)?;
+        graph = Graph::read(root, library, true)?;
     }
     for (index, (path, manifest)) in graph.crates.iter().zip(&graph.manifests).enumerate() {
         let copy = folder.join(if index == 0 { String::new() } else { format!("{DEPENDENCIES}/{index}") });
@@ -40,6 +47,18 @@ pub(super) fn copy_crate(root: &Path, folder: &Path, skip: &dyn Fn(&Path) -> boo
         copy_file(&lock, &folder.join("Cargo.lock"))?;
     }
     Ok(graph.uses_registry)
+}
+
+/// The manifest of Rust files that have none. It names the SDK without a path, and so gets ours.
+pub fn default_manifest() -> Table {
+    toml::toml! {
+        [package]
+        name = "bot"
+        version = "0.0.0"
+        edition = "2024"
+        [dependencies]
+        umatobi-sdk = "*"
+    }
 }
 
 /// Adds our SDK to a copied crate. It comes after the hash, so that a new release of umatobi does
@@ -63,7 +82,8 @@ struct Crate {
 
 impl Crate {
     fn read(folder: &Path) -> Result<Crate> {
-        let manifest = read_manifest(folder)?;
+        let has_manifest = folder.join("Cargo.toml").symlink_metadata().is_ok();
+        let manifest = if has_manifest { read_manifest(folder)? } else { default_manifest() };
         let workspace = |folder: &Path| {
             Some((table(&read_manifest(folder).ok()?, "workspace")?.clone(), folder.to_owned()))
         };
@@ -123,11 +143,18 @@ struct Graph {
     /// The folders in `.deps` that hold an SDK.
     sdk_copies: BTreeSet<String>,
     replaces_sdk: bool,
+    /// The root file of the bot's crate.
+    library: String,
 }
 
 impl Graph {
-    fn read(root: &Path, replaces_sdk: bool) -> Result<Graph> {
-        let mut graph = Graph { crates: vec![root.to_owned()], replaces_sdk, ..Graph::default() };
+    fn read(root: &Path, library: &str, replaces_sdk: bool) -> Result<Graph> {
+        let mut graph = Graph {
+            crates: vec![root.to_owned()],
+            replaces_sdk,
+            library: library.to_owned(),
+            ..Graph::default()
+        };
         while let Some(path) = graph.crates.get(graph.manifests.len()) {
             let manifest = graph.rewrite(&Crate::read(path)?, graph.manifests.is_empty())?;
             graph.manifests.push(manifest);
@@ -156,7 +183,10 @@ impl Graph {
         let mut library = pick(table(manifest, "lib"), &["name", "path", "proc-macro"]);
         let mut rewritten = pick(Some(manifest), &["features"]);
         if is_bot {
-            if !library.contains_key("path") && !original.folder.join("src/lib.rs").is_file() {
+            if self.library != LIBRARY_ROOT {
+                library.entry("path").or_insert(self.library.as_str().into());
+            }
+            if !library.contains_key("path") && !original.folder.join(LIBRARY_ROOT).is_file() {
                 return Err(Error::bot(
                     "its crate has no src/lib.rs; a bot is a library, so move the code there",
                 ));
@@ -215,11 +245,11 @@ impl Graph {
 
         let path = dependency.get("path").and_then(Value::as_str).map(|path| base.join(path).canonicalize());
         let package = dependency.get("package").and_then(Value::as_str).unwrap_or(name);
-        let is_sdk = package.replace('_', "-") == SDK;
+        let is_sdk = package.replace('_', "-") == SDK_CRATE;
         let copy = match path.filter(|_| !(is_sdk && self.replaces_sdk)) {
             Some(Ok(path)) if path.join("Cargo.toml").is_file() => self.index_of(path)?.to_string(),
             _ if is_sdk => {
-                dependency = Table::from_iter([("package".to_owned(), SDK.into())]);
+                dependency = Table::from_iter([("package".to_owned(), SDK_CRATE.into())]);
                 OWN_SDK.to_owned()
             }
             Some(_) => {

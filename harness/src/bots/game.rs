@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Program;
 use super::build::Builder;
 use super::copy::{copy_file, copy_folder};
+use super::crates::{LIBRARY_ROOT, copy_crate};
 use super::launch::{RULES, python_launch};
 use super::stage::{LIBRARY, Recipe, SourceCopy, stage};
 use crate::error::{Error, Result};
@@ -29,7 +30,11 @@ pub struct BuiltGame {
 pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Result<BuiltGame> {
     let host = builder.host;
     let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
-    let source = if path.join("Cargo.toml").is_file() || is_python && path.is_file() {
+    let source = if path.join("Cargo.toml").is_file() {
+        let folder = host.folder()?.keep();
+        let uses_registry = copy_crate(path, LIBRARY_ROOT, &folder, &|file| Some(file) == secret)?;
+        SourceCopy::new(Recipe::Rust { uses_registry }, folder, path)?
+    } else if is_python && path.is_file() {
         stage(&Origin::Path(path.to_owned()), secret, host)?
     } else if path.join(MAIN_FILE).is_file() {
         let folder = host.folder()?.keep();

@@ -11,7 +11,7 @@ use crate::system::{Host, Launch, Role};
 const RUNNER: &str = "umatobi_runner.py";
 pub(super) const RULES: &str = "umatobi_rules.py";
 
-/// The folder with `umatobi.h`, `umatobi.py` and the scripts that run Python bots and games.
+/// The folder with the SDKs for C, Python and Java, and the scripts that run Python bots and games.
 pub(super) fn support_folder(host: &Host) -> Result<&Path> {
     let files = [
         ("umatobi.h", umatobi_sdk::source::C),
@@ -23,18 +23,22 @@ pub(super) fn support_folder(host: &Host) -> Result<&Path> {
         ("umatobi_values.py", include_str!("umatobi_values.py")),
     ];
     host.support_folder(|folder| {
-        files.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
+        let java = umatobi_sdk::source::JAVA.map(|(name, text)| (folder.join("java").join(name), text));
+        let mut all = files.map(|(name, text)| (folder.join(name), text)).into_iter().chain(java);
+        all.try_for_each(|(path, text)| files::write(&path, text))
     })
 }
 
 fn plain_launch(folder: &Path) -> Launch {
     let mut launch = Launch::new(Role::Bot, folder);
-    // Numerical libraries would start a thread per core, all on the bot's clock.
     let settings = [
         ("PYTHONHASHSEED", "0"),
         ("PYTHONUTF8", "1"),
         ("PYTHONDONTWRITEBYTECODE", "1"),
+        // Numerical libraries would start a thread per core, all on the bot's clock.
         ("OMP_NUM_THREADS", "1"),
+        // Libraries ask for the user's name, and the list of users cannot be read.
+        ("USER", "bot"),
     ];
     launch.environment.extend(settings.map(|(name, value)| (name, value.into())));
     launch

@@ -1,15 +1,21 @@
-//! From a bot's source to a process: [`stage`] copies and hashes the files, [`Builder`] compiles the
-//! copy, and [`BuiltBot::launch`] says how to start the result.
+//! From a bot's source to a process: [`find`] picks the bot among some files, [`stage`] copies and hashes
+//! them, [`Builder`] compiles the copy, and [`BuiltBot::launch`] says how to start the result.
 
 mod build;
 pub mod cache;
+mod command;
+mod compilations;
 mod compiler;
 mod copy;
 mod crates;
 mod encoding;
+pub mod find;
 mod game;
+mod java;
+mod language;
 mod launch;
 mod manifest;
+mod notebook;
 mod registry;
 mod scaffold;
 mod stage;
@@ -22,11 +28,12 @@ use serde::{Deserialize, Serialize};
 use umatobi_agents::Builtin;
 
 pub use build::Builder;
-pub use copy::{copy_built, copy_folder, copy_name, hash_folder};
-pub use crates::write_sdk;
+pub use copy::{MOST_BYTES, MOST_FILES, copy_built, copy_folder, copy_name, hash_folder, is_clutter};
+pub use crates::{default_manifest, write_sdk};
 pub use game::{build_game, game_code};
-pub use scaffold::{Language, scaffold, scaffold_for_game, scaffold_game};
-pub use stage::{SourceCopy, stage};
+pub use language::{Language, is_source};
+pub use scaffold::{scaffold, scaffold_for_game, scaffold_game, starter_code};
+pub use stage::{SourceCopy, require_tools, stage};
 pub use trace::tidy_trace;
 
 /// A bot that is ready to start.

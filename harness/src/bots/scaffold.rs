@@ -6,20 +6,15 @@ use std::path::{Path, PathBuf};
 
 use umatobi_sdk::source;
 
+use super::Language;
 use crate::error::{Context, Error, Result};
 use crate::files::make_folder;
 use crate::games::Spec;
 use crate::text::{argument, quoted};
 
 /// Any of these makes a folder a bot or a game.
-const MAIN_FILES: [&str; 4] = ["Cargo.toml", "bot.c", "bot.py", "game.py"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Rust,
-    C,
-    Python,
-}
+const MAIN_FILES: [&str; 7] =
+    ["Cargo.toml", "bot.c", "bot.cpp", "bot.py", "Bot.java", "umatobi.toml", "game.py"];
 
 macro_rules! template {
     ($path:literal) => {
@@ -36,7 +31,8 @@ fn files(own: &[(&str, &str)], language: Language) -> Files {
         Language::Rust => {
             source::RUST.iter().map(|&(path, text)| (Path::new("sdk").join(path), text)).collect()
         }
-        Language::C => vec![("umatobi.h".into(), source::C)],
+        Language::C | Language::Cpp => vec![("umatobi.h".into(), source::C)],
+        Language::Java => source::JAVA.map(|(path, text)| (path.into(), text)).into(),
         Language::Python => vec![("umatobi.py".into(), source::PYTHON)],
     };
     own.chain(sdk.into_iter().map(|(path, text)| (path, text.to_owned()))).collect()
@@ -45,36 +41,40 @@ fn files(own: &[(&str, &str)], language: Language) -> Files {
 const GITIGNORE: (&str, &str) = (".gitignore", "/target/\n/results/\n");
 const BOT_MANIFEST: (&str, &str) = ("Cargo.toml", template!("new/rust/Cargo.toml.in"));
 
+/// The main file of the bot that `umatobi new` writes, with its path. A rubric's scale may start at the
+/// Python one, so a change in how that plays would change grades.
+pub fn starter_code(language: Language, for_course_game: bool) -> (&'static str, &'static str) {
+    let (path, [builtin, course]) = match language {
+        Language::Rust => ("src/lib.rs", [template!("new/rust/lib.rs"), template!("new/any/lib.rs")]),
+        Language::C => ("bot.c", [template!("new/c/bot.c"), template!("new/any/bot.c")]),
+        Language::Cpp => ("bot.cpp", [template!("new/c/bot.c"), template!("new/any/bot.c")]),
+        Language::Python => ("bot.py", [template!("new/python/bot.py"), template!("new/any/bot.py")]),
+        Language::Java => ("Bot.java", [template!("new/java/Bot.java"), template!("new/any/Bot.java")]),
+    };
+    (path, if for_course_game { course } else { builtin })
+}
+
 /// Writes a bot that plays the built-in games, and returns the file to edit.
 pub fn scaffold(folder: &Path, language: Language) -> Result<PathBuf> {
-    let own: &[_] = match language {
-        Language::Rust => &[
-            ("src/lib.rs", template!("new/rust/lib.rs")),
-            BOT_MANIFEST,
-            ("README.md", template!("new/rust/README.md")),
-            GITIGNORE,
-        ],
-        Language::C => &[
-            ("bot.c", template!("new/c/bot.c")),
-            ("test_bot.c", template!("new/c/test_bot.c")),
-            ("README.md", template!("new/c/README.md")),
-        ],
+    let others: &[_] = match language {
+        Language::Rust => &[BOT_MANIFEST, ("README.md", template!("new/rust/README.md")), GITIGNORE],
+        Language::C => {
+            &[("test_bot.c", template!("new/c/test_bot.c")), ("README.md", template!("new/c/README.md"))]
+        }
+        Language::Cpp => &[("README.md", template!("new/cpp/README.md"))],
         Language::Python => &[
-            ("bot.py", template!("new/python/bot.py")),
             ("test_bot.py", template!("new/python/test_bot.py")),
             ("README.md", template!("new/python/README.md")),
         ],
+        Language::Java => &[("README.md", template!("new/java/README.md"))],
     };
-    write(folder, files(own, language))
+    write(folder, files(&[&[starter_code(language, false)], others].concat(), language))
 }
 
 /// Writes a bot for a course's game, and returns the file to edit.
 pub fn scaffold_for_game(folder: &Path, language: Language, spec: &Spec) -> Result<PathBuf> {
-    let own: &[_] = match language {
-        Language::Rust => &[("src/lib.rs", template!("new/any/lib.rs")), BOT_MANIFEST, GITIGNORE],
-        Language::C => &[("bot.c", template!("new/any/bot.c"))],
-        Language::Python => &[("bot.py", template!("new/any/bot.py"))],
-    };
+    let others: &[_] = if language == Language::Rust { &[BOT_MANIFEST, GITIGNORE] } else { &[] };
+    let own = &[&[starter_code(language, true)], others].concat()[..];
     let readme = template!("new/any/README.md")
         .replace("{file}", own[0].0)
         .replace("{bot}", &argument(&folder.to_string_lossy()))

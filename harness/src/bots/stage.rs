@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::copy::{copy_file, copy_folder, hash_folder, unreadable};
-use super::{Program, crates, encoding};
+use super::copy::{copy_file, copy_folder, hash_folder, list_files, unreadable};
+use super::find::{COMMAND_FILE, Found, Sources, find, is_test, uses};
+use super::{Language, Program, command, crates, encoding, java, toolchain};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
-use crate::files::{is_inward, readable_names};
+use crate::files::{self, extension, readable_names};
 use crate::system::Host;
+use crate::text::listed;
 use crate::tournament::Origin;
 
 pub(super) const LIBRARY: &str = "bot.so";
@@ -19,6 +21,8 @@ pub(super) const LIBRARY: &str = "bot.so";
 pub struct SourceCopy {
     /// The hash covers the source and no compiled file, so that every machine agrees on it.
     pub hash: String,
+    /// What the bot's author might not expect of how its files were taken.
+    pub notes: Vec<String>,
     pub(super) recipe: Recipe,
     pub(super) folder: PathBuf,
     /// The folder that the files came from, for a debugger.
@@ -31,31 +35,42 @@ pub(super) enum Recipe {
     Ready(Program),
     Rust { uses_registry: bool },
     C { files: Vec<String> },
+    Cpp { files: Vec<String> },
+    Java { files: Vec<String>, class: String },
 }
 
 impl Recipe {
+    pub fn language(&self) -> Option<Language> {
+        match self {
+            Recipe::Rust { .. } => Some(Language::Rust),
+            Recipe::C { .. } => Some(Language::C),
+            Recipe::Cpp { .. } => Some(Language::Cpp),
+            Recipe::Java { .. } => Some(Language::Java),
+            Recipe::Ready(Program::Python { .. }) => Some(Language::Python),
+            Recipe::Ready(_) => None,
+        }
+    }
+
     /// The extensions of the source files in this language.
     pub fn extensions(&self) -> &'static [&'static str] {
-        match self {
-            Recipe::Rust { .. } => &["rs"],
-            Recipe::C { .. } => &["c", "h"],
-            Recipe::Ready(Program::Python { .. }) => &["py"],
-            Recipe::Ready(_) => &[],
-        }
+        self.language().map_or(&[], Language::extensions)
     }
 }
 
 impl SourceCopy {
+    pub fn is_compiled(&self) -> bool {
+        !matches!(self.recipe, Recipe::Ready(_))
+    }
+
     /// Hashes files that have just been copied from `origin`.
     pub(super) fn new(recipe: Recipe, folder: PathBuf, origin: &Path) -> Result<SourceCopy> {
         encoding::convert_utf16(&folder, recipe.extensions())?;
         let kind = match &recipe {
             Recipe::Ready(program) => serde_json::to_string(program).or_cannot("describe a bot")?,
-            Recipe::Rust { .. } => "rust".to_owned(),
-            Recipe::C { .. } => "c".to_owned(),
+            compiled => compiled.language().map_or("", Language::keyword).to_owned(),
         };
         let hash = hash_folder(Digest::new("umatobi source").field(kind), &folder)?.hex();
-        Ok(SourceCopy { hash, recipe, folder, origin: origin.to_owned() })
+        Ok(SourceCopy { hash, notes: Vec::new(), recipe, folder, origin: origin.to_owned() })
     }
 }
 
@@ -64,77 +79,149 @@ impl SourceCopy {
 pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
     let folder = host.folder()?.keep();
     let skip = |path: &Path| Some(path) == secret;
-    let (recipe, origin) = match source {
-        Origin::Builtin(agent) => {
-            (Recipe::Ready(Program::Builtin { agent: agent.name().into() }), Path::new(""))
-        }
-        Origin::Path(path) if path.is_dir() => (stage_folder(path, &folder, &skip)?, path.as_path()),
-        Origin::Path(path) => (stage_file(path, &folder)?, path.parent().unwrap_or(path)),
-        Origin::Command { words, dir: Some(dir), .. } => {
-            copy_folder(dir, &folder, &skip)?;
-            (stage_command(words, dir, &folder, &skip)?, dir.as_path())
-        }
-        Origin::Command { words, dir: None, base } => {
-            (stage_command(words, base, &folder, &skip)?, base.as_path())
+    let (program, origin) = match source {
+        Origin::Builtin(agent) => (Program::Builtin { agent: agent.name().into() }, Path::new("")),
+        Origin::Path(path) if path.is_dir() => return stage_folder(path, folder, &skip),
+        Origin::Path(path) => return stage_file(path, folder, &skip),
+        Origin::Command { words, dir, base } => {
+            dir.iter().try_for_each(|dir| copy_folder(dir, &folder, &skip))?;
+            let base = dir.as_ref().unwrap_or(base);
+            (Program::Command { words: command::copy_named(words, base, &folder, &skip)? }, base.as_path())
         }
     };
-    SourceCopy::new(recipe, folder, origin)
+    SourceCopy::new(Recipe::Ready(program), folder, origin)
 }
 
-fn stage_folder(path: &Path, folder: &Path, skip: &dyn Fn(&Path) -> bool) -> Result<Recipe> {
-    let has = |name: &str| path.join(name).is_file();
-    if has("Cargo.toml") {
-        return Ok(Recipe::Rust { uses_registry: crates::copy_crate(path, folder, skip)? });
+/// Fails, as the machine's fault, if a compiler or a program that a bot needs is not installed.
+pub fn require_tools(found: &Found, sources: &Sources) -> Result<()> {
+    match found.language() {
+        Some(Language::Rust) => toolchain::rust().and(toolchain::c()).map(drop),
+        Some(Language::C) => toolchain::c().map(drop),
+        Some(Language::Cpp) => toolchain::cpp().map(drop),
+        Some(Language::Java) => toolchain::java().map(drop),
+        Some(Language::Python) => toolchain::python().map(drop),
+        None => match command::parse(sources.text(&found.path())) {
+            Ok(words) if !words[0].contains('/') => toolchain::installed(&words[0]).map(drop),
+            _ => Ok(()),
+        },
     }
-    match (has("bot.c"), has("bot.py")) {
-        (true, true) => return Err(Error::bot("its folder holds both bot.c and bot.py; remove one")),
-        (false, false) => {
-            return Err(Error::bot(
-                "its folder holds no Cargo.toml, bot.c or bot.py; name the bot's file itself, or rename it",
-            ));
-        }
-        _ => copy_folder(path, folder, skip)?,
-    }
-    if has("bot.py") {
-        return Ok(Recipe::Ready(Program::Python { file: "bot.py".into() }));
-    }
-    Ok(Recipe::C { files: c_files(folder) })
 }
 
-/// The files to compile in a folder that holds `bot.c`.
-fn c_files(folder: &Path) -> Vec<String> {
-    let is_test = |name: &str| name == "test.c" || name.starts_with("test_") || name.ends_with("_test.c");
-    let mut files: Vec<String> =
-        readable_names(folder).filter(|name| name.ends_with(".c") && !is_test(name)).collect();
-    // Compiling a file that `bot.c` includes, or one that includes it, would define things twice.
-    let includes = |file: &str, other: &str| {
-        let text = std::fs::read(folder.join(file)).unwrap_or_default();
-        let name = format!("\"{other}\"");
-        String::from_utf8_lossy(&text)
-            .lines()
-            .any(|line| line.trim_start().starts_with("#include") && line.contains(&name))
+fn stage_folder(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> Result<SourceCopy> {
+    let Found { folder: inner, file, rivals, notes, .. } = find(&Sources::of_folder(path))?;
+    let root = &if inner.is_empty() { path.to_owned() } else { path.join(inner) };
+    let recipe = if Language::of(&file) == Some(Language::Rust) {
+        Recipe::Rust { uses_registry: crates::copy_crate(root, &file, &folder, skip)? }
+    } else {
+        copy_folder(root, &folder, skip)?;
+        recipe(&file, &rivals, &folder)?
     };
-    files.retain(|file| file == "bot.c" || !includes("bot.c", file) && !includes(file, "bot.c"));
-    files.sort();
-    files
+    Ok(SourceCopy { notes, ..SourceCopy::new(recipe, folder, root)? })
 }
 
-fn stage_file(path: &Path, folder: &Path) -> Result<Recipe> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let (file, recipe) = match extension.as_str() {
-        "c" => (format!("{stem}.c"), Recipe::C { files: vec![format!("{stem}.c")] }),
-        "py" => (format!("{stem}.py"), Recipe::Ready(Program::Python { file: format!("{stem}.py") })),
-        "rs" | "toml" => {
+/// A file is copied alone, as it may lie among other people's bots.
+fn stage_file(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> Result<SourceCopy> {
+    let origin = path.parent().unwrap_or(path);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let file = format!("{}.{}", path.file_stem().unwrap_or_default().to_string_lossy(), extension(&name));
+    let is_in_crate = || origin.ancestors().take(2).any(|above| above.join("Cargo.toml").is_file());
+    let recipe = match (Language::of(&name), &*extension(&name)) {
+        _ if name == COMMAND_FILE => return stage_folder(origin, folder, skip),
+        (None, "zip" | "gz" | "tgz" | "tar") => {
+            return Err(Error::bot("it is an archive; unpack it, and name the folder"));
+        }
+        (_, "toml") | (Some(Language::Rust), _) if is_in_crate() => {
             return Err(Error::bot("a Rust bot is a crate; name the folder that holds its Cargo.toml"));
         }
-        _ => {
+        (Some(Language::Rust), _) => {
+            let alone = |other: &Path| other != path;
+            Recipe::Rust { uses_registry: crates::copy_crate(origin, &name, &folder, &alone)? }
+        }
+        (Some(_), _) => {
+            copy_file(path, &folder.join(&file))?;
+            recipe(&file, &[], &folder)?
+        }
+        (None, _) => {
             check_library(path)?;
-            (LIBRARY.to_owned(), Recipe::Ready(Program::Plugin { file: LIBRARY.into() }))
+            copy_file(path, &folder.join(LIBRARY))?;
+            Recipe::Ready(Program::Plugin { file: LIBRARY.into() })
         }
     };
-    copy_file(path, &folder.join(file))?;
-    Ok(recipe)
+    Ok(SourceCopy {
+        notes: Vec::from_iter(missing_helpers(origin, &name)),
+        ..SourceCopy::new(recipe, folder, origin)?
+    })
+}
+
+/// Says so if a file that is copied alone uses others beside it.
+fn missing_helpers(folder: &Path, file: &str) -> Option<String> {
+    Language::of(file)?;
+    let sources = Sources::read(folder, [file.to_owned()].into_iter());
+    let is_used = |name: &String| {
+        !name.starts_with("umatobi")
+            && (uses(&sources, file, name)
+                || folder.join(name).is_dir() && uses(&sources, file, &format!("{name}/any.py")))
+    };
+    let mut helpers: Vec<String> = readable_names(folder).filter(is_used).collect();
+    helpers.sort();
+    (!helpers.is_empty()).then(|| {
+        format!(
+            "a file is taken alone, so {} is left out; keep the bot's files in a folder of their own, and name that folder",
+            listed(helpers)
+        )
+    })
+}
+
+/// How to build the files in `copy`, of which `main` is the bot's. Rust is not among these.
+fn recipe(main: &str, rivals: &[String], copy: &Path) -> Result<Recipe> {
+    let text = || Sources::read(copy, [main.to_owned()].into_iter());
+    Ok(match Language::of(main) {
+        Some(Language::C) => Recipe::C { files: c_files(main, rivals, copy) },
+        Some(Language::Cpp) => Recipe::Cpp { files: c_files(main, rivals, copy) },
+        Some(Language::Java) => {
+            let mut files = Vec::new();
+            for file in list_files(copy).into_iter().filter(|file| extension(file) == "java") {
+                let is_wanted = file == main
+                    || !is_test(&file) && !rivals.contains(&file) && !file.ends_with("module-info.java");
+                if !java::is_sdk(&java::clean(&copy.join(&file))?) && is_wanted {
+                    files.push(file);
+                }
+            }
+            Recipe::Java { files, class: java::class_name(main, text().text(main)) }
+        }
+        Some(_) if extension(main) == "ipynb" => {
+            let notebook = text();
+            find(&notebook)?;
+            // Only the code is kept, so that a cell's new output does not make it another bot.
+            let file = format!("{main}.py");
+            files::write(&copy.join(&file), notebook.text(main))?;
+            std::fs::remove_file(copy.join(main)).or_cannot_write(copy)?;
+            Recipe::Ready(Program::Python { file })
+        }
+        Some(_) => Recipe::Ready(Program::Python { file: main.into() }),
+        None => {
+            let words = command::parse(text().text(main))?;
+            command::allow_program(&words[0], copy)?;
+            Recipe::Ready(Program::Command { words })
+        }
+    })
+}
+
+/// The files to compile with the main one of a C or C++ bot: those beside it, but for tests and other bots.
+fn c_files(main: &str, rivals: &[String], copy: &Path) -> Vec<String> {
+    let is_compiled = |name: &String| match Language::of(name) {
+        Some(Language::C) => name.ends_with(".c"),
+        language => language == Language::of(main),
+    };
+    let mut files: Vec<String> =
+        readable_names(copy).filter(|name| name == main || is_compiled(name)).collect();
+    let sources = Sources::read(copy, files.iter().cloned());
+    // Compiling a file that the main one includes, or one that includes it, would define things twice.
+    let clashes =
+        |file: &String| rivals.contains(file) || uses(&sources, main, file) || uses(&sources, file, main);
+    files.retain(|file| file == main || !is_test(file) && !clashes(file));
+    files.sort();
+    files
 }
 
 /// Refuses a file that is not a library for this system. The loader would only say "invalid ELF
@@ -164,40 +251,9 @@ fn check_library(path: &Path) -> Result<()> {
         [b'M', b'Z', ..] => "Windows",
         _ => {
             return Err(Error::bot(
-                "it is not a plugin: neither a shared library nor a .c or .py file; any other program plays in a tournament file, as { command = [...] }",
+                "it is not a plugin: neither a shared library nor source in a language that is built here; for any other program, put `command = [...]` in umatobi.toml beside it, and name that folder",
             ));
         }
     };
     Err(Error::bot(format!("it is a library built for {foreign}; give its source instead, to be built here")))
-}
-
-/// Copies the files that a command's words name from `base`, and makes the words name the copies.
-/// A program in a `bin` folder stays where it is installed.
-fn stage_command(
-    words: &[String],
-    base: &Path,
-    folder: &Path,
-    skip: &dyn Fn(&Path) -> bool,
-) -> Result<Recipe> {
-    let mut copied_words = Vec::with_capacity(words.len());
-    for (place, word) in words.iter().enumerate() {
-        let path = base.join(word);
-        let installed =
-            place == 0 && (!word.contains('/') || Path::new(word).is_absolute() && is_in_bin(&path));
-        if installed || !path.is_file() || path.canonicalize().is_ok_and(|real| skip(&real)) {
-            copied_words.push(word.clone());
-            continue;
-        }
-        let inner = match is_inward(Path::new(word)) {
-            true => word.clone(),
-            false => format!("./{}", path.file_name().unwrap_or_default().to_string_lossy()),
-        };
-        copy_file(&path, &folder.join(&inner))?;
-        copied_words.push(inner);
-    }
-    Ok(Recipe::Ready(Program::Command { words: copied_words }))
-}
-
-fn is_in_bin(program: &Path) -> bool {
-    program.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with("shims"))
 }

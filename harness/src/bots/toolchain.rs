@@ -28,17 +28,40 @@ fn missing(what: &str, remedy: &str) -> Error {
     Error::machine(format!("{what}, and none that works is on PATH; {remedy}"))
 }
 
+fn c_compiler(names: [&str; 3]) -> Option<Tool> {
+    let program = names.iter().find_map(|name| which::which(name).ok())?;
+    // With environment modules, the assembler and the linker are installed apart from the compiler.
+    let helper = |name| which::which(ask(&program, &[&format!("-print-prog-name={name}")])?).ok();
+    let programs = ["as", "ld"].into_iter().filter_map(helper).chain([program.clone()]);
+    let installation = programs.flat_map(|program| installation(&program)).collect();
+    Some(Tool { version: ask(&program, &["--version"])?, installation, program })
+}
+
+const GET_C: &str = "install one, such as with `apt install build-essential` or `xcode-select --install`";
+
 pub fn c() -> Result<&'static Tool> {
-    static C: LazyLock<Option<Tool>> = LazyLock::new(|| {
-        let program = ["cc", "gcc", "clang"].iter().find_map(|name| which::which(name).ok())?;
-        // With environment modules, the assembler and the linker are installed apart from the compiler.
-        let helper = |name| which::which(ask(&program, &[&format!("-print-prog-name={name}")])?).ok();
-        let programs = ["as", "ld"].into_iter().filter_map(helper).chain([program.clone()]);
-        let installation = programs.flat_map(|program| installation(&program)).collect();
-        Some(Tool { version: ask(&program, &["--version"])?, installation, program })
+    static C: LazyLock<Option<Tool>> = LazyLock::new(|| c_compiler(["cc", "gcc", "clang"]));
+    C.as_ref().ok_or_else(|| missing("bots in C and Rust need a C compiler (cc)", GET_C))
+}
+
+pub fn cpp() -> Result<&'static Tool> {
+    static CPP: LazyLock<Option<Tool>> = LazyLock::new(|| c_compiler(["c++", "g++", "clang++"]));
+    CPP.as_ref().ok_or_else(|| missing("bots in C++ need a C++ compiler (c++)", GET_C))
+}
+
+/// Returns the javac that belongs to the `java` on PATH, as another's classes might be too new for it.
+pub fn java() -> Result<&'static Tool> {
+    static JAVAC: LazyLock<Option<Tool>> = LazyLock::new(|| {
+        let program = installed("java").ok()?.0.canonicalize().ok()?.with_file_name("javac");
+        // Only Java 9 and later know this flag.
+        Some(Tool { version: ask(&program, &["--version"])?, installation: installation(&program), program })
     });
-    let remedy = "install one, such as with `apt install build-essential` or `xcode-select --install`";
-    C.as_ref().ok_or_else(|| missing("bots in C and Rust need a C compiler (cc)", remedy))
+    JAVAC.as_ref().ok_or_else(|| {
+        missing(
+            "bots in Java need a JDK, 11 or newer (java and javac)",
+            "install one, such as with `apt install default-jdk-headless`",
+        )
+    })
 }
 
 /// Returns cargo, and the path of the rustc that it is to use.

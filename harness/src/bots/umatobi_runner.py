@@ -11,6 +11,7 @@ import operator
 import os
 import random
 import sys
+from importlib.machinery import SourceFileLoader
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
@@ -29,13 +30,18 @@ class Harness:
     def __init__(self) -> None:
         self.requests: TextIO = open(os.dup(0), encoding="utf-8")  # noqa: SIM115 (open for life)
         self.replies = os.dup(1)
+        self.log = os.dup(2)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        sys.stdout = sys.stderr
-        self.flush_log = sys.stderr.flush
+        # What a bot prints must come in order with its traceback, so no line waits in a buffer.
+        sys.stdout = open(1, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
     def reply(self, line: str) -> None:
-        self.flush_log()
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except Exception:  # noqa: BLE001, S110 (the bot may have closed or replaced them)
+            pass
         os.write(self.replies, line.encode("utf-8", "backslashreplace") + b"\n")
 
     def send_failure(self, ending: str, message: str) -> None:
@@ -61,6 +67,10 @@ def place_in(folder: str, error: BaseException) -> str:
     return place
 
 
+def multiprocessing_folder() -> str:
+    return os.path.join(os.path.dirname(os.__file__), "multiprocessing")
+
+
 def report(harness: Harness, error: BaseException) -> NoReturn:
     """Replies first, as that stops the bot's clock, and then prints the trace."""
     if type(error).__name__ == "BdbQuit":
@@ -75,6 +85,8 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         what = f"called exit({text}){place}"
     else:
         what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
+    if isinstance(error, PermissionError) and place_in(multiprocessing_folder(), error):
+        what += "; use concurrent.futures.ThreadPoolExecutor, as multiprocessing needs shared memory"
     ending = "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash"
     harness.send_failure(ending, what)
 
@@ -86,18 +98,27 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
     lines = traceback.format_exception(type(error), error, trace)
     # The bot runs from a copy, whose path would mean nothing to its author.
     printed = "".join(lines).replace(os.getcwd() + os.sep, "")
-    sys.stderr.write(printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed)
-    sys.stderr.flush()
+    printed = printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed
+    with open(harness.log, "w", errors="backslashreplace") as log:
+        log.write(printed)
     os._exit(1)
 
 
 def load(file: str) -> ModuleType:
-    # Only `bot.py` may have helpers. A lone `random.py` must not hide the real one.
-    if file == "bot.py":
+    name = "bot"
+    # A lone `heapq.py` has no helpers to import, and must not hide the real module.
+    has_helpers = any(
+        other != file and (other.endswith(".py") or os.path.isdir(other)) for other in os.listdir()
+    )
+    if file == "bot.py" or has_helpers:
         sys.path.insert(0, os.getcwd())
-    spec = importlib.util.spec_from_file_location("bot", os.path.abspath(file))
+        # Its helpers may import it by its own name.
+        name = file[:-3] if file == "bot.py" or file[:-3] not in sys.modules else "umatobi_bot"
+    sys.argv = [file]
+    # The loader is named, as Python knows none for a file that ends in `.PY`.
+    spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, os.path.abspath(file)))
     assert spec and spec.loader
-    bot = sys.modules["bot"] = importlib.util.module_from_spec(spec)
+    bot = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(bot)
     except (SyntaxError, ValueError) as error:
@@ -123,7 +144,7 @@ def missing_choose(bot: ModuleType, file: str) -> str:
     functions = {
         name.lower(): value
         for name, value in vars(bot).items()
-        if getattr(value, "__module__", None) == "bot" and hasattr(value, "__code__")
+        if getattr(value, "__module__", None) == bot.__name__ and hasattr(value, "__code__")
     }
     for name in difflib.get_close_matches("choose", functions, n=1, cutoff=0.5):
         code = functions[name].__code__

@@ -4,40 +4,60 @@
 use std::path::Path;
 
 use super::roster::Student;
+use super::rubric::{DEFAULT_PANEL, Rubric};
 use crate::error::{Context, Error, Result};
 use crate::games::{Seed, Spec};
 use crate::text::decode;
+use crate::tournament::GameSource;
 
-const LIMITS: &str = "[limits]\nmove_ms = 500\nsetup_ms = 5000\nmemory_mb = 256\n";
-/// A tournament of about this many games takes a class's bots a few minutes.
+/// A tournament of about this many games takes a class's bots a few minutes. A course's game is far slower.
 const GAMES: usize = 150_000;
+const COURSE_GAMES: usize = 2000;
 const NO_BOT_COMMENT: &str = "# no usable bot: ";
 const ANONYMOUS: &str =
     "anonymous = true   # keeps the bots' own words, which may name a student, out of the results";
 
-pub(super) fn new_rubric(games: &[Spec]) -> Result<String> {
-    fill_template(include_str!("../../templates/class/rubric.toml.in"), games)
-}
-
-pub(super) fn new_tournament(games: &[Spec], students: usize) -> Result<String> {
-    let bots = students + super::rubric::PANEL.len();
-    let rounds = (GAMES / (bots * (bots - 1) * games.len())).clamp(2, 50);
-    Ok(fill_template(include_str!("../../templates/class/class.toml.in"), games)?
-        .replace("{rounds}", &rounds.to_string()))
-}
-
-/// Each file gets a seed of its own, as the tournament's is published and the rubric's must stay secret.
-fn fill_template(template: &str, games: &[Spec]) -> Result<String> {
-    let line = |(place, spec): (usize, &Spec)| {
-        let earlier = games[..place].iter().filter(|other| other.game() == spec.game()).count();
+/// Without `games`, the rubric has the three built-in ones. `folder` is where it will lie.
+pub(super) fn new_rubric(games: &[GameSource], folder: &Path) -> Result<String> {
+    let builtin: Vec<GameSource> = Spec::varied().into_iter().map(GameSource::Builtin).collect();
+    let games = if games.is_empty() { &builtin } else { games };
+    let folder = folder.canonicalize().or_cannot_read(folder)?;
+    let line = |(place, game): (usize, &GameSource)| {
+        let earlier = games[..place].iter().filter(|other| other.name() == game.name()).count();
         let suffix = if earlier == 0 { String::new() } else { format!("-{}", earlier + 1) };
-        format!("{}{suffix} = \"{spec}\"\n", spec.game())
+        let spec = match game {
+            GameSource::Builtin(spec) => spec.to_string(),
+            GameSource::Course(game) => {
+                let path = pathdiff::diff_paths(&game.path, &folder).unwrap_or(game.path.clone());
+                format!("{}:{}", path.display(), game.settings).trim_end_matches(':').to_owned()
+            }
+        };
+        toml::Table::from_iter([(format!("{}{suffix}", game.name()), spec.into())]).to_string()
     };
-    let games: String = games.iter().enumerate().map(line).collect();
-    Ok(template
+    let grading = match games.iter().all(|game| matches!(game, GameSource::Builtin(_))) {
+        true => include_str!("../../templates/class/solved.toml.in"),
+        false => include_str!("../../templates/class/course.toml.in"),
+    };
+    Ok(include_str!("../../templates/class/rubric.toml.in")
         .replace("{seed}", Seed::draw()?.as_str())
-        .replace("{games}", &games)
-        .replace("{limits}", LIMITS))
+        .replace("{grading}", grading)
+        .replace("{games}", &games.iter().enumerate().map(line).collect::<String>()))
+}
+
+/// It gets a seed of its own, as that is published and the rubric's must stay secret.
+pub(super) fn new_tournament(rubric: &Rubric, students: usize) -> Result<String> {
+    let (agents, games) = if rubric.has_course_game() {
+        (&DEFAULT_PANEL[..2], COURSE_GAMES)
+    } else {
+        (&DEFAULT_PANEL[..], GAMES)
+    };
+    let bots = students + agents.len();
+    let rounds = (games / (bots * (bots - 1) * rubric.games.len())).clamp(2, 50);
+    let agents: String = agents.iter().map(|agent| format!("{0} = \"{0}\"\n", agent.name())).collect();
+    Ok(include_str!("../../templates/class/class.toml.in")
+        .replace("{seed}", Seed::draw()?.as_str())
+        .replace("{rounds}", &rounds.to_string())
+        .replace("{agents}\n", &agents))
 }
 
 /// The lines of `class.toml`. It is edited as text, so that the teacher's comments and layout survive.

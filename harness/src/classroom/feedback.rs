@@ -1,45 +1,47 @@
-//! One student's feedback page. It is made from that student's games alone, and never shows
+//! One submission's feedback page. It is made from that submission's games alone, and never shows
 //! the seed.
 
 use askama::Template;
 
 use super::Rubric;
-use super::grading::{Evaluations, Marks, hundredths};
-use super::roster::Student;
-use super::rubric::PANEL;
+use super::grading::{Breakdown, Evaluations, Marks, Scale};
+use crate::analysis::mistakes::closest_defeats;
+use crate::analysis::tally::Tally;
 use crate::error::Result;
 use crate::games::Proof;
 use crate::report::page::{Shell, ViewerData, render};
-use crate::report::style::percent;
 use crate::text::{counted, printable, printable_lines};
-use crate::tournament::GameRef;
+use crate::tournament::{GameRef, Weighted};
 
 pub(super) const FOLDER: &str = "feedback";
+pub(super) const TOO_WEAK: &str =
+    "it plays no better than the bottom of the scale; `umatobi check` shows its mistakes";
 const LONGEST_OUTPUT: usize = 20_000;
+/// How many games are shown of a label that is not solved.
+const DEFEATS: usize = 2;
+const DEFEAT: &str = "A game that it did not win";
 
-#[derive(Template)]
-#[template(path = "page/feedback.html", config = "harness/askama.toml")]
-struct Page<'a> {
+/// All of a page that the games decide.
+pub(super) struct Feedback<'a> {
     shell: Shell,
-    name: String,
-    alias: Option<&'a str>,
     rubric: &'a Rubric,
-    grade: f64,
+    alias: Option<&'a str>,
     labels: Vec<String>,
-    parts: Vec<Part>,
+    /// Each opponent's name, with the wins, draws and losses under each label.
+    opponents: Vec<(String, Vec<String>)>,
     troubles: Vec<String>,
+    notes: Vec<String>,
     output: String,
     clips: Vec<Clip>,
 }
 
-/// One row of the table of the grade's parts.
-struct Part {
+#[derive(Template)]
+#[template(path = "page/feedback.html", config = "harness/askama.toml")]
+struct Page<'a> {
+    shell: &'a Shell,
+    games: &'a Feedback<'a>,
     name: String,
-    earned_by: &'static str,
-    /// The share that was earned under each label.
-    shares: Vec<String>,
-    points: f64,
-    worth: f64,
+    breakdown: &'a Breakdown,
 }
 
 /// A game, to be opened at the move that matters.
@@ -49,59 +51,69 @@ struct Clip {
     ply: usize,
 }
 
-/// The path of a student's page, from the class folder.
-pub(super) fn path(student: &Student) -> String {
-    format!("{FOLDER}/{}.html", student.slug)
+/// The path of a page, from the class folder.
+pub(super) fn path(slug: &str) -> String {
+    format!("{FOLDER}/{slug}.html")
 }
 
-pub(super) fn page(
-    student: &Student,
-    alias: Option<&str>,
-    rubric: &Rubric,
-    evaluations: &Evaluations,
-    marks: &Marks,
-) -> Result<String> {
-    let parts = Marks::describe_parts().into_iter().enumerate().map(|(part, (name, earned_by))| Part {
-        name,
-        earned_by,
-        shares: (marks.tallies.iter().zip(&marks.shares))
-            .map(
-                |(tally, shares)| {
-                    if tally.score().played() > 0 { percent(shares[part]) } else { "–".into() }
-                },
-            )
-            .collect(),
-        points: marks.parts[part],
-        worth: hundredths(rubric.worths[part]),
-    });
-    let mut games = ViewerData::new(
-        ["your bot"].into_iter().chain(PANEL.map(|agent| agent.name())),
-        &rubric.games,
-        Proof::THOROUGH,
-    );
-    let clips = clips(&mut games, rubric, evaluations, marks);
-    let retry = evaluations.labels.iter().flatten().find_map(|evaluation| evaluation.first_retry.as_ref());
-    let retry = retry.map(|reason| {
-        format!("after playing earlier games it {reason}; that cost nothing, as it did not fail in a fresh process")
-    });
-    render(&Page {
-        shell: Shell::showing(printable(&rubric.title), &games)?,
-        name: printable(&student.identity.name),
-        alias,
-        rubric,
-        grade: marks.grade,
-        labels: rubric.games.iter().map(|setup| printable(&setup.label)).collect(),
-        parts: parts.filter(|part| part.worth > 0.0).collect(),
-        troubles: marks
-            .troubles
-            .iter()
-            .chain(&retry)
-            .chain(&student.notes)
-            .map(|line| printable(line))
-            .collect(),
-        output: compiler_output(evaluations),
-        clips,
-    })
+impl<'a> Feedback<'a> {
+    pub fn new(
+        scale: &Scale<'a>,
+        evaluations: &Evaluations,
+        marks: &Marks,
+        alias: Option<&'a str>,
+        notes: &[String],
+    ) -> Result<Self> {
+        let rubric = scale.rubric;
+        let names = rubric.panel.iter().map(|opponent| opponent.name.as_str());
+        let mut games = ViewerData::new(["your bot"].into_iter().chain(names), &scale.setups, Proof::QUICK);
+        let clips = clips(&mut games, scale, evaluations, marks);
+        let retry =
+            evaluations.labels.iter().flatten().find_map(|evaluation| evaluation.first_retry.as_ref());
+        let retry = retry.map(|reason| {
+            format!("after playing earlier games it {reason}; that cost nothing, as it did not fail in a fresh process")
+        });
+        let weakness = (marks.points == 0.0 && marks.troubles.is_empty()).then(|| TOO_WEAK.to_owned());
+        let opponent = |(place, name): (usize, String)| {
+            let result = |tally: &Tally| tally.score().counts().map(|count| count.to_string()).join(" – ");
+            (name, marks.tallies().map(|tallies| tallies.get(place).map_or("–".into(), result)).collect())
+        };
+        Ok(Feedback {
+            shell: Shell::showing(printable(&rubric.title), &games)?,
+            rubric,
+            alias,
+            labels: with_weights(&rubric.games),
+            opponents: with_weights(&rubric.panel)
+                .into_iter()
+                .enumerate()
+                .map(opponent)
+                .filter(|_| marks.tallies().any(|tallies| !tallies.is_empty()))
+                .collect(),
+            troubles: marks
+                .troubles
+                .iter()
+                .chain(&retry)
+                .chain(&weakness)
+                .map(|line| printable(line))
+                .collect(),
+            notes: notes.iter().map(|note| printable(note)).collect(),
+            output: compiler_output(evaluations),
+            clips,
+        })
+    }
+
+    pub fn page(&self, name: &str, breakdown: &Breakdown) -> Result<String> {
+        render(&Page { shell: &self.shell, games: self, name: printable(name), breakdown })
+    }
+}
+
+/// The names, each with its weight unless all count the same.
+fn with_weights<T>(entries: &[Weighted<T>]) -> Vec<String> {
+    let are_equal = entries.iter().all(|entry| entry.weight == entries[0].weight);
+    let name = |Weighted { name, weight, .. }: &Weighted<T>| {
+        printable(&if are_equal { name.clone() } else { format!("{name} (weight {weight})") })
+    };
+    entries.iter().map(name).collect()
 }
 
 pub(super) fn compiler_output(evaluations: &Evaluations) -> String {
@@ -109,25 +121,45 @@ pub(super) fn compiler_output(evaluations: &Evaluations) -> String {
 }
 
 /// Forfeits come first. Then come each label's most instructive mistake, each one's second, and so on.
-fn clips(games: &mut ViewerData, rubric: &Rubric, evaluations: &Evaluations, marks: &Marks) -> Vec<Clip> {
+fn clips(games: &mut ViewerData, scale: &Scale, evaluations: &Evaluations, marks: &Marks) -> Vec<Clip> {
     let mut clips = Vec::new();
-    for ((setup, evaluation), tally) in rubric.games.iter().zip(&evaluations.labels).zip(&marks.tallies) {
+    for (label, (evaluation, tallies)) in evaluations.labels.iter().zip(marks.tallies()).enumerate() {
         let Ok(evaluation) = evaluation else { continue };
-        let mut clip = |what: &str, GameRef { label, pair, number }, place: Option<usize>| {
-            let opponent = pair[1] - 1;
-            let record = evaluation.games[opponent].get(number.0 as usize).expect("the game was counted");
+        let setup = &scale.setups[label];
+        let record = |game: GameRef| {
+            evaluation.games[game.pair[1] - 1].get(game.number.0 as usize).expect("the game was counted")
+        };
+        let mut clip = |what: &str, game: GameRef, place: Option<usize>| {
+            let GameRef { pair, number, .. } = game;
+            let shown = games.add(label, number.round(), number.seated(pair), record(game));
+            let proved = games.last_mistake(shown, number.seat(0)).filter(|_| what == DEFEAT);
+            let what = if proved.is_some() { "A mistake" } else { what };
+            let ply = setup.spec.opening as usize + place.map_or(record(game).moves.len(), |place| place + 1);
             Clip {
-                heading: printable(&format!("{what} in {}, against {}", setup.label, PANEL[opponent].name())),
-                game: games.add(label, number.round(), number.seated(pair), record),
-                ply: setup.spec.opening as usize + place.map_or(record.moves.len(), |place| place + 1),
+                heading: printable(&format!(
+                    "{what} in {}, against {}",
+                    setup.label,
+                    scale.rubric.panel[pair[1] - 1].name
+                )),
+                game: shown,
+                ply: proved.map_or(ply, |index| index + 1),
             }
         };
-        for forfeits in &tally.forfeits {
+        let total = Tally::sum(tallies);
+        for forfeits in &total.forfeits {
             let what = format!("The first of {} ({})", counted(forfeits.count, "forfeit"), forfeits.ending);
             clips.push((0, clip(&what, forfeits.first, None)));
         }
-        for (turn, mistake) in (1..).zip(&tally.mistakes.kept) {
+        for (turn, mistake) in (1..).zip(&total.mistakes.kept) {
             clips.push((turn, clip("A mistake", mistake.game, Some(mistake.place))));
+        }
+        if !setup.spec.is_solved() {
+            let played_out = closest_defeats(label, &evaluation.games)
+                .into_iter()
+                .filter(|&game| !record(game).ending.is_forfeit());
+            clips.extend(
+                (1..).zip(played_out.take(DEFEATS)).map(|(turn, game)| (turn, clip(DEFEAT, game, None))),
+            );
         }
     }
     clips.sort_by_key(|&(turn, _)| turn);

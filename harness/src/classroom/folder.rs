@@ -3,9 +3,8 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::Rubric;
-use super::intake::unusable;
 use super::roster::{Roster, Student};
+use super::{Rubric, groups};
 use crate::error::{BotError, Context, Error, Fault, Result};
 use crate::files;
 use crate::text::quoted;
@@ -14,6 +13,20 @@ pub(super) const TOURNAMENT: &str = "class.toml";
 pub(super) const RUBRIC: &str = "rubric.toml";
 /// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
 const PRIVATE: &str = ".umatobi";
+
+/// All that importing and grading may replace.
+const WRITTEN: [&str; 10] = [
+    "bots",
+    "unusable",
+    "replaced",
+    "feedback",
+    "submissions.csv",
+    "grades.csv",
+    "similar.csv",
+    "canvas.csv",
+    "feedback.zip",
+    "gradebook-filled.csv",
+];
 
 /// An open class folder with its roster. It is locked against other commands until this is dropped.
 pub struct Class {
@@ -34,15 +47,25 @@ impl Class {
         Ok(Class { roster: Roster::read(&roster_file(path))?, path: path.to_owned(), _lock: lock })
     }
 
-    /// Opens a class, or starts one in a folder that holds at most the teacher's rubric and tournament
-    /// file.
+    /// Opens a class with the groups that the teacher has listed.
+    pub fn open_for_grading(path: &Path) -> Result<Class> {
+        let mut class = Class::open(path)?;
+        groups::apply(&class.file(groups::FILE), &mut class.roster).map(|()| class)
+    }
+
+    /// Opens a class, or starts one in a folder that is empty, or that the teacher has prepared with a rubric.
     pub(super) fn open_or_create(path: &Path, empty: Roster) -> Result<Class> {
         if roster_file(path).is_file() {
             return Class::open(path);
         }
         let names = files::readable_names(path);
-        let foreign =
-            names.filter(|name| !name.starts_with('.') && ![TOURNAMENT, RUBRIC].contains(&&**name)).min();
+        // The rubric's games and bots may lie beside it, but nothing may have a name that a class writes to.
+        let is_prepared = path.join(RUBRIC).is_file();
+        let is_foreign = |name: &String| match is_prepared {
+            true => WRITTEN.contains(&&**name),
+            false => !name.starts_with('.') && ![TOURNAMENT, groups::FILE].contains(&&**name),
+        };
+        let foreign = names.filter(is_foreign).min();
         let problem = match foreign {
             Some(name) => format!("holds {}, and no class", quoted(&name)),
             None if path.exists() && !path.is_dir() => "is not a folder".to_owned(),
@@ -60,7 +83,7 @@ impl Class {
     }
 
     pub fn rubric(&self) -> Result<Rubric> {
-        Rubric::read(&self.file(RUBRIC))
+        Rubric::read(&self.file(RUBRIC), None)
     }
 
     pub(super) fn bot_folder(&self, student: &Student) -> PathBuf {
@@ -70,8 +93,9 @@ impl Class {
     /// Says why the student has no bot, or gives `None` if their folder is in `bots/`, whoever put it
     /// there.
     pub(super) fn lack(&self, student: &Student) -> Option<BotError> {
-        let gone =
-            || unusable(Fault::NoBot, &format!("{} is gone; import again to restore it", student.bot_path()));
+        let gone = || {
+            BotError::new(Fault::NoBot, format!("{} is gone; import again to restore it", student.bot_path()))
+        };
         (!self.bot_folder(student).is_dir()).then(|| student.unusable.clone().unwrap_or_else(gone))
     }
 

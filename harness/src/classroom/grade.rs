@@ -1,108 +1,113 @@
 //! Grades a class folder, and writes the grades and the feedback.
 
 use std::fs;
-use std::path::PathBuf;
 
-use super::feedback;
+use super::adjustments::Adjustments;
 use super::folder::Class;
 use super::gradebook::{self, Gradebook};
-use super::grading::{Evaluations, Grader, Marks, require_winnable};
-use super::intake::{self, Submission};
+use super::grades::{self, Grade};
+use super::grading::Grader;
+use super::marking::{Entered, enter, mark};
 use super::roster::Student;
 use super::rubric::Rubric;
-use super::sheets::{self, Grade};
-use crate::error::{BotError, Result};
-use crate::report::style::{decimals, table};
+use super::{exports, feedback, similar};
+use crate::error::{Error, Result};
 use crate::runs::Session;
-use crate::text::{counted, excerpt, joined};
+use crate::text::{counted, joined, listed};
 use crate::{files, parallel};
 
-/// With `fresh`, every bot plays again.
-pub fn grade(
-    class: &Class,
-    rubric: &Rubric,
-    gradebook: Option<Gradebook>,
-    fresh: bool,
-    session: &Session,
-) -> Result<()> {
-    require_winnable(rubric)?;
+/// The arguments of `class grade`.
+pub struct Request<'a> {
+    pub gradebook: Option<Gradebook>,
+    /// Whether every bot plays again.
+    pub fresh: bool,
+    /// The students to grade again, by id or name. If there are none, everyone is graded.
+    pub only: &'a [String],
+}
+
+pub fn grade(class: &Class, rubric: &Rubric, request: Request, session: &Session) -> Result<()> {
+    let console = session.console;
+    let adjustments = Adjustments::read(class, rubric)?;
+    let (students, kept) = select(class, request.only)?;
+    warn_of_strangers(class, session);
     let store = class.private("transcripts");
-    if fresh {
+    if request.fresh {
         let _ = fs::remove_dir_all(&store);
     }
-    let mut grader = Grader::new(rubric, &store, session)?;
-    let mut entered = Vec::new();
-    for student in &class.roster.students {
-        entered.push((student, enter(class, student, rubric, &mut grader)?));
-    }
-    let unusable = entered.iter().filter(|(_, file)| file.is_err()).count() as u64;
+    let (mut grader, scale) = Grader::new(rubric, &store, session)?;
+    let again = !request.only.is_empty();
+    let entered = students.into_iter().map(|student| enter(class, student, rubric, again, &mut grader));
+    let entered = entered.collect::<Result<Vec<_>>>()?;
+    let lack = entered.iter().find_map(Entered::lack);
     let played = counted(grader.play()? as u64, "bot");
 
     files::make_folder(&class.file(feedback::FOLDER))?;
-    let grades = parallel::map(entered, session.jobs, |(student, file)| mark(class, student, rubric, file))?;
-    let mut written = sheets::write_grades(class, rubric, &grades)?;
+    let marked = session.stage("Writing feedback", entered.len() as u64, || {
+        let mark = |entered| mark(class, entered, &scale, &adjustments).inspect(|_| console.advance(1));
+        parallel::map(entered, session.jobs, mark)
+    })?;
+    let (new, likenesses): (Vec<Vec<Grade>>, Vec<_>) = marked.into_iter().unzip();
+    let new = new.concat();
+    let mut all = [kept, new.clone()].concat();
+    all.sort_by_cached_key(|grade| {
+        class.roster.students.iter().position(|student| student.slug == grade.slug)
+    });
+    grades::save(class, &all)?;
 
-    let console = session.console;
-    let row = |grade: &Grade| {
-        vec![excerpt(&grade.name(), 40), decimals(grade.points, 2), excerpt(&grade.reason, 70)]
-    };
-    console.print(&table(&["student", "grade", "what went wrong"], &[0, 2], grades.iter().map(row)))?;
-    let students = counted(grades.len() as u64, "student");
-    console.note(&format!("\nGraded {students} out of {} points; {played} had to play.", rubric.points));
-    if unusable > 0 {
-        console.warn(&format!(
-            "0 is the grade for {} with no usable bot; look in unusable/, and put any bot that should count under bots/",
-            counted(unusable, "submission")
-        ));
+    console.print(&grades::to_table(&new))?;
+    console.note(&format!(
+        "\nGraded {} out of {} points; {played} had to play.",
+        counted(new.len() as u64, "student"),
+        rubric.points
+    ));
+    grades::warn_of_zeros(&new, console);
+    let mut written = exports::write_grades(class, rubric, &all, request.gradebook.as_ref(), console)?;
+    if !again {
+        written.extend(similar::report(class, rubric, likenesses.into_iter().flatten().collect(), console)?);
     }
-    if let Some(gradebook) = gradebook {
-        gradebook.fill(class, rubric, &grades, console)?;
+    written.extend(adjustments.write_blank(class, rubric)?);
+    if let Some(gradebook) = request.gradebook {
+        gradebook.fill(class, rubric, &new, console)?;
         written.push(gradebook::FILE);
     } else if class.file(gradebook::FILE).exists() {
         console.warn(&format!("{} is from an earlier grading; add --gradebook to renew it", gradebook::FILE));
     }
     console.note(&format!("Wrote {} in {}", joined(written, ", "), class.path.display()));
-    Ok(())
+    lack.map_or(Ok(()), Err)
 }
 
-/// Returns the file that will hold the games of the student's bot, or why there is no bot.
-fn enter(
-    class: &Class,
-    student: &Student,
-    rubric: &Rubric,
-    grader: &mut Grader,
-) -> Result<Result<PathBuf, BotError>> {
-    if let Some(lack) = class.lack(student) {
-        return Ok(Err(lack));
+/// Gives the submissions to grade, and the earlier grades of everyone else.
+fn select<'a>(class: &'a Class, only: &[String]) -> Result<(Vec<&'a Student>, Vec<Grade>)> {
+    if only.is_empty() {
+        return Ok((class.roster.students.iter().collect(), Vec::new()));
     }
-    // The teacher may have put anything of the student's there, so it is read as a submission again.
-    let Submission { files, found, .. } = Submission::read(&class.bot_folder(student), &rubric.crates);
-    found.map_or_else(|error| Ok(Err(error)), |_| grader.add(&files).map(Ok))
+    let slugs = only
+        .iter()
+        .map(|typed| class.roster.find_typed(typed).map(|student| &student.slug).map_err(Error::Input));
+    let slugs = slugs.collect::<Result<Vec<_>>>()?;
+    let mut kept = grades::load(class).ok_or_else(|| {
+        Error::input(
+            "--only keeps everyone else's grade, but there are none yet; grade the whole class first",
+        )
+    })?;
+    kept.retain(|grade| {
+        !slugs.contains(&&grade.slug)
+            && class.roster.students.iter().any(|student| student.slug == grade.slug)
+    });
+    Ok((class.roster.students.iter().filter(|student| slugs.contains(&&student.slug)).collect(), kept))
 }
 
-/// Works out a student's grade, and writes their feedback page.
-fn mark<'a>(
-    class: &Class,
-    student: &'a Student,
-    rubric: &Rubric,
-    file: Result<PathBuf, BotError>,
-) -> Result<Grade<'a>> {
-    let (status, evaluations) = match file {
-        Ok(file) => {
-            let evaluations = Grader::load(&file)?;
-            (if evaluations.labels.iter().any(Result::is_ok) { "ok" } else { "left-out" }, evaluations)
-        }
-        Err(error) => (intake::status(&error), Evaluations::failed(error)),
+fn warn_of_strangers(class: &Class, session: &Session) {
+    let is_stranger = |name: &String| {
+        !name.starts_with('.') && class.roster.students.iter().all(|student| student.slug != *name)
     };
-    let marks = Marks::new(rubric, &evaluations);
-    let alias = class.roster.alias_seed.as_ref().map(|_| student.bot.as_str());
-    let page = feedback::page(student, alias, rubric, &evaluations, &marks)?;
-    files::replace(&class.file(&feedback::path(student)), page.as_bytes())?;
-    Ok(Grade {
-        student,
-        points: marks.grade,
-        parts: marks.parts,
-        status: status.into(),
-        reason: marks.troubles.join("; "),
-    })
+    let mut strangers: Vec<String> = files::readable_names(&class.file("bots")).filter(is_stranger).collect();
+    strangers.sort();
+    if !strangers.is_empty() {
+        session.console.warn(&format!(
+            "{} in bots/ is in no row of submissions.csv, and gets no grade; to enter a student, add their work to the \
+             download under a name like the others', and import again",
+            listed(strangers)
+        ));
+    }
 }

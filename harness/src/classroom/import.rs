@@ -1,5 +1,6 @@
 //! Brings a class folder up to date with a download.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -7,25 +8,25 @@ use encoding_rs::Encoding;
 
 use super::class_file::{self, TournamentFile};
 use super::folder::{RUBRIC, TOURNAMENT};
-use super::intake::{Download, Submission};
+use super::intake::{Download, Layout, Submission};
 use super::roster::{Roster, Student};
-use super::rubric::PANEL;
-use super::{Class, aliases, sheets};
+use super::rubric::DEFAULT_PANEL;
+use super::{Class, aliases, exports};
 use crate::digest::{Digest, file_name};
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::games::{Seed, Spec};
+use crate::games::Seed;
 use crate::runs::Console;
 use crate::text::{counted, folded, printable};
-use crate::tournament::MOST_BOTS;
+use crate::tournament::{GameSource, MOST_BOTS};
 
 /// The arguments of `class import`.
 pub struct Request<'a> {
     pub download: &'a Path,
     pub out: &'a Path,
     pub aliases: bool,
-    /// The games of a new class. If there are none, it plays every game.
-    pub games: &'a [Spec],
+    /// The games of a new class. If there are none, it plays the built-in ones.
+    pub games: &'a [GameSource],
     pub encoding: Option<&'static Encoding>,
 }
 
@@ -60,6 +61,22 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
         console.advance(1);
     }
     console.end();
+    // Gradescope's groups can change, and nobody may be left with two submissions.
+    let present: HashSet<String> = class.roster.people().map(|(_, person)| person.id).collect();
+    let is_regrouped = |student: &mut Student| {
+        class.roster.layout == Layout::Gradescope
+            && student.people().iter().any(|person| present.contains(&person.id))
+    };
+    for student in absent.extract_if(.., is_regrouped) {
+        tournament.comment_out(&student);
+        let bot = class.bot_folder(&student);
+        let kept = bot.exists().then(|| set_aside(&class, &student, &bot)).transpose()?;
+        changes.push(format!(
+            "{}: has handed in again with other members{}",
+            student.full_name(),
+            kept.unwrap_or_default()
+        ));
+    }
     for student in &absent {
         changes.push(format!("{}: not in this download, and kept", student.full_name()));
     }
@@ -73,7 +90,7 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
     update_tournament(&mut class, &mut tournament, request.aliases)?;
     files::replace(&class.file(TOURNAMENT), tournament.into_text().as_bytes())?;
     class.save_roster()?;
-    sheets::write_submissions(&class)?;
+    exports::write_submissions(&class)?;
     let summary = summary(&class, changes);
     Ok((class, summary))
 }
@@ -88,7 +105,7 @@ fn open(request: &Request, download: &Download, console: &dyn Console) -> Result
             "--out is inside the download, where it would be taken for a student; choose another folder",
         ));
     }
-    if download.student_count() + PANEL.len() > MOST_BOTS {
+    if download.student_count() + DEFAULT_PANEL.len() > MOST_BOTS {
         return Err(Error::input(
             "the download and the four agents are past the limit of 2,000 bots; import one section at a time",
         ));
@@ -104,15 +121,12 @@ fn open(request: &Request, download: &Download, console: &dyn Console) -> Result
         )));
     }
     if !class.file(RUBRIC).exists() {
-        let games = if games.is_empty() { &Spec::varied() } else { games };
-        files::replace(&class.file(RUBRIC), class_file::new_rubric(games)?.as_bytes())?;
+        files::replace(&class.file(RUBRIC), class_file::new_rubric(games, out)?.as_bytes())?;
     } else if !games.is_empty() {
-        console
-            .warn(&format!("--game is for a new class; to change the games, edit {RUBRIC} and {TOURNAMENT}"));
+        console.warn(&format!("--game is for a new class; to change the games, edit {RUBRIC}"));
     }
     if !class.file(TOURNAMENT).exists() {
-        let games: Vec<Spec> = class.rubric()?.games.into_iter().map(|setup| setup.spec).collect();
-        let text = class_file::new_tournament(&games, download.student_count())?;
+        let text = class_file::new_tournament(&class.rubric()?, download.student_count())?;
         // The roster is saved first. Otherwise, after an interruption, the new file would look like one
         // from which the teacher had removed every bot.
         class.roster.students.iter_mut().for_each(|student| student.listed = false);
@@ -124,6 +138,7 @@ fn open(request: &Request, download: &Download, console: &dyn Console) -> Result
 
 /// Writes a submission to the class folder, unless it is the same as last time. Returns what changed.
 fn store(class: &Class, student: &mut Student, submission: Submission) -> Result<Option<String>> {
+    student.language = submission.language().to_owned();
     let Submission { files, found, notes } = submission;
     let hash = Digest::new("umatobi import").field(files.hash()).field([u8::from(found.is_ok())]).hex();
     let is_same = student.hash == hash;
@@ -132,7 +147,6 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
         false if student.hash.is_empty() => "new",
         false => "changed",
     });
-    student.language = found.clone().unwrap_or_default().to_owned();
     student.unusable = found.err();
     student.hash = hash;
     student.notes = notes;
@@ -151,10 +165,7 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
     // An import that was interrupted before it saved the roster may have put these very files there.
     let is_in_place = files::are_equal(&draft, target);
     for old in [&bot, &unusable].into_iter().filter(|&old| old.exists() && !(is_in_place && old == target)) {
-        let mut names = (1..).map(|version| format!("replaced/{}-{version}", student.slug));
-        let kept = names.find(|name| !class.file(name).exists()).expect("the names never end");
-        move_folder(old, &class.file(&kept))?;
-        change += &format!("; what was there, with any edits of yours, is now in {kept}");
+        change += &set_aside(class, student, old)?;
     }
     if is_in_place {
         fs::remove_dir_all(&draft).or_cannot_write(&draft)?;
@@ -162,6 +173,14 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
         move_folder(&draft, target)?;
     }
     Ok(Some(change))
+}
+
+/// Moves a folder to `replaced/`, and returns words that say so.
+fn set_aside(class: &Class, student: &Student, folder: &Path) -> Result<String> {
+    let mut names = (1..).map(|version| format!("replaced/{}-{version}", student.slug));
+    let kept = names.find(|name| !class.file(name).exists()).expect("the names never end");
+    move_folder(folder, &class.file(&kept))?;
+    Ok(format!("; what was there, with any edits of yours, is now in {kept}"))
 }
 
 fn move_folder(from: &Path, to: &Path) -> Result<()> {
@@ -208,5 +227,15 @@ fn summary(class: &Class, changes: Vec<String>) -> String {
         without.len(),
         if without.is_empty() { "." } else { ":" }
     );
-    changes.iter().chain([&heading]).chain(&without).map(|line| printable(line) + "\n").collect()
+    let noted = students.iter().filter(|student| !student.notes.is_empty()).count() as u64;
+    let notes = (noted > 0).then(|| {
+        format!("submissions.csv has notes on how the files of {} were read.", counted(noted, "student"))
+    });
+    changes
+        .iter()
+        .chain([&heading])
+        .chain(&without)
+        .chain(&notes)
+        .map(|line| printable(line) + "\n")
+        .collect()
 }

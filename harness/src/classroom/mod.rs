@@ -1,19 +1,26 @@
-//! From a course's bulk download to grades: `intake` finds each student's bot, `import` keeps the
-//! class folder, `grading` plays and marks, and `gradebook` fills in the teacher's export.
+//! From a course's bulk download to grades: `intake` reads each submission, `import` keeps the class
+//! folder, `grading` plays and marks, and `gradebook` fills in the teacher's export.
 
+mod adjustments;
 mod aliases;
 mod class_file;
+mod exports;
 mod feedback;
 mod folder;
 pub mod grade;
 pub mod gradebook;
-pub mod gradescope;
+mod grades;
 mod grading;
+mod groups;
 pub mod import;
 mod intake;
+mod marking;
 mod roster;
 mod rubric;
-mod sheets;
+mod sheet;
+mod similar;
+pub mod single;
 
 pub use folder::Class;
+pub use intake::archive_stem;
 pub use rubric::Rubric;

@@ -1,28 +1,37 @@
 //! `umatobi check`
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
-use super::flags::{LimitFlags, MachineFlags, within};
+use super::flags::{LimitFlags, MachineFlags, limit_words, within};
 use super::terminal::Terminal;
+use crate::classroom::single::SingleGrade;
+use crate::classroom::{Rubric, archive_stem};
 use crate::error::Result;
 use crate::games::Seed;
-use crate::runs::check;
-use crate::tournament::{GameSource, ROUNDS};
+use crate::runs::{Console, Session, check};
+use crate::tournament::{GameSource, Limits, ROUNDS};
 
 /// Build a bot, try it as a tournament would, and show its most instructive mistakes
 #[derive(Args)]
 #[command(after_help = "Examples:
   umatobi check mybot
   umatobi check mybot.py --game stones:balls=112 --move-ms 100
+  umatobi check mybot --rubric rubric.toml
 
 It exits with 1 if the bot does not build or load, or forfeits a game.")]
 pub struct Check {
-    /// A folder, a .c or .py file, a shared library or a built-in agent
+    /// A folder, a source file or notebook, a shared library or a built-in agent
     bot: String,
 
     /// A game to try it in, with any settings; may be repeated [default: the three built-in games]
     #[arg(long)]
     game: Vec<GameSource>,
+
+    /// Use this assignment's games and limits, and show the grade to expect. It needs no seed
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "move_ms", "bank_ms", "setup_ms", "memory_mb"])]
+    rubric: Option<PathBuf>,
 
     /// Rounds against each built-in agent [default: 20, or fewer for a slow bot]
     #[arg(long, value_name = "N", value_parser = within(ROUNDS))]
@@ -42,9 +51,31 @@ pub struct Check {
 impl Check {
     /// Returns whether the bot passed.
     pub fn execute(self, terminal: &'static Terminal) -> Result<bool> {
-        let Check { bot, game, rounds, seed, machine, limits } = &self;
-        let flags = &(limits.words() + if machine.no_sandbox { " --no-sandbox" } else { "" });
-        let check = check::Check { bot, games: game, rounds: *rounds, seed, limits: limits.limits(), flags };
-        check.run(&machine.open(terminal)?)
+        let Some(path) = &self.rubric else {
+            return self.try_bot(&self.game, self.limits.limits(), &self.machine.open(terminal)?);
+        };
+        let rubric = Rubric::read(path, Some(&self.seed))?;
+        let session = self.machine.open(terminal)?;
+        let games: Vec<GameSource> = rubric.games.iter().map(|game| from_here(&game.value, path)).collect();
+        // Only the grading unpacks an archive.
+        let is_ready = archive_stem(&self.bot).is_some() || self.try_bot(&games, rubric.limits, &session)?;
+        let grade = SingleGrade::new(Path::new(&self.bot), &rubric, &session)?;
+        terminal.print(&format!("\n{}", grade.to_text()))?;
+        Ok(is_ready && grade.is_sound)
     }
+
+    fn try_bot(&self, games: &[GameSource], limits: Limits, session: &Session) -> Result<bool> {
+        let flags = &(limit_words(limits) + if self.machine.no_sandbox { " --no-sandbox" } else { "" });
+        check::Check { bot: &self.bot, games, rounds: self.rounds, seed: &self.seed, limits, flags }
+            .run(session)
+    }
+}
+
+/// Names a rubric's game from the working folder, so that the commands that are printed find it.
+fn from_here(game: &GameSource, rubric: &Path) -> GameSource {
+    let mut game = game.clone();
+    if let GameSource::Course(game) = &mut game {
+        game.typed_path = rubric.with_file_name(&game.typed_path).to_string_lossy().into_owned();
+    }
+    game
 }

@@ -7,14 +7,14 @@ use encoding_rs::Encoding;
 
 use super::flags::MachineFlags;
 use super::terminal::Terminal;
-use crate::classroom::grade::grade;
 use crate::classroom::gradebook::Gradebook;
-use crate::classroom::{self, Rubric, gradescope, import};
+use crate::classroom::single::SingleGrade;
+use crate::classroom::{self, Rubric, grade, import};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::games::Spec;
 use crate::runs::{Console, Session};
 use crate::text::shell_word;
+use crate::tournament::GameSource;
 
 /// From a course's bulk download to grades
 #[derive(Args)]
@@ -37,9 +37,9 @@ enum Step {
 #[derive(Args)]
 #[command(after_help = "Examples:
   umatobi class import tournaments/sample-class --out class
-  umatobi class import submissions.zip --out class --aliases --game leapfrog:opening=7")]
+  umatobi class import submissions.zip --out class --aliases --game games/othello.py:opening=4")]
 struct Import {
-    /// A zip from Canvas or Moodle, or a folder with one entry per student
+    /// A zip from Canvas, Moodle, Blackboard, Brightspace or Gradescope, or a folder with one entry per student
     download: PathBuf,
 
     /// The class folder. Importing into it again keeps your edits
@@ -50,9 +50,9 @@ struct Import {
     #[arg(long)]
     aliases: bool,
 
-    /// A game of the assignment; repeat it for more [default: all three]
+    /// A game of the assignment, built in or by its path; repeat it for more [default: the three built-in ones]
     #[arg(long, value_name = "GAME")]
-    game: Vec<Spec>,
+    game: Vec<GameSource>,
 
     /// The encoding of any names that are not UTF-8, such as shift_jis
     #[arg(long, value_name = "NAME", value_parser = encoding)]
@@ -63,16 +63,17 @@ struct Import {
     no_sandbox: bool,
 }
 
-/// Grade every student against the four agents, and write their feedback
+/// Grade every student by the rubric, and write their feedback
 #[derive(Args)]
 #[command(after_help = "Examples:
   umatobi class grade class
-  umatobi class grade class --gradebook export.csv --column 'Homework 3'")]
+  umatobi class grade class --gradebook export.csv --column 'Homework 3'
+  umatobi class grade class --only 'Ada Example'")]
 struct Grade {
     /// A folder that `class import` wrote
     dir: PathBuf,
 
-    /// Also fill in a copy of this Canvas gradebook export or Moodle grading worksheet
+    /// Also fill in a copy of this export of your gradebook, or Moodle grading worksheet
     #[arg(long, value_name = "CSV")]
     gradebook: Option<PathBuf>,
 
@@ -87,6 +88,10 @@ struct Grade {
     /// Play every bot again, even those that have not changed
     #[arg(long)]
     fresh: bool,
+
+    /// Play and grade only this student again, by id or name, and keep the other grades; may be repeated
+    #[arg(long, value_name = "STUDENT", conflicts_with = "fresh")]
+    only: Vec<String>,
 
     #[command(flatten)]
     machine: MachineFlags,
@@ -150,19 +155,22 @@ impl Import {
 impl Grade {
     fn execute(self, terminal: &'static Terminal) -> Result<()> {
         terminal.on_interruption("Finished bots are kept: run the same command again to continue.");
-        let class = classroom::Class::open(&self.dir)?;
+        let mut class = classroom::Class::open_for_grading(&self.dir)?;
         let rubric = class.rubric()?;
-        let read =
-            |path: &PathBuf| Gradebook::read(path, self.column.as_deref(), self.encoding, &class, &rubric);
+        let read = |path: &PathBuf| {
+            Gradebook::read(path, self.column.as_deref(), self.encoding, &mut class, &rubric)
+        };
         let gradebook = self.gradebook.as_ref().map(read).transpose()?;
-        grade(&class, &rubric, gradebook, self.fresh, &confined(self.machine, terminal)?)
+        let request = grade::Request { gradebook, fresh: self.fresh, only: &self.only };
+        grade::grade(&class, &rubric, request, &confined(self.machine, terminal)?)
     }
 }
 
 impl Gradescope {
     fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let rubric = Rubric::read(&self.rubric)?;
-        let results = gradescope::results(&self.submission, &rubric, &confined(self.machine, terminal)?)?;
+        let rubric = Rubric::read(&self.rubric, None)?;
+        let results =
+            SingleGrade::new(&self.submission, &rubric, &confined(self.machine, terminal)?)?.to_gradescope();
         self.out.map_or_else(|| terminal.print(&results), |path| files::replace(&path, results.as_bytes()))
     }
 }

@@ -86,22 +86,22 @@ impl LimitFlags {
             ..Limits::default()
         }
     }
+}
 
-    /// The flags that differ from their defaults, each after a space.
-    pub fn words(self) -> String {
-        let usual = Limits::default();
-        let flags = [
-            ("move-ms", self.move_ms, usual.move_ms),
-            ("bank-ms", self.bank_ms, usual.bank_ms),
-            ("setup-ms", self.setup_ms, usual.setup_ms),
-            ("memory-mb", self.memory_mb, usual.memory_mb),
-        ];
-        flags
-            .iter()
-            .filter(|(_, given, usual)| given != usual)
-            .map(|(flag, given, _)| format!(" --{flag} {given}"))
-            .collect()
-    }
+/// The flags for the limits that differ from their defaults, each after a space.
+pub fn limit_words(limits: Limits) -> String {
+    let usual = Limits::default();
+    let flags = [
+        ("move-ms", limits.move_ms, usual.move_ms),
+        ("bank-ms", limits.bank_ms, usual.bank_ms),
+        ("setup-ms", limits.setup_ms, usual.setup_ms),
+        ("memory-mb", limits.memory_mb, usual.memory_mb),
+    ];
+    flags
+        .iter()
+        .filter(|(_, given, usual)| given != usual)
+        .map(|(flag, given, _)| format!(" --{flag} {given}"))
+        .collect()
 }
 
 #[derive(Args, Clone, Copy)]

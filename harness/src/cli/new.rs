@@ -35,8 +35,11 @@ enum Lang {
     #[value(alias = "rs")]
     Rust,
     C,
+    #[value(alias = "c++")]
+    Cpp,
     #[value(alias = "py", alias = "python3")]
     Python,
+    Java,
 }
 
 impl New {
@@ -44,7 +47,9 @@ impl New {
         let language = match self.lang {
             Lang::Rust => Language::Rust,
             Lang::C => Language::C,
+            Lang::Cpp => Language::Cpp,
             Lang::Python => Language::Python,
+            Lang::Java => Language::Java,
         };
         let spec = self.game.map(|game| load(&game, terminal).map(|(_, spec)| spec)).transpose()?;
         let code = match spec.as_ref().filter(|spec| spec.course_game().is_some()) {

@@ -13,7 +13,7 @@ mod spec;
 pub use builtin::Classic;
 pub use marks::{Accuracy, GameMarks, Proof, ProvedMistake};
 pub use numbers::write_numbers;
-pub use record::{Ending, Record, Records, winner_name};
+pub use record::{Decoder, Ending, Record, Records, winner_name};
 pub use rules::{Boards, Deal, Grid, Marker, Ply, Position, Round, Rules, Solution, Status, solved};
 pub use seed::{Seed, stream};
 pub use spec::{Spec, split_settings};

@@ -1,7 +1,6 @@
 //! Finished games, in memory and as they are stored.
 
 use std::fmt;
-use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use umatobi_sdk::{Move, Outcome, Seat};
@@ -104,15 +103,15 @@ pub struct Records {
     texts: String,
 }
 
-/// One game's result, and the ranges of the shared buffers that belong to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// One game's result, and where its parts of the shared buffers end. They start where the game before it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Entry {
     outcome: Outcome,
     ending: Ending,
-    moves: Range<usize>,
-    detail: Range<usize>,
-    /// The names follow the detail, up to here.
-    names_end: usize,
+    moves_end: u32,
+    /// The detail comes first, and then the names.
+    detail_length: u16,
+    texts_end: u32,
     scores: Option<[i32; 2]>,
 }
 
@@ -121,34 +120,48 @@ impl Records {
         self.games.len() as u32
     }
 
-    #[inline]
     pub fn get(&self, place: usize) -> Option<Record<'_>> {
-        let Entry { outcome, ending, moves, detail, names_end, scores } = self.games.get(place)?.clone();
-        let names = &self.texts[detail.end..names_end];
-        Some(Record {
-            moves: &self.moves[moves],
-            outcome,
-            ending,
-            detail: &self.texts[detail],
-            names,
-            scores,
+        let entry = self.games.get(place)?;
+        let before = place.checked_sub(1).map(|before| &self.games[before]);
+        Some(self.record(entry, before.map_or([0, 0], |before| [before.moves_end, before.texts_end])))
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {
+        let mut starts = [0, 0];
+        self.games.iter().map(move |entry| {
+            self.record(entry, std::mem::replace(&mut starts, [entry.moves_end, entry.texts_end]))
         })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {
-        (0..).map_while(|place| self.get(place))
+    #[inline]
+    fn record(&self, entry: &Entry, [moves_start, texts_start]: [u32; 2]) -> Record<'_> {
+        let Entry { outcome, ending, moves_end, detail_length, texts_end, scores } = *entry;
+        let (detail, names) = match texts_start == texts_end {
+            true => ("", ""),
+            false => self.texts[texts_start as usize..texts_end as usize].split_at(detail_length.into()),
+        };
+        Record {
+            moves: &self.moves[moves_start as usize..moves_end as usize],
+            outcome,
+            ending,
+            detail,
+            names,
+            scores,
+        }
     }
 
     #[inline]
     pub fn push(&mut self, record: Record) {
-        let moves = self.moves.len()..self.moves.len() + record.moves.len();
-        let detail = self.texts.len()..self.texts.len() + record.detail.len();
-        self.moves.extend_from_slice(record.moves);
-        if !record.detail.is_empty() || !record.names.is_empty() {
-            self.texts.extend([record.detail, record.names]);
+        let Record { moves, outcome, ending, detail, names, scores } = record;
+        self.moves.extend_from_slice(moves);
+        if !detail.is_empty() || !names.is_empty() {
+            self.texts.extend([detail, names]);
         }
-        let Record { outcome, ending, scores, .. } = record;
-        self.games.push(Entry { outcome, ending, moves, detail, names_end: self.texts.len(), scores });
+        let end = |length: usize| u32::try_from(length).expect("a run of games is limited");
+        let detail_length = u16::try_from(detail.len()).expect("a detail is one short line");
+        let (moves_end, texts_end) = (end(self.moves.len()), end(self.texts.len()));
+        self.games.push(Entry { outcome, ending, moves_end, detail_length, texts_end, scores });
     }
 
     /// A game is stored as one byte for its ending, its outcome and two flags; then its moves after
@@ -162,8 +175,12 @@ impl Records {
         for record in self.iter() {
             let is_named = !record.names.is_empty();
             let flags = NAMED * u8::from(is_named) + SCORED * u8::from(record.scores.is_some());
-            bytes.push(flags | (record.ending as u8) << 2 | outcome_code(record.outcome) as u8);
-            bytes.extend(length(record.moves.len()));
+            let [low, high] = length(record.moves.len());
+            bytes.extend_from_slice(&[
+                flags | (record.ending as u8) << 2 | outcome_code(record.outcome) as u8,
+                low,
+                high,
+            ]);
             match is_named {
                 true => bytes.extend(record.moves.iter().flat_map(|&choice| (choice as u16).to_le_bytes())),
                 false => bytes.extend(record.moves.iter().map(|&choice| choice as u8)),
@@ -182,38 +199,55 @@ impl Records {
     }
 
     /// Reads `count` games, or returns `None` if the bytes make no sense.
-    pub fn decode(mut bytes: &[u8], count: u32) -> Option<Records> {
+    pub fn decode(bytes: &[u8], count: u32) -> Option<Records> {
+        let mut decoder = Decoder::new(bytes);
+        let mut records = Records::default();
+        (0..count).try_for_each(|_| decoder.read().map(|record| records.push(record)))?;
+        Some(records)
+    }
+}
+
+/// Reads encoded games one at a time, which is quicker than holding them all.
+pub struct Decoder<'a> {
+    bytes: &'a [u8],
+    moves: Vec<Move>,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Decoder { bytes, moves: Vec::new() }
+    }
+
+    /// Gives the next game, or `None` if the bytes end or make no sense.
+    #[inline]
+    pub fn read(&mut self) -> Option<Record<'_>> {
         fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
             bytes.split_off(..N)?.try_into().ok()
         }
-        let mut records = Records { moves: Vec::with_capacity(bytes.len()), ..Records::default() };
-        let mut moves = Vec::new();
-        for _ in 0..count {
-            let [code] = take(&mut bytes)?;
-            let length = usize::from(u16::from_le_bytes(take(&mut bytes)?));
-            moves.clear();
-            if code & NAMED == 0 {
-                moves.extend(bytes.split_off(..length)?.iter().map(|&choice| Move::from(choice)));
-            } else {
-                let words = bytes.split_off(..2 * length)?.as_chunks().0;
-                moves.extend(words.iter().map(|&word| Move::from(u16::from_le_bytes(word))));
-            }
-            let ending = *Ending::ALL.get(usize::from(code & !(NAMED | SCORED)) >> 2)?;
-            let mut record = Record::new(&moves, *OUTCOMES.get(usize::from(code & 3))?, ending);
-            if ending.is_forfeit() {
-                let length = u16::from_le_bytes(take(&mut bytes)?);
-                record.detail = str::from_utf8(bytes.split_off(..length.into())?).ok()?;
-            }
-            if code & NAMED != 0 {
-                let length = u32::from_le_bytes(take(&mut bytes)?);
-                record.names = str::from_utf8(bytes.split_off(..length as usize)?).ok()?;
-            }
-            if code & SCORED != 0 {
-                record.scores = Some([take(&mut bytes)?, take(&mut bytes)?].map(i32::from_le_bytes));
-            }
-            records.push(record);
+        let Decoder { bytes, moves } = self;
+        let [code, low, high] = take(bytes)?;
+        let length = usize::from(u16::from_le_bytes([low, high]));
+        moves.clear();
+        if code & NAMED == 0 {
+            moves.extend(bytes.split_off(..length)?.iter().map(|&choice| Move::from(choice)));
+        } else {
+            let words = bytes.split_off(..2 * length)?.as_chunks().0;
+            moves.extend(words.iter().map(|&word| Move::from(u16::from_le_bytes(word))));
         }
-        Some(records)
+        let ending = *Ending::ALL.get(usize::from(code & !(NAMED | SCORED)) >> 2)?;
+        let mut record = Record::new(moves, *OUTCOMES.get(usize::from(code & 3))?, ending);
+        if ending.is_forfeit() {
+            let length = u16::from_le_bytes(take(bytes)?);
+            record.detail = str::from_utf8(bytes.split_off(..length.into())?).ok()?;
+        }
+        if code & NAMED != 0 {
+            let length = u32::from_le_bytes(take(bytes)?);
+            record.names = str::from_utf8(bytes.split_off(..length as usize)?).ok()?;
+        }
+        if code & SCORED != 0 {
+            record.scores = Some([take(bytes)?, take(bytes)?].map(i32::from_le_bytes));
+        }
+        Some(record)
     }
 }
 

@@ -3,17 +3,17 @@
 use std::rc::Rc;
 
 use umatobi_agents::Builtin;
-use umatobi_sdk::Outcome;
 
 use super::game::{criticism, described, drawing, letter, quote, seed_flag};
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
+use crate::analysis::mistakes::closest_defeats;
 use crate::analysis::tally::{Forfeits, Tally};
 use crate::arena::Usage;
 use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault, Result};
 use crate::games::{Ending, Ply, Position, Proof, Record, Records};
 use crate::text::{argument, counted, excerpt, grouped, printable, printable_lines};
-use crate::tournament::{GameNumber, GameRef, GameSetup, names};
+use crate::tournament::{GameRef, GameSetup, names};
 
 const MARGIN: &str = "        ";
 /// How many of the games that a bot did not win are searched for mistakes, where nothing is solved.
@@ -170,19 +170,8 @@ impl Findings<'_> {
                 .map(|mistake| Ok((mistake.game, review(mistake.game)?.swap_remove(mistake.place))))
                 .collect();
         }
-        let games = (1..).zip(&self.games).flat_map(|(opponent, records)| {
-            (0..records.count()).map(move |number| GameRef {
-                label: 0,
-                pair: [0, opponent],
-                number: GameNumber(number),
-            })
-        });
-        let mut not_won: Vec<_> =
-            games.filter(|&game| self.record(game).outcome != Outcome::Win(game.number.seat(0))).collect();
-        // Something was most likely thrown away near the end of a close game, or against a weak agent.
-        not_won.sort_by_key(|&game| self.record(game).scores.map(|[first, second]| first.abs_diff(second)));
         let mut found = Vec::new();
-        for game in not_won.into_iter().take(SEARCHED_GAMES) {
+        for game in closest_defeats(0, &self.games).into_iter().take(SEARCHED_GAMES) {
             let is_own_mistake =
                 |ply: &Ply| ply.proof.mistake.is_some() && ply.before.status().to_move == game.number.seat(0);
             found.extend(review(game)?.into_iter().rfind(is_own_mistake).map(|ply| (game, ply)));

@@ -1,6 +1,8 @@
 //! The rows of `games.csv` and `deals.csv`. There are millions, so whatever needs quoting goes
 //! through the CSV writer once, and only numbers are added for each row.
 
+use std::sync::OnceLock;
+
 use umatobi_sdk::Move;
 
 use super::csv::Csv;
@@ -79,8 +81,13 @@ fn write_moves(row: &mut Vec<u8>, moves: &[Move], names: &str) {
     }
     // Most games have only moves of one digit, which are much quicker to write.
     if !moves.is_empty() && moves.iter().fold(0, |most, &choice| choice.max(most)) < 10 {
-        row.extend(moves.iter().flat_map(|&choice| [b'0' + choice as u8, b' ']));
-        row.pop();
+        let start = row.len();
+        row.resize(start + 2 * moves.len() - 1, b' ');
+        row[start..]
+            .iter_mut()
+            .step_by(2)
+            .zip(moves)
+            .for_each(|(digit, &choice)| *digit = b'0' + choice as u8);
     } else {
         write_numbers(row, moves.iter().copied(), b' ');
     }
@@ -99,18 +106,28 @@ fn write_names(row: &mut Vec<u8>, names: &str) {
 pub struct DealRows<'a> {
     start: Template<2>,
     spec: &'a Spec,
+    /// The spec's cell, if it is the same in every round.
+    fixed: OnceLock<Vec<u8>>,
 }
 
 impl<'a> DealRows<'a> {
     pub fn new(label: &str, spec: &'a Spec) -> Self {
-        DealRows { start: Template::new(&[label, HOLE]), spec }
+        DealRows { start: Template::new(&[label, HOLE]), spec, fixed: OnceLock::new() }
     }
 
     #[inline]
     pub fn write(&self, row: &mut Vec<u8>, round: u32, deal: &Deal, opening_names: &str) {
         self.start.write(row, round);
         row.push(b'"');
-        self.spec.write_dealt(deal, row);
+        if self.spec.is_dealt() || self.spec.course_game().is_some() {
+            self.spec.write_dealt(deal, row);
+        } else {
+            row.extend_from_slice(self.fixed.get_or_init(|| {
+                let mut cell = Vec::new();
+                self.spec.write_dealt(deal, &mut cell);
+                cell
+            }));
+        }
         row.extend(b"\",");
         write_moves(row, &deal.opening, opening_names);
         row.push(b'\n');

@@ -12,7 +12,7 @@ use super::chunk::{self, HEADER, Header, Key};
 use super::folder::{Folder, LockedFolder};
 use crate::error::{Context, Error, Result};
 use crate::files::AtomicFile;
-use crate::games::{Record, Records};
+use crate::games::{Decoder, Record, Records};
 use crate::parallel::lock;
 use crate::tournament::GameNumber;
 
@@ -75,7 +75,9 @@ impl Journal {
         for file in damaged {
             let mut draft = AtomicFile::create(&self.files[file])?;
             for chunk in self.chunks.iter().filter(|chunk| chunk.file as usize == file) {
-                draft.write(&chunk::encode(chunk.header.key, chunk.header.first, &self.read(chunk)?))?;
+                let records = Records::decode(&self.read(chunk)?, chunk.header.count)
+                    .ok_or_else(|| self.senseless(chunk))?;
+                draft.write(&chunk::encode(chunk.header.key, chunk.header.first, &records))?;
             }
             draft.sync()?;
             draft.publish()?;
@@ -129,7 +131,10 @@ impl Journal {
         let mut next = games.start;
         for chunk in self.overlapping(key, &games) {
             let end = chunk.header.games().end.min(games.end);
-            for (number, record) in (chunk.header.first..end).zip(self.read(chunk)?.iter()) {
+            let body = self.read(chunk)?;
+            let mut decoder = Decoder::new(&body);
+            for number in chunk.header.first..end {
+                let record = decoder.read().ok_or_else(|| self.senseless(chunk))?;
                 if number >= next {
                     visit(GameNumber(number), record)?;
                 }
@@ -149,7 +154,7 @@ impl Journal {
         Ok(records)
     }
 
-    fn read(&self, chunk: &StoredChunk) -> Result<Records> {
+    fn read(&self, chunk: &StoredChunk) -> Result<Vec<u8>> {
         let path = &self.files[chunk.file as usize];
         let file = match &mut *lock(&self.open) {
             Some((place, file)) if *place == chunk.file => Arc::clone(file),
@@ -159,14 +164,15 @@ impl Journal {
         };
         let mut body = vec![0; chunk.header.length as usize];
         file.read_exact_at(&mut body, chunk.offset + HEADER as u64).or_cannot_read(path)?;
-        let is_sound = crc32fast::hash(&body) == chunk.header.checksum;
-        Records::decode(&body, chunk.header.count).filter(|_| is_sound).ok_or_else(|| {
-            Error::input(format!(
-                "{} makes no sense at byte {}; if that persists, delete the file and run the tournament again",
-                path.display(),
-                chunk.offset
-            ))
-        })
+        if crc32fast::hash(&body) == chunk.header.checksum { Ok(body) } else { Err(self.senseless(chunk)) }
+    }
+
+    fn senseless(&self, chunk: &StoredChunk) -> Error {
+        Error::input(format!(
+            "{} makes no sense at byte {}; if that persists, delete the file and run the tournament again",
+            self.files[chunk.file as usize].display(),
+            chunk.offset
+        ))
     }
 }
 

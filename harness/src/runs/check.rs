@@ -8,7 +8,7 @@ use umatobi_agents::Builtin;
 
 use super::load::load_game;
 use super::panel::{Evaluation, Panel, evaluate};
-use super::prepare::{BuildOptions, build, hold_trials};
+use super::prepare::{BuildOptions, build_copies, copy_all, hold_trials};
 use super::session::Session;
 use super::solution::solve_if_small;
 use crate::analysis::tally::Tally;
@@ -48,11 +48,17 @@ impl Check<'_> {
         names::lookalike("the seed", self.seed.as_str()).inspect(|warning| session.console.warn(warning));
         let specs = self.games.iter().map(|game| load_game(game, None, self.limits, session));
         let specs = if self.games.is_empty() { Spec::varied() } else { specs.collect::<Result<_>>()? };
-        let built = catch_bot_error(build(&source, BuildOptions::new(self.limits), session))?;
+        let copy = copy_all(&[&source], None, session)?.remove(0);
+        let built =
+            build_copies(&[(&copy, &source.options)], BuildOptions::new(self.limits), session)?.remove(0);
         session.console.print(&title(&name))?;
+        for note in copy.iter().flat_map(|copy| &copy.notes) {
+            session.console.print(&warned(note))?;
+        }
         let is_ready = match built {
             Ok(bot) => {
-                let is_compiled = matches!(bot.program, Program::Plugin { .. });
+                let is_compiled = copy.is_ok_and(|copy| copy.is_compiled())
+                    || matches!(bot.program, Program::Plugin { .. });
                 session.console.print(&passed(if is_compiled { "builds" } else { "needs no build" }))?;
                 let setups: Vec<_> =
                     specs.iter().map(|spec| GameSetup::unlabelled(spec, self.seed, self.limits)).collect();
@@ -162,7 +168,11 @@ impl Check<'_> {
         };
         // In lockstep, a slow move would hide among the quick ones of its batch.
         let session = &Session { batch: 1, ..session.clone() };
-        let panel = Panel::new(&agents, setup, session)?;
+        let panel = Panel::new(
+            agents.iter().map(|&agent| (agent.name(), BotSource::builtin(agent))),
+            setup,
+            session,
+        )?;
         let mut evaluation = Evaluation::default();
         evaluate(&[(&player, &panel)], rounds, true, Some(&keep_trace), session, |_, finished| {
             evaluation = finished;

@@ -1,9 +1,8 @@
-//! Plays bots against a panel of built-in agents. `check` and `class grade` both judge a bot so.
+//! Plays bots against a panel of opponents. `check` and `class grade` both judge a bot so.
 
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
-use umatobi_agents::Builtin;
 
 use super::prepare::enter;
 use super::scheduler::play_in_order;
@@ -29,9 +28,12 @@ pub struct Evaluation {
 }
 
 impl<'a> Panel<'a> {
-    pub fn new(agents: &[Builtin], setup: &'a GameSetup, session: &Session) -> Result<Self> {
-        let enter = |&agent: &Builtin| enter(agent.name(), &BotSource::builtin(agent), setup, session);
-        agents.iter().map(enter).collect::<Result<_>>().map(Panel)
+    pub fn new<'b>(
+        opponents: impl Iterator<Item = (&'b str, BotSource)>,
+        setup: &'a GameSetup,
+        session: &Session,
+    ) -> Result<Self> {
+        opponents.map(|(name, source)| enter(name, &source, setup, session)).collect::<Result<_>>().map(Panel)
     }
 }
 
@@ -68,14 +70,21 @@ impl Evaluation {
     /// Marks the games, and returns the bot's tally against each of the panel. In the tallies' games,
     /// the bot is number 0 and the panel follows.
     pub fn tallies(&self, label: usize, setup: &GameSetup) -> Vec<Tally> {
+        self.tallies_by_block(label, setup, 1).into_iter().flatten().collect()
+    }
+
+    /// The same, with the rounds against each opponent cut into so many blocks.
+    pub fn tallies_by_block(&self, label: usize, setup: &GameSetup, blocks: usize) -> Vec<Vec<Tally>> {
         let mut marker = setup.rules.marker();
         let tally = |(opponent, records): (usize, &Records)| {
-            let mut tally = Tally::default();
+            let mut tallies = vec![Tally::default(); blocks];
+            let rounds = records.count().div_ceil(2) as usize;
             for (number, record) in (0..).map(GameNumber).zip(records.iter()) {
                 let marks = marker(number.round(), record).expect("the referee has checked every move");
-                tally.add_game(GameRef { label, pair: [0, opponent], number }, 0, record, &marks);
+                let block = (number.round() as usize - 1) * blocks / rounds;
+                tallies[block].add_game(GameRef { label, pair: [0, opponent], number }, 0, record, &marks);
             }
-            tally
+            tallies
         };
         (1..).zip(&self.games).map(tally).collect()
     }

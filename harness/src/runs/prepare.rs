@@ -33,7 +33,7 @@ impl BuildOptions<'_> {
 }
 
 /// The hash that stands for a bot's source. If its files cannot be copied, the reason stands in.
-pub(super) fn hash_of(copy: &Result<SourceCopy, BotError>) -> String {
+pub fn hash_of(copy: &Result<SourceCopy, BotError>) -> String {
     match copy {
         Ok(copy) => copy.hash.clone(),
         Err(error) => Digest::new("umatobi unfit").field(&error.reason).hex(),
@@ -64,7 +64,7 @@ fn once_each<T: Sync, K: Hash + Eq, R: Clone + Send>(
     Ok(places.into_iter().map(|place| results[place].clone()).collect())
 }
 
-pub(super) fn copy_all(
+pub fn copy_all(
     sources: &[&BotSource],
     secret: Option<&Path>,
     session: &Session,

@@ -4,17 +4,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use super::game_source::GameSource;
+use super::sections::{TOP_LEVEL_KEYS, read_bots, read_games, read_weighted_games};
 use super::source::locate;
 use super::{
-    BANK_MILLISECONDS, BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, Origin,
-    ROUNDS, Tournament, Value, names,
+    BANK_MILLISECONDS, BotSource, Document, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, Origin, ROUNDS,
+    Tournament, Value,
 };
 use crate::error::{Error, Result};
 use crate::games::Seed;
-use crate::text::{folded, grouped, keyword, quoted, unknown};
+use crate::text::{folded, keyword, quoted, unknown};
 
 const DEFAULT_ROUNDS: u32 = 100;
-const KEYS: [&str; 8] = ["seed", "rounds", "gauntlet", "opponents", "anonymous", "games", "bots", "limits"];
+const KEYS: [&str; 9] =
+    ["seed", "rounds", "gauntlet", "opponents", "anonymous", "rubric", "games", "bots", "limits"];
 const LIMIT_KEYS: [&str; 5] = ["move_ms", "bank_ms", "setup_ms", "memory_mb", "build_ms"];
 
 impl Tournament {
@@ -22,14 +24,17 @@ impl Tournament {
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
             refuse_misplaced(&root, &LIMIT_KEYS, "move it under [limits]")?;
-            let [seed, rounds, gauntlet, opponents, anonymous, games, bots, limits] = root.fields(KEYS)?;
+            let [seed, rounds, gauntlet, opponents, anonymous, rubric, games, bots, limits] =
+                root.fields(KEYS)?;
             let seed = seed.map(|seed| Seed::read(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             limits.iter().try_for_each(|limits| {
-                refuse_misplaced(limits, &KEYS[..5], "move it above the first section")
+                refuse_misplaced(limits, &TOP_LEVEL_KEYS, "move it above the first section")
             })?;
-            let limits = limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?;
-            let specs = games.as_ref().map_or(Ok(BTreeMap::new()), read_games)?;
+            let (rubric_games, rubric_limits) =
+                rubric.as_ref().map(read_rubric).transpose()?.unwrap_or_default();
+            let limits = limits.map_or(Ok(rubric_limits), |limits| Limits::read(&limits))?;
+            let specs = games.as_ref().map_or(Ok(rubric_games), read_games)?;
             if specs.is_empty() {
                 let message = "there are no games; add a line such as `race = \"leapfrog\"` under [games]";
                 return Err(games.unwrap_or(root).key_error(message));
@@ -91,9 +96,15 @@ impl Limits {
     }
 }
 
-pub fn read_games(section: &Value) -> Result<BTreeMap<String, GameSource>> {
-    read_section(section, names::check_label, MOST_GAMES, |spec| {
-        GameSource::parse(spec.text()?, spec.base(), spec.place()).map_err(|error| spec.error(error))
+/// Reads the games and the limits of a class's rubric, and nothing else of it.
+fn read_rubric(name: &Value) -> Result<(BTreeMap<String, GameSource>, Limits)> {
+    let path = locate(name.text()?.trim(), name.base()).map_err(|error| name.error(error))?;
+    Document::read(&path)?.parse(|root| {
+        let entries = root.entries()?;
+        let section = |key: &str| entries.iter().find(|entry| keyword(entry.key, [key]).is_some());
+        let games = section("games").map_or(Ok(Vec::new()), read_weighted_games)?;
+        let limits = section("limits").map_or(Ok(Limits::default()), Limits::read)?;
+        Ok((games.into_iter().map(|game| (game.name, game.value)).collect(), limits))
     })
 }
 
@@ -116,93 +127,6 @@ fn keep_bots_out_of_games(
         }
     }
     Ok(())
-}
-
-fn read_bots(section: &Value) -> Result<BTreeMap<String, BotSource>> {
-    read_section(section, |name| names::check("name", name), MOST_BOTS, read_bot)
-}
-
-/// Reads a section whose keys are bots' names or games' labels. `what` says which, for messages.
-fn read_section<T>(
-    section: &Value,
-    check: fn(&str) -> Result<(), String>,
-    most: usize,
-    read: impl Fn(&Value) -> Result<T>,
-) -> Result<BTreeMap<String, T>> {
-    let entries = section.entries()?;
-    if let Some(extra) = entries.get(most) {
-        let limit = format!("{} {}", grouped(most as u64), section.key.to_lowercase());
-        return Err(extra.key_error(format!("this is past the limit of {limit}; split the tournament")));
-    }
-    let mut seen = HashMap::new();
-    let entry = |entry: &Value| {
-        check(entry.key).map_err(|error| entry.key_error(error))?;
-        if let Some(twin) = seen.insert(folded(entry.key), entry.key.to_owned()) {
-            let both = format!("{} and {}", quoted(entry.key), quoted(&twin));
-            return Err(entry.key_error(format!("{both} must differ by more than letter case; rename one")));
-        }
-        // A top-level setting that was typed below a heading ends up in that section.
-        let value = read(entry).map_err(|error| match keyword(entry.key, KEYS[..5].iter().copied()) {
-            Some(key) if key == "seed" || !entry.is_text() => entry
-                .key_error(format!("`{key}` is inside [{}]; move it above the first section", section.key)),
-            _ => error,
-        });
-        Ok((entry.key.to_owned(), value?))
-    };
-    entries.iter().map(entry).collect()
-}
-
-fn read_bot(bot: &Value) -> Result<BotSource> {
-    let parse = |source: &Value, options| {
-        let parsed = BotSource::parse(source.text()?, options, bot.base());
-        Ok(BotSource { place: bot.place(), ..parsed.map_err(|error| source.error(error))? })
-    };
-    if !bot.is_table() {
-        return parse(bot, "");
-    }
-    let [source, command, dir, options] = bot.fields(["source", "command", "dir", "options"])?;
-    let options = options.map_or(Ok(""), |options| options.text())?;
-    if options.len() > 4096 || options.contains('\0') {
-        return Err(bot
-            .error("options have at most 4,096 bytes, and no zero byte; put data in a file beside the bot"));
-    }
-    match (source, command, dir) {
-        (Some(source), None, None) => parse(&source, options),
-        (None, Some(command), dir) => Ok(BotSource {
-            origin: read_command(&command, dir)?,
-            options: options.trim().into(),
-            place: bot.place(),
-        }),
-        (Some(_), None, Some(dir)) => {
-            Err(dir.key_error("`dir` goes with `command`; put the folder in `source` instead"))
-        }
-        _ => Err(bot.error("give either `source` or `command`, as in { source = \"bots/ada\" }")),
-    }
-}
-
-fn read_command(command: &Value, dir: Option<Value>) -> Result<Origin> {
-    let words =
-        command.items()?.iter().map(|word| word.text().map(str::to_owned)).collect::<Result<Vec<_>>>()?;
-    let folder = |dir: Value| match locate(dir.text()?.trim(), dir.base()) {
-        Ok(path) if path.is_dir() => Ok(path),
-        Ok(_) => Err(dir.error("`dir` must be a folder; name the one that holds this file")),
-        Err(error) => Err(dir.error(error)),
-    };
-    let dir = dir.map(folder).transpose()?;
-    let base = command.base().to_owned();
-    if words.iter().any(|word| word.contains('\0')) {
-        return Err(command.error("a command cannot hold a zero byte; remove it"));
-    }
-    let Some(program) = words.first() else {
-        return Err(command.error("the command is empty; write it as [\"java\", \"-jar\", \"bot.jar\"]"));
-    };
-    if program.contains('/') {
-        locate(program, dir.as_ref().unwrap_or(&base)).map_err(|error| command.error(error))?;
-    } else if which::which(program).is_err() {
-        let remedy = "install it, or start with `./` for one of the bot's files";
-        return Err(command.error(format!("there is no program {} on PATH; {remedy}", quoted(program))));
-    }
-    Ok(Origin::Command { words, dir, base })
 }
 
 fn read_opponents(value: &Value, bots: usize, gauntlet: &BTreeSet<String>) -> Result<u32> {

@@ -58,6 +58,13 @@ impl GameSource {
         }))
     }
 
+    pub fn name(&self) -> &str {
+        match self {
+            GameSource::Builtin(spec) => spec.game(),
+            GameSource::Course(game) => &game.name,
+        }
+    }
+
     /// A game's name is its label outside a tournament file, and stands before the colon of a spec.
     pub fn check_name(name: &str) -> Result<(), String> {
         if keyword(name, Spec::builtin_names()).is_some() {

@@ -95,13 +95,18 @@ fn guard<R>(method: &'static str, call: impl FnOnce() -> R) -> Result<R, Failed>
     panic::catch_unwind(AssertUnwindSafe(call)).map_err(|payload| explain(method, payload))
 }
 
+/// A bot's hook calls this too, as it replaces the game's where one library holds both.
+pub(crate) fn note_place(info: &panic::PanicHookInfo) {
+    let place = info.location().map(|at| format!("{}:{}", at.file(), at.line()));
+    let _ = PANIC_PLACE.try_with(|latest| latest.set(place.unwrap_or_default()));
+}
+
 fn note_places_of_panics() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            let place = info.location().map(|at| format!("{}:{}", at.file(), at.line()));
-            let _ = PANIC_PLACE.try_with(|latest| latest.set(place.unwrap_or_default()));
+            note_place(info);
             earlier(info);
         }));
     });

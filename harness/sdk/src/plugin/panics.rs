@@ -11,6 +11,7 @@ static LATEST: Mutex<Option<(String, Backtrace)>> = Mutex::new(None);
 
 pub(super) fn record() {
     panic::set_hook(Box::new(|info| {
+        crate::custom::table::note_place(info);
         let payload = info.payload();
         let text = payload.downcast_ref::<&str>().copied();
         let text = text.or(payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("no message");

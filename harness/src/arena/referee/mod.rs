@@ -42,6 +42,8 @@ pub struct Referee<'p, 'a> {
     deals: Vec<Rc<Deal>>,
     batch: Batch,
     retries: Vec<Retry<'a>>,
+    /// The places of the batch's games that were not over when they were last looked at.
+    live: Vec<usize>,
     /// The places of the games that a side is being asked about, and its answers.
     places: Vec<usize>,
     answers: Vec<i64>,
@@ -74,6 +76,7 @@ impl<'p, 'a> Referee<'p, 'a> {
             deals: Vec::new(),
             batch: Batch::default(),
             retries: Vec::new(),
+            live: Vec::new(),
             places: Vec::new(),
             answers: Vec::new(),
         })
@@ -92,10 +95,11 @@ impl<'p, 'a> Referee<'p, 'a> {
         // Games stay in this queue, in order, until all before them are over too.
         let mut games = VecDeque::new();
         let mut spare: Vec<RunningGame> = Vec::new();
+        let plies = self.setup.spec.longest().min(64) as usize;
         while !numbers.is_empty() || !games.is_empty() {
             let width = self.width();
             for number in numbers.by_ref().take(width.saturating_sub(games.len())).map(GameNumber) {
-                games.push_back(spare.pop().unwrap_or_else(|| RunningGame::new(number)));
+                games.push_back(spare.pop().unwrap_or_else(|| RunningGame::new(number, plies)));
                 games.back_mut().expect("it was just added").reuse(number);
             }
             let batch = width.min(games.len());
@@ -154,7 +158,7 @@ impl<'p, 'a> Referee<'p, 'a> {
         played: &[Move],
         mut person: impl FnMut(&[Move]) -> Result<Option<Move>>,
     ) -> Result<Records> {
-        let mut games = [RunningGame::new(number)];
+        let mut games = [RunningGame::new(number, 0)];
         let mut played = played.iter().copied();
         self.end_worker(0);
         self.begin_batch(&games)?;
@@ -215,6 +219,7 @@ impl<'p, 'a> Referee<'p, 'a> {
 
     /// Brings the boards to where these games stand.
     fn set_boards(&mut self, games: &[RunningGame]) -> Result<()> {
+        self.live = (0..games.len()).collect();
         self.deals = self.boards.deal(&games.iter().map(|game| game.number.round()).collect::<Vec<_>>())?;
         let played = games
             .iter()
@@ -258,12 +263,18 @@ impl<'p, 'a> Referee<'p, 'a> {
         if !self.batch.begun[side] {
             games.iter_mut().for_each(|game| game.rewind(side));
         }
-        self.places.resize(games.len(), 0);
-        let mut count = 0;
-        for (place, (game, &status)) in games.iter().zip(self.boards.statuses()).enumerate() {
-            self.places[count] = place;
-            count += usize::from(game.awaits(side, status));
+        // Neither list is made with a branch, as which games have ended cannot be predicted.
+        self.places.resize(self.live.len(), 0);
+        let (statuses, places, live) = (self.boards.statuses(), &mut self.places[..], &mut self.live[..]);
+        let (mut count, mut live_count) = (0, 0);
+        for index in 0..live.len() {
+            let place = live[index];
+            places[count] = place;
+            count += usize::from(games[place].awaits(side, statuses[place]));
+            live[live_count] = place;
+            live_count += usize::from(statuses[place].move_count > 0);
         }
+        self.live.truncate(live_count);
         self.places.truncate(count);
         count > 0
     }
@@ -335,15 +346,18 @@ impl<'p, 'a> Referee<'p, 'a> {
         let mut accepted = Vec::with_capacity(self.places.len());
         let mut illegal = None;
         for (&place, &answer) in self.places.iter().zip(&self.answers) {
+            let (game, status) = (&mut games[place], statuses[place]);
             match Move::try_from(answer) {
-                _ if games[place].catch_up(side) => {}
-                Ok(choice) if statuses[place].is_legal(choice) => {
-                    games[place].accept(side, choice, statuses[place].move_count);
-                    excess.inspect(|&excess| games[place].draw_on_bank(excess));
+                _ if game.catch_up(side) => {}
+                Ok(choice) if status.is_legal(choice) => {
+                    game.accept(side, choice, status.move_count);
                     accepted.push((place, choice));
                 }
                 _ => illegal = Some(answer),
             }
+        }
+        if let Some(excess) = excess.filter(|_| !accepted.is_empty()) {
+            games[0].draw_on_bank(excess);
         }
         self.boards.play(&accepted)?;
         illegal.map_or(Ok(()), |answer| {

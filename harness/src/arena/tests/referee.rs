@@ -79,7 +79,7 @@ fn a_failure_that_a_fresh_worker_repeats_is_a_forfeit_and_no_retry() {
 
 #[test]
 fn a_new_worker_is_led_through_its_own_turns_however_they_were_spread() {
-    let mut game = RunningGame::new(GameNumber(0));
+    let mut game = RunningGame::new(GameNumber(0), 0);
     for side in [0, 0, 1, 0, 1, 1] {
         game.accept(side, 300, 300);
     }
@@ -97,7 +97,7 @@ fn a_new_worker_is_led_through_its_own_turns_however_they_were_spread() {
 #[test]
 fn a_new_worker_finds_the_bank_as_it_was_at_each_turn() {
     let [full, first, second] = [100, 30, 50].map(std::time::Duration::from_millis);
-    let mut game = RunningGame::new(GameNumber(0));
+    let mut game = RunningGame::new(GameNumber(0), 0);
     for (side, excess) in [(0, first), (1, full), (0, second)] {
         game.accept(side, 1, 3);
         game.draw_on_bank(excess);

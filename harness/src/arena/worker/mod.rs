@@ -95,23 +95,26 @@ impl Games {
             self.places[..self.running].iter_mut().for_each(|game| plugin.finish(game));
         }
         self.running = 0;
-        let keys: [[u8; 32]; 2] = [take(&mut body)?, take(&mut body)?];
+        // Copying a generator that has its key is quicker than making one.
+        let keyed = [take(&mut body)?, take(&mut body)?].map(|key| stream(key, 0));
         while let Some([seat]) = take(&mut body) {
-            let stream = stream(keys[usize::from(seat)], u32::from_le_bytes(take(&mut body)?));
-            match self.places.get_mut(self.running) {
-                Some(game) => game.stream = stream,
-                None => self.places.push(Game {
+            let keyed = &keyed[usize::from(seat)];
+            if self.places.len() == self.running {
+                let stream = keyed.clone();
+                self.places.push(Game {
                     state: ptr::null_mut(),
                     deal: vec![],
                     history: vec![],
                     seat: 0,
                     bank_ms: 0,
                     stream,
-                }),
+                });
             }
+            let game = &mut self.places[self.running];
+            game.stream.clone_from(keyed);
+            game.stream.set_stream(u32::from_le_bytes(take(&mut body)?).into());
             let count = usize::from(u16::from_le_bytes(take(&mut body)?));
             let numbers = body.split_off(..4 * count)?.as_chunks().0;
-            let game = &mut self.places[self.running];
             game.deal.clear();
             game.deal.extend(numbers.iter().map(|&number| i32::from_le_bytes(number)));
             game.history.clear();

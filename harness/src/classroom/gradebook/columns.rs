@@ -1,11 +1,9 @@
-//! Finds the columns that matter in an export. Each error completes a sentence that starts with
+//! Finds the column for the grades in an export, and its full marks. Each error completes a sentence that starts with
 //! the file's name.
 
-use std::collections::HashSet;
-
-use super::sheet::Sheet;
 use crate::classroom::intake::Layout;
-use crate::text::{folded, joined, quoted, unknown};
+use crate::classroom::sheet::{Sheet, heading_key, number};
+use crate::text::{joined, quoted, unknown};
 
 /// What Moodle calls the grade in some of its languages. `--column` serves the others.
 const GRADE_HEADINGS: [&str; 11] = [
@@ -22,54 +20,42 @@ const GRADE_HEADINGS: [&str; 11] = [
     "成绩",
 ];
 
-/// The id in a cell, as it is compared. Moodle puts its word for "Participant" before it.
-pub(super) fn id_in(cell: &str, layout: Layout) -> String {
-    // A spreadsheet may have taken it for a number.
-    let cell = cell.strip_suffix(".0").filter(|_| layout == Layout::Canvas).unwrap_or(cell);
-    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
-    match layout {
-        Layout::Moodle if word.is_empty() => String::new(),
-        Layout::Moodle => cell[word.len()..].to_owned(),
-        Layout::Canvas | Layout::Plain => folded(cell),
-    }
-}
-
-/// Compares a heading with a name, ignoring letter case, spacing and Canvas's number for an assignment.
+/// Compares a heading with a name, ignoring letter case, spacing, and what a course system adds to a title.
 fn heading_is(heading: &str, name: &str) -> bool {
-    let plain = |text: &str| folded(&joined(text.split_whitespace(), " "));
-    [heading, assignment(heading).unwrap_or_default()].map(plain).contains(&plain(name))
+    let title = assignment(heading).map(|(title, _)| title);
+    [heading].into_iter().chain(title).any(|text| heading_key(text) == heading_key(name))
 }
 
-/// The title in a heading such as `Title (123)`, which is how Canvas heads an assignment's column.
-fn assignment(heading: &str) -> Option<&str> {
-    let (title, number) = heading.trim().strip_suffix(')')?.rsplit_once('(')?;
-    number.parse::<u64>().ok().map(|_| title.trim())
+/// Splits the heading of an assignment's column into its title, and whatever it says of the full marks.
+fn assignment(heading: &str) -> Option<(&str, Option<&str>)> {
+    let heading = heading.trim();
+    let is_id = |text: &str| text.trim().parse::<u64>().is_ok();
+    // `Title (123)`
+    let canvas = || {
+        heading
+            .strip_suffix(')')?
+            .rsplit_once('(')
+            .filter(|(_, id)| is_id(id))
+            .map(|(title, _)| (title, None))
+    };
+    // `Title [Total Pts: 10 Score] |4321`
+    let blackboard = || {
+        let (start, _) = heading.rsplit_once('|').filter(|(_, id)| is_id(id))?;
+        let (title, terms) = start.trim_end().strip_suffix(']')?.rsplit_once('[')?;
+        Some((title, Some(terms.split_once(':')?.1.trim().trim_end_matches(" Score"))))
+    };
+    // `Title Points Grade <Numeric MaxPoints:10 Weight:5>`
+    let brightspace = || {
+        let (title, terms) = heading
+            .rsplit_once(" Points Grade")
+            .filter(|(_, terms)| terms.is_empty() || terms.ends_with('>'))?;
+        Some((title, terms.split_once("MaxPoints:").and_then(|(_, rest)| rest.split([' ', '>']).next())))
+    };
+    canvas().or_else(blackboard).or_else(brightspace).map(|(title, marks)| (title.trim(), marks))
 }
 
 fn columns(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
     (0..sheet.headings.len()).filter(|&column| fits(&sheet.headings[column])).collect()
-}
-
-/// Finds the column that holds the most of the class's ids. For Canvas it must be headed `ID`, as its other
-/// numbers could match by chance.
-pub(super) fn id_column(sheet: &Sheet, layout: Layout, ids: &HashSet<String>) -> Result<usize, String> {
-    let may_hold_ids = |heading: &String| layout != Layout::Canvas || heading_is(heading, "ID");
-    let candidates: Vec<bool> = sheet.headings.iter().map(may_hold_ids).collect();
-    let mut matches = vec![0; candidates.len()];
-    for row in sheet.body() {
-        for (column, cell) in sheet.row(row).enumerate().take(candidates.len()) {
-            matches[column] += u32::from(candidates[column] && ids.contains(&id_in(cell, layout)));
-        }
-    }
-    let wanted = match layout {
-        Layout::Canvas => "Canvas's gradebook export, with its header and `ID` column",
-        Layout::Moodle => {
-            "this assignment's grading worksheet, with its header and cells such as `Participant 123`"
-        }
-        Layout::Plain => "a file with a header, and a column of the ids in submissions.csv",
-    };
-    let best = (0..matches.len()).rev().max_by_key(|&column| matches[column]);
-    best.filter(|&column| matches[column] > 0).ok_or(format!("holds none of this class's ids; give {wanted}"))
 }
 
 /// Finds the column for the grades. `named` is from `--column`, `title` is the rubric's, and `students` are
@@ -115,7 +101,7 @@ pub(super) fn grade_column(
 }
 
 /// The full marks that the export states. Its labels may be in any language, so positions are used too:
-/// Canvas has a row above the first id, and Moodle a column that follows the grade's.
+/// Canvas has a row above the first id, and Moodle a column that follows the grade's. Others have it in the heading.
 pub(super) fn full_marks(
     sheet: &Sheet,
     layout: Layout,
@@ -138,7 +124,9 @@ pub(super) fn full_marks(
         .or_else(|| above.find(|&row| number(sheet.cell(row, column)).is_some()));
     let stated_in =
         |column: usize| students.iter().map(|&row| sheet.cell(row, column)).find(|cell| !cell.is_empty());
+    let in_heading = assignment(&sheet.headings[column]).and_then(|(_, marks)| marks);
     let cell = match (points_row, columns(sheet, |heading| heading_is(heading, "Maximum Grade")).pop()) {
+        _ if in_heading.is_some() => in_heading,
         (Some(row), _) => Some(sheet.cell(row, column)).filter(|cell| !cell.is_empty()),
         (None, Some(maximum)) => stated_in(maximum),
         (None, None) => {
@@ -147,17 +135,8 @@ pub(super) fn full_marks(
     };
     let read = |cell| {
         number(cell).filter(|&points| points > 0.0).ok_or_else(|| {
-            format!("gives the full marks as {}; make that a plain number above 0, such as 100", quoted(cell))
+            format!("gives the full marks as {}; have the column take a score, with a plain number above 0 such as 100 for its full marks", quoted(cell))
         })
     };
     cell.map(read).transpose()
-}
-
-/// Reads a number with either decimal mark. `1,000` could be one or a thousand, so it gives `None`.
-fn number(cell: &str) -> Option<f64> {
-    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
-    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
-    (fraction.len() != 3 && !whole.is_empty() && digits(&whole) && digits(fraction))
-        .then(|| format!("{whole}.{fraction}").parse().ok())?
 }

@@ -1,21 +1,23 @@
-//! Fills in the teacher's own export from Canvas or Moodle, and keeps every other cell.
+//! Fills in the teacher's own export from a course system, and keeps every other cell.
 
 mod columns;
-mod sheet;
+mod links;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use self::sheet::Sheet;
+use self::links::Links;
+use super::grades::Grade;
 use super::grading::hundredths;
-use super::sheets::Grade;
-use super::{Class, Rubric};
+use super::intake::Layout;
+use super::sheet::{self, Sheet};
+use super::{Class, Rubric, groups};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::runs::Console;
-use crate::text::{counted, folded, joined, quoted};
+use crate::text::{counted, joined, quoted};
 
 /// The filled-in copy, in the class folder.
 pub const FILE: &str = "gradebook-filled.csv";
@@ -23,63 +25,54 @@ pub const FILE: &str = "gradebook-filled.csv";
 /// The teacher's export, in which the class's rows and the column for the grades have been found.
 pub struct Gradebook {
     sheet: Sheet,
-    /// The rows that belong to each student, by the student's id.
-    rows: HashMap<String, Vec<usize>>,
+    links: Links,
     column: usize,
     full_marks: Option<f64>,
 }
 
 impl Gradebook {
-    /// `column` is the heading of the column that takes the grades.
+    /// `column` is the heading of the column that takes the grades. The class learns its groups' members
+    /// from a Moodle worksheet, and keeps them.
     pub fn read(
         path: &Path,
         column: Option<&str>,
         encoding: Option<&'static Encoding>,
-        class: &Class,
+        class: &mut Class,
         rubric: &Rubric,
     ) -> Result<Gradebook> {
-        let gradebook = sheet::read_text(path, encoding)
-            .and_then(|text| Gradebook::new(Sheet::parse(text)?, column, class, rubric));
-        gradebook.map_err(|problem| Error::input(format!("{} {problem}", path.display())))
+        let text = sheet::read_text(path, encoding, ", or add --encoding, as in windows-1252");
+        let gradebook = text.and_then(|text| Gradebook::new(Sheet::parse(text)?, column, class, rubric));
+        let gradebook = gradebook.map_err(|problem| Error::input(format!("{} {problem}", path.display())))?;
+        class.save_roster().map(|()| gradebook)
     }
 
-    fn new(sheet: Sheet, column: Option<&str>, class: &Class, rubric: &Rubric) -> Result<Gradebook, String> {
-        let layout = class.roster.layout;
-        let ids: HashSet<String> =
-            class.roster.students.iter().map(|student| folded(&student.identity.id)).collect();
-        if ids.len() < class.roster.students.len() {
-            return Err("cannot be filled in, as two students' ids differ only in letter case; \
-                        rename one in the download"
-                .into());
-        }
-        let id_column = columns::id_column(&sheet, layout, &ids)?;
-        let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
-        let mut students = Vec::new();
-        for row in sheet.body() {
-            if sheet.row(row).len() > sheet.headings.len() {
-                return Err(format!(
-                    "has more cells than headings in the row of {}; \
-                     put quotes round any cell that holds the separator",
-                    quoted(sheet.cell(row, 0))
-                ));
-            }
-            let id = columns::id_in(sheet.cell(row, id_column), layout);
-            if ids.contains(&id) {
-                rows.entry(id).or_default().push(row);
-                students.push(row);
-            }
-        }
+    fn new(
+        sheet: Sheet,
+        column: Option<&str>,
+        class: &mut Class,
+        rubric: &Rubric,
+    ) -> Result<Gradebook, String> {
+        sheet.require_even()?;
+        let links = links::link(&sheet, &mut class.roster)?;
+        let mut students: Vec<usize> = links.rows.values().flatten().copied().collect();
+        students.sort_unstable();
         let column = columns::grade_column(&sheet, column, &rubric.title, &students)?;
-        if column == id_column {
+        if column == links.id_column {
             return Err(
                 "has its ids in the column that was named for the grades; name another with --column".into(),
             );
         }
-        let full_marks = columns::full_marks(&sheet, layout, id_column, column, &students)?;
-        Ok(Gradebook { sheet, rows, column, full_marks })
+        let full_marks =
+            columns::full_marks(&sheet, class.roster.layout, links.id_column, column, &students)?;
+        Ok(Gradebook { sheet, links, column, full_marks })
     }
 
-    /// Writes the copy. Someone who handed nothing in keeps whatever their cell holds.
+    /// The heading of the grades' column, and the full marks that it states.
+    pub(super) fn assignment(&self) -> (&str, Option<f64>) {
+        (&self.sheet.headings[self.column], self.full_marks)
+    }
+
+    /// Writes the copy. Someone who handed nothing in, or has no grade yet, keeps whatever their cell holds.
     pub(super) fn fill(
         self,
         class: &Class,
@@ -87,7 +80,7 @@ impl Gradebook {
         grades: &[Grade],
         console: &dyn Console,
     ) -> Result<()> {
-        let Gradebook { sheet, rows, column, full_marks } = self;
+        let Gradebook { sheet, links, column, full_marks } = self;
         let scale = full_marks.map_or(1.0, |full| full / rubric.points);
         let decimal_mark = sheet.decimal_mark();
         let mut cells = HashMap::new();
@@ -95,21 +88,23 @@ impl Gradebook {
         let mut excused = Vec::new();
         let mut replaced = Vec::new();
         for grade in grades {
-            let Some(rows) = rows.get(&folded(&grade.student.identity.id)) else {
-                missing.push(grade.name());
+            let name = grade.person.full_name();
+            let Some(points) = grade.points else { continue };
+            let Some(rows) = links.rows.get(&(grade.slug.clone(), grade.person.id.clone())) else {
+                missing.push(name);
                 continue;
             };
             if rows.iter().any(|&row| sheet.cell(row, column).eq_ignore_ascii_case("EX")) {
-                excused.push(grade.name());
+                excused.push(name);
                 continue;
             }
             if rows.iter().any(|&row| !["", "-"].contains(&sheet.cell(row, column))) {
-                replaced.push(grade.name());
+                replaced.push(name);
             }
-            let cell = hundredths(grade.points * scale).to_string().replace('.', decimal_mark);
+            let cell = hundredths(points * scale).to_string().replace('.', decimal_mark);
             cells.extend(rows.iter().map(|&row| (row, cell.clone())));
         }
-        let filled = counted((grades.len() - missing.len() - excused.len()) as u64, "grade");
+        let filled = counted(cells.len() as u64, "grade");
         let heading = quoted(&sheet.headings[column]);
         let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
         console.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
@@ -119,14 +114,23 @@ impl Gradebook {
                 "the gradebook states no full marks, so these grades are out of the rubric's {points}"
             ));
         }
-        for (remark, students) in [
-            ("that replaces the earlier grade of", replaced),
-            ("the gradebook keeps EX (excused) for", excused),
-            ("the gradebook has no row for", missing),
+        let advice =
+            format!("; if that is a group, or is named otherwise there, say who it is in {}", groups::FILE);
+        for (remark, students, advice) in [
+            ("that replaces the earlier grade of", replaced, ""),
+            ("the gradebook keeps EX (excused) for", excused, ""),
+            ("the gradebook has no row for", missing, &advice),
         ] {
             if !students.is_empty() {
-                console.warn(&format!("{remark} {}", joined(students, ", ")));
+                console.warn(&format!("{remark} {}{advice}", joined(students, ", ")));
             }
+        }
+        links.warnings.iter().take(5).for_each(|warning| console.warn(warning));
+        if class.roster.layout == Layout::Moodle && class.file(FILE).exists() {
+            console.warn(
+                "Moodle skips a row whose grade has changed since its worksheet was downloaded; if you have uploaded grades \
+                 before, download a new worksheet, or tick the box on the upload form that allows updating such records",
+            );
         }
         let (copy, formulas) = sheet.filled_copy(column, cells);
         if formulas > 0 {

@@ -3,25 +3,32 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::sample::Sample;
+use super::scale::Scale;
 use super::stored::Evaluations;
 use crate::arena::Player;
+use crate::bots::{Language, starter_code};
 use crate::classroom::intake::{Files, probe};
-use crate::classroom::rubric::{PANEL, Rubric};
+use crate::classroom::rubric::{Anchor, Measure, Rubric};
 use crate::digest::Digest;
-use crate::error::{Error, Result, catch_bot_error};
+use crate::error::{Error, Fault, Result, catch_bot_error};
 use crate::files;
 use crate::runs::Session;
+use crate::runs::load::load_game;
 use crate::runs::panel::{Evaluation, Panel, evaluate};
-use crate::runs::prepare::{BuildOptions, build, build_all, hold_trials};
+use crate::runs::prepare::{BuildOptions, build, build_all, copy_all, hash_of, hold_trials};
+use crate::runs::solution::solve_if_small;
 use crate::text::quoted;
-use crate::tournament::{BotSource, GameNumber, names};
+use crate::tournament::{BotSource, GameNumber, GameSetup, names};
 
 /// Random streams are derived from names, so every bot has this one.
 const NAME: &str = "student";
+const FIRST_MOVE: &str = "def choose(turn): return turn['legal'][0]\n";
 
 /// Collects bots, and plays those whose games are not stored yet.
 pub struct Grader<'a> {
     rubric: &'a Rubric,
+    setups: Vec<GameSetup>,
     session: &'a Session,
     /// The folder of stored games.
     store: &'a Path,
@@ -32,25 +39,24 @@ pub struct Grader<'a> {
 }
 
 impl<'a> Grader<'a> {
-    pub fn new(rubric: &'a Rubric, store: &'a Path, session: &'a Session) -> Result<Self> {
+    /// Loads the games, and plays the bots of the scale. So a fault in the rubric shows before any student plays.
+    pub fn new(rubric: &'a Rubric, store: &'a Path, session: &'a Session) -> Result<(Self, Scale<'a>)> {
         files::make_folder(store)?;
-        names::lookalike("the rubric's seed", rubric.games[0].seed.as_str())
+        names::lookalike("the rubric's seed", rubric.seed.as_str())
             .inspect(|warning| session.console.warn(warning));
-        // Stored games are found by this text, so limits without a bank must keep theirs.
-        let limits = format!("{:?}", rubric.limits).replace(" bank_ms: 0,", "");
-        let terms = format!("{} {limits} {}", rubric.rounds, session.host.sandbox());
-        let mut conditions = Digest::new("umatobi exam").field(env!("CARGO_PKG_VERSION")).field(terms);
-        for setup in &rubric.games {
-            conditions =
-                conditions.field(&setup.label).field(setup.spec.to_string()).field(setup.seed.as_str());
-        }
-        Ok(Grader { rubric, session, store, conditions, waiting: BTreeMap::new() })
+        let setups = load_games(rubric, session)?;
+        let conditions = conditions(rubric, &setups, session)?;
+        let mut grader = Grader { rubric, setups, session, store, conditions, waiting: BTreeMap::new() };
+        let ends = [grader.play_anchors(&rubric.scale[0])?, grader.play_anchors(&rubric.scale[1])?];
+        let scale = Scale::new(rubric, grader.setups.clone(), ends)?;
+        Ok((grader, scale))
     }
 
-    /// Returns the file that will hold the bot's games. Bots that are the same share one.
-    pub fn add(&mut self, bot: &Files) -> Result<PathBuf> {
-        let file = self.store.join(self.conditions.clone().field(bot.hash()).hex());
-        if !self.waiting.contains_key(&file) && Evaluations::load(&file).is_none() {
+    /// Returns the file that will hold the bot's games. Bots that are the same share one. With `again`, the
+    /// bot plays even if its games are stored.
+    pub fn add(&mut self, bot: &Files, again: bool) -> Result<PathBuf> {
+        let file = self.file(&bot.hash());
+        if !self.waiting.contains_key(&file) && (again || !Evaluations::are_final(&file)) {
             self.waiting.insert(file.clone(), self.source(bot)?);
         }
         Ok(file)
@@ -62,29 +68,76 @@ impl<'a> Grader<'a> {
             .ok_or_else(|| Error::machine(format!("cannot read {}; grade again", file.display())))
     }
 
+    fn file(&self, bot_hash: &str) -> PathBuf {
+        self.store.join(self.conditions.clone().field(bot_hash).hex())
+    }
+
     fn source(&self, bot: &Files) -> Result<BotSource> {
         let folder = self.session.host.folder()?.keep();
         bot.write(&folder)?;
         Ok(BotSource::path(folder, ""))
     }
 
+    fn build_options(&self) -> BuildOptions<'a> {
+        BuildOptions { secret: self.rubric.file.as_deref(), ..BuildOptions::new(self.rubric.limits) }
+    }
+
+    /// Gives the samples of the bots at one end of the scale.
+    fn play_anchors(&mut self, anchors: &[Anchor]) -> Result<Vec<Vec<Sample>>> {
+        let mut bots = Vec::new();
+        for anchor in anchors {
+            let (name, source) = match anchor {
+                Anchor::Score(_) => continue,
+                Anchor::Bot { name, source } => (name.as_str(), source.clone()),
+                Anchor::FirstMove => ("first-move", self.source(&Files::single("bot.py", FIRST_MOVE))?),
+                Anchor::Starter => {
+                    let (path, code) = starter_code(Language::Python, self.rubric.has_course_game());
+                    ("starter", self.source(&Files::single(path, code))?)
+                }
+            };
+            let file = self.file(&identify(&source, self.rubric, self.session)?);
+            if Evaluations::load(&file).is_none_or(|stored| stored.first_problem().is_some()) {
+                self.waiting.insert(file.clone(), source);
+            }
+            bots.push((name, file));
+        }
+        self.play()?;
+        let samples = |(name, file): (&str, PathBuf)| {
+            let evaluations = Grader::load(&file)?;
+            match evaluations.first_problem() {
+                Some(reason) => Err(Error::input(format!(
+                    "{} in the rubric's [scale] cannot play: {reason}",
+                    quoted(name)
+                ))),
+                None => Ok(Sample::all(&evaluations, self.rubric, &self.setups)),
+            }
+        };
+        bots.into_iter().map(samples).collect()
+    }
+
     /// Plays the waiting bots, and returns how many they were. Each one's games are stored as soon
     /// as it has finished, so that an interruption loses little.
-    pub fn play(self) -> Result<usize> {
-        let Grader { rubric, session, .. } = self;
-        if self.waiting.is_empty() {
+    pub fn play(&mut self) -> Result<usize> {
+        let waiting = std::mem::take(&mut self.waiting);
+        let Grader { rubric, setups, session, .. } = &*self;
+        if waiting.is_empty() {
             return Ok(0);
         }
         self.check_crates()?;
-        let built =
-            build_all(&self.waiting.values().collect::<Vec<_>>(), BuildOptions::new(rubric.limits), session)?;
+        self.check_packages()?;
+        let opponents =
+            || rubric.panel.iter().map(|opponent| (opponent.name.as_str(), opponent.value.clone()));
+        let panels =
+            setups.iter().map(|setup| Panel::new(opponents(), setup, session)).collect::<Result<Vec<_>>>()?;
+
+        let built = build_all(&waiting.values().collect::<Vec<_>>(), self.build_options(), session)?;
         let mut places = Vec::new();
         let mut candidates = Vec::new();
-        for (file, bot) in self.waiting.keys().zip(built) {
+        for (file, bot) in waiting.keys().zip(built) {
             match bot {
                 Ok(bot) => {
-                    places.extend((0..rubric.games.len()).map(|label| (file, label)));
-                    candidates.extend(rubric.games.iter().map(|setup| Player::new(NAME, bot.clone(), setup)));
+                    places.extend((0..setups.len()).map(|label| (file, label)));
+                    candidates.extend(setups.iter().map(|setup| Player::new(NAME, bot.clone(), setup)));
                 }
                 Err(error) => Evaluations::failed(error).save(file)?,
             }
@@ -94,29 +147,27 @@ impl<'a> Grader<'a> {
         let mut unsaved: BTreeMap<&PathBuf, Evaluations> = BTreeMap::new();
         let mut players = Vec::new();
         for (((file, label), candidate), trial) in places.into_iter().zip(candidates).zip(trials) {
+            let evaluations = unsaved.entry(file).or_insert_with(Evaluations::started);
+            evaluations.could_start &=
+                !trial.reproducible.as_ref().is_err_and(|error| error.fault == Fault::Crash);
             let admitted = trial.reproducible.map_err(|error| error.reason);
-            unsaved.entry(file).or_default().labels.push(admitted.clone().map(|_| Evaluation::default()));
+            evaluations.labels.push(admitted.clone().map(|_| Evaluation::default()));
             players.extend(
                 admitted.map(|reproducible| (file, label, candidate.after_trial(reproducible, trial.usage))),
             );
         }
 
-        let panels = rubric
-            .games
-            .iter()
-            .map(|setup| Panel::new(&PANEL, setup, session))
-            .collect::<Result<Vec<_>>>()?;
         let bots: Vec<_> = players.iter().map(|(_, label, player)| (player, &panels[*label])).collect();
         evaluate(&bots, rubric.rounds, false, None, session, |place, evaluation| {
             let (file, label, _) = players[place];
-            require_fair(&evaluation, &rubric.games[label].label)?;
+            require_fair(&evaluation, rubric, &setups[label].label)?;
             unsaved.entry(file).or_default().labels[label] = Ok(evaluation);
             let is_last = players.get(place + 1).is_none_or(|&(next, ..)| next != file);
             is_last.then(|| unsaved.remove(file)).flatten().map_or(Ok(()), |finished| finished.save(file))
         })?;
         // The bots that remain were left out of every game.
         unsaved.iter().try_for_each(|(file, evaluations)| evaluations.save(file))?;
-        Ok(self.waiting.len())
+        Ok(waiting.len())
     }
 
     /// A mistake in the teacher's list of crates must not be held against the students who rely on it.
@@ -124,24 +175,76 @@ impl<'a> Grader<'a> {
         if self.rubric.crates.is_empty() {
             return Ok(());
         }
-        let built = build(
-            &self.source(&probe(&self.rubric.crates))?,
-            BuildOptions::new(self.rubric.limits),
-            self.session,
-        );
+        let built = build(&self.source(&probe(&self.rubric.crates))?, self.build_options(), self.session);
         let wrong = |error| Error::input(format!("the rubric's [crates] are wrong: with them, {error}"));
         catch_bot_error(built)?.map(drop).map_err(wrong)
     }
+
+    /// Nor must a package that is missing here, or that does not load within the limits.
+    fn check_packages(&self) -> Result<()> {
+        for package in &self.rubric.packages {
+            let code = format!("import {package}\n{FIRST_MOVE}");
+            let bot =
+                build(&self.source(&Files::single("bot.py", &code))?, self.build_options(), self.session)?;
+            let trial =
+                hold_trials(&[Player::new(NAME, bot, &self.setups[0])], None, self.session)?.remove(0);
+            trial.reproducible.map_err(|error| {
+                Error::machine(format!(
+                    "the rubric's package {} does not load here, as {}; install it for the python3 on PATH, or raise the rubric's [limits]",
+                    quoted(package),
+                    error.reason
+                ))
+            })?;
+        }
+        Ok(())
+    }
 }
 
-/// A win that one of our own agents gave away by forfeit would be a grade by luck.
-fn require_fair(evaluation: &Evaluation, label: &str) -> Result<()> {
-    for (agent, records) in PANEL.iter().zip(&evaluation.games) {
+fn load_games(rubric: &Rubric, session: &Session) -> Result<Vec<GameSetup>> {
+    let mut setups = Vec::new();
+    for game in &rubric.games {
+        let spec = load_game(&game.value, rubric.file.as_deref(), rubric.limits, session)?;
+        let setup = GameSetup::new(&game.name, &spec, &rubric.seed, rubric.limits);
+        solve_if_small(&setup, 1..=rubric.rounds, session)?;
+        setups.push(setup);
+    }
+    let wants_accuracy = rubric.parts.iter().any(|&(measure, _)| measure == Measure::Accuracy);
+    if wants_accuracy && !setups.iter().any(|setup| setup.spec.is_solved()) {
+        return Err(Error::input(
+            "the rubric gives a weight to `accuracy`, but none of its games is small enough to solve; remove that line",
+        ));
+    }
+    Ok(setups)
+}
+
+/// Stored games are found by this hash, so a rubric that uses nothing new must keep the hash that it had.
+fn conditions(rubric: &Rubric, setups: &[GameSetup], session: &Session) -> Result<Digest> {
+    let limits = format!("{:?}", rubric.limits).replace(" bank_ms: 0,", "");
+    let terms = format!("{} {limits} {}", rubric.rounds, session.host.sandbox());
+    let mut digest = Digest::new("umatobi exam").field(env!("CARGO_PKG_VERSION")).field(terms);
+    for setup in setups {
+        digest = digest.field(&setup.label).field(setup.spec.to_string()).field(setup.seed.as_str());
+        digest = setup.spec.course_game().iter().fold(digest, |digest, game| digest.field(&game.hash));
+    }
+    for opponent in rubric.panel.iter().filter(|_| rubric.has_own_panel) {
+        digest = digest.field(&opponent.name).field(identify(&opponent.value, rubric, session)?);
+    }
+    Ok(rubric.packages.iter().fold(digest, Digest::field))
+}
+
+/// A text that changes when one of the teacher's bots does.
+fn identify(bot: &BotSource, rubric: &Rubric, session: &Session) -> Result<String> {
+    Ok(format!("{} {}", hash_of(&copy_all(&[bot], rubric.file.as_deref(), session)?[0]), bot.options))
+}
+
+/// A win that one of the panel gave away by forfeit would be a grade by luck.
+fn require_fair(evaluation: &Evaluation, rubric: &Rubric, label: &str) -> Result<()> {
+    for (opponent, records) in rubric.panel.iter().zip(&evaluation.games) {
         let mut games = (0..).map(GameNumber).zip(records.iter());
         if let Some((_, record)) = games.find(|(number, record)| record.is_forfeited_by(number.seat(1))) {
             return Err(Error::input(format!(
-                "the panel's {} forfeits {}, as it {}; raise the rubric's [limits]",
-                agent.name(),
+                "the panel's {} forfeits {}, as it {}; mend it, or raise the rubric's [limits]",
+                quoted(&opponent.name),
                 quoted(label),
                 record.detail
             )));

@@ -16,11 +16,30 @@ pub struct Evaluations {
     pub output: String,
     /// For each label, the bot's games or the reason that it was left out. It is empty after a failure.
     pub labels: Vec<Result<Evaluation, String>>,
+    /// Whether it never crashed while it loaded, as it would for want of a package.
+    #[serde(default)]
+    pub could_start: bool,
 }
 
 impl Evaluations {
     pub fn failed(error: BotError) -> Evaluations {
-        Evaluations { failure: Some(error.reason), output: error.output, labels: Vec::new() }
+        Evaluations { failure: Some(error.reason), output: error.output, ..Evaluations::default() }
+    }
+
+    pub(super) fn started() -> Evaluations {
+        Evaluations { could_start: true, ..Evaluations::default() }
+    }
+
+    /// Why the bot did not play under some label, if it did not.
+    pub fn first_problem(&self) -> Option<&String> {
+        self.failure.as_ref().or(self.labels.iter().find_map(|label| label.as_ref().err()))
+    }
+
+    /// Whether a file holds games that need not be played again. A bot that could not start is tried again,
+    /// as what it lacked may have been installed since.
+    pub(super) fn are_final(path: &Path) -> bool {
+        Evaluations::load(path)
+            .is_some_and(|stored| stored.could_start || stored.labels.iter().all(Result::is_ok))
     }
 
     /// Returns `None` if the file is missing or damaged. It holds a checksum, and then JSON.

@@ -2,29 +2,42 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use zip::ZipArchive;
 
-use super::layout::without_resubmission_mark;
-use super::unpack::{Unpacker, entry_name, file_name, is_hidden, open_zip};
-use super::{Identity, Layout, Submission};
+use super::submission::Submission;
+use super::systems::{Attempt, Identity, Layout, METADATA, Reading, Top, restore_names};
+use super::unpack::{Unpacker, archive_stem, entry_name, file_name, is_hidden, open_zip};
 use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::files::read_at_most;
+use crate::text::{counted, decode, quoted};
+
+/// Gradescope's list of submitters also holds all that its autograder printed.
+const LARGEST_PAPERWORK: u64 = 128 << 20;
+
+type Zip = ZipArchive<BufReader<File>>;
 
 /// An open zip or folder with the whole class's submissions, which are read one at a time.
 pub struct Download {
     pub layout: Layout,
     pub warnings: Vec<String>,
-    /// Each student's entries, by their paths within the submission.
-    students: Vec<(Identity, Vec<Entry>)>,
-    archive: Option<ZipArchive<BufReader<File>>>,
+    students: Vec<Handed>,
+    archive: Option<Zip>,
     encoding: Option<&'static Encoding>,
 }
 
+/// All that one student or group handed in. The entries have their paths within the submission.
+#[derive(Default)]
+struct Handed {
+    identity: Identity,
+    attempts: BTreeMap<Attempt, Vec<Entry>>,
+}
+
 /// One file or folder of the download.
+#[derive(Clone)]
 struct Entry {
     /// The path of a folder ends in `/`.
     path: String,
@@ -32,15 +45,36 @@ struct Entry {
 }
 
 /// Where an entry's content is: at an index of the zip, or at a path on the disk.
+#[derive(Clone)]
 enum Origin {
     Zip(usize),
     Disk(PathBuf),
 }
 
 impl Entry {
-    /// The name at the top of its path, and the rest if that is a folder.
-    fn top(&self) -> (&str, Option<&str>) {
-        self.path.split_once('/').map_or((&self.path, None), |(top, rest)| (top, Some(rest)))
+    /// The name at the top of its path, and the rest.
+    fn split(&self) -> (Top<'_>, &str) {
+        let (name, rest) = self.path.split_once('/').unwrap_or((&self.path, ""));
+        (Top { name, is_folder: name != self.path }, rest)
+    }
+
+    fn text(&self, archive: &mut Option<Zip>) -> Option<String> {
+        let mut bytes = Vec::new();
+        match &self.origin {
+            Origin::Zip(index) => drop(
+                archive
+                    .as_mut()?
+                    .by_index(*index)
+                    .ok()?
+                    .take(LARGEST_PAPERWORK)
+                    .read_to_end(&mut bytes)
+                    .ok()?,
+            ),
+            Origin::Disk(path) => {
+                bytes = path.is_file().then(|| read_at_most(path, LARGEST_PAPERWORK))?.ok()??
+            }
+        }
+        decode(&bytes, Some(UTF_8)).ok()
     }
 }
 
@@ -61,34 +95,48 @@ impl Download {
             list_zip(archive.insert(zip), encoding, &mut warnings)
         };
         entries.retain(|entry| {
-            let escapes =
-                entry.path.starts_with('/') || entry.top().0 == ".." || entry.path.get(1..3) == Some(":/");
+            let top = entry.split().0.name;
+            let escapes = entry.path.starts_with('/') || top == ".." || entry.path.get(1..3) == Some(":/");
             if escapes {
                 warnings.push(format!("{} leads out of the download, and is ignored", quoted(&entry.path)));
             }
-            !escapes && !is_hidden(entry.top().0)
+            !escapes && !is_hidden(top)
         });
         if archive.is_some() {
             unwrap_folder(&mut entries);
         }
-        if entries.is_empty() {
-            return Err(refuse(
-                "holds no submissions; name a course's zip, or a folder with one entry per student".into(),
-            ));
-        }
-        let tops: BTreeSet<&str> = entries.iter().map(|entry| entry.top().0).collect();
-        let layout = Layout::of(tops.iter().copied());
-        let strays = tops.iter().filter(|top| layout != Layout::Plain && layout.owner(top, false).is_none());
-        warnings.extend(strays.map(|top| {
-            format!("{} is not named as in {}, and gets a row of its own", quoted(top), layout.describe())
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+
+        let tops = Vec::from_iter(entries.iter().map(|entry| entry.split().0).collect::<BTreeSet<_>>());
+        let layout = Layout::of(&tops);
+        let mut text = |name: &str| entries.iter().find(|entry| entry.path == name)?.text(&mut archive);
+        let readings: BTreeMap<Top, Reading> =
+            tops.iter().copied().zip(layout.read(&tops, &mut text).map_err(refuse)?).collect();
+        let strays = readings
+            .iter()
+            .filter(|(_, reading)| layout != Layout::Plain && matches!(reading, Reading::Stray));
+        warnings.extend(strays.map(|(top, _)| {
+            format!(
+                "{} is not named as in {}, and gets a row of its own",
+                quoted(top.name),
+                layout.describe()
+            )
         }));
-        if layout == Layout::Plain && tops.len() == 1 && entries[0].path.to_lowercase().ends_with(".zip") {
-            let only = quoted(&entries[0].path);
+        if let (Layout::Plain, [only]) = (layout, &tops[..])
+            && archive_stem(only.name).is_some()
+        {
+            let only = quoted(only.name);
             warnings.push(format!(
                 "{only} is taken for one student; if it is the whole class's, import that file"
             ));
         }
-        Ok(Download { layout, warnings, students: by_student(layout, entries), archive, encoding })
+        let students = by_student(&entries, &readings);
+        if students.is_empty() {
+            return Err(refuse(
+                "holds no submissions; name a course's zip, or a folder with one entry per student".into(),
+            ));
+        }
+        Ok(Download { layout, warnings, students, archive, encoding })
     }
 
     pub fn student_count(&self) -> usize {
@@ -96,35 +144,62 @@ impl Download {
     }
 
     /// Reads the submissions one at a time. `crates` are those that a Rust bot may use.
-    pub fn submissions(self, crates: &toml::Table) -> impl Iterator<Item = (Identity, Submission)> {
-        let Download { students, mut archive, encoding, .. } = self;
-        students.into_iter().map(move |(identity, entries)| {
-            let mut unpacker = Unpacker::new(encoding);
-            let read = entries.iter().try_for_each(|Entry { path, origin }| match (origin, &mut archive) {
-                (Origin::Zip(index), Some(archive)) => unpacker.add_entry(path, archive, *index, 0),
-                (Origin::Disk(file), _) => unpacker.add_path(path, file),
-                (Origin::Zip(_), None) => unreachable!("only a zip has entries"),
-            });
-            (identity, Submission::new(unpacker, read, crates))
+    pub fn submissions(mut self, crates: &toml::Table) -> impl Iterator<Item = (Identity, Submission)> {
+        std::mem::take(&mut self.students).into_iter().map(move |Handed { identity, attempts }| {
+            let mut from_latest =
+                attempts.values().rev().map(|entries| Submission::new(self.unpack(entries), crates));
+            let latest = from_latest.next().expect("a student has an attempt");
+            // A last attempt with only a report must not cost the student their bot.
+            let earlier =
+                latest.found.is_err().then(|| from_latest.find(|earlier| earlier.found.is_ok())).flatten();
+            let which = if earlier.is_some() { "the latest that holds a bot" } else { "the latest" };
+            let mut submission = earlier.unwrap_or(latest);
+            if attempts.len() > 1 {
+                submission
+                    .notes
+                    .push(format!("of {}, {which} counts", counted(attempts.len() as u64, "attempt")));
+            }
+            (identity, submission)
         })
+    }
+
+    fn unpack(&mut self, entries: &[Entry]) -> Result<Unpacker, String> {
+        let mut unpacker = Unpacker::new(self.encoding);
+        let mut zipped = Vec::new();
+        for Entry { path, origin } in entries {
+            match origin {
+                Origin::Zip(index) => zipped.push((path.clone(), *index)),
+                Origin::Disk(file) => unpacker.add_path(path.trim_end_matches('/'), file)?,
+            }
+        }
+        self.archive.iter_mut().try_for_each(|archive| unpacker.add_entries("", &zipped, archive))?;
+        if self.layout == Layout::Canvas {
+            restore_names(&mut unpacker.files, &mut unpacker.notes);
+        }
+        Ok(unpacker)
     }
 }
 
 fn list_folder(folder: &Path, encoding: Option<&'static Encoding>) -> std::io::Result<Vec<Entry>> {
-    let entry = |entry: std::io::Result<std::fs::DirEntry>| {
+    let mut entries = Vec::new();
+    for entry in folder.read_dir()? {
         let entry = entry?;
         let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
-        let path = file_name(&entry.file_name(), encoding) + slash;
-        Ok(Entry { path, origin: Origin::Disk(entry.path()) })
-    };
-    folder.read_dir()?.map(entry).collect()
+        entries.push(Entry {
+            path: file_name(&entry.file_name(), encoding) + slash,
+            origin: Origin::Disk(entry.path()),
+        });
+    }
+    entries.retain(|entry| !is_hidden(entry.split().0.name));
+    match &entries[..] {
+        [Entry { origin: Origin::Disk(only), .. }] if only.join(METADATA).is_file() => {
+            list_folder(only, encoding)
+        }
+        _ => Ok(entries),
+    }
 }
 
-fn list_zip(
-    archive: &ZipArchive<BufReader<File>>,
-    encoding: Option<&'static Encoding>,
-    warnings: &mut Vec<String>,
-) -> Vec<Entry> {
+fn list_zip(archive: &Zip, encoding: Option<&'static Encoding>, warnings: &mut Vec<String>) -> Vec<Entry> {
     let entry = |index| Entry { path: entry_name(archive, index, encoding), origin: Origin::Zip(index) };
     let legacy = archive.file_names_raw().position(|name| str::from_utf8(name).is_err());
     if let (Some(index), None) = (legacy, encoding) {
@@ -136,60 +211,59 @@ fn list_zip(
 
 /// Removes the one folder round everything, which a download has if it was unpacked and zipped again.
 fn unwrap_folder(entries: &mut Vec<Entry>) {
-    let Some((top, Some(_))) = entries.first().map(Entry::top) else { return };
-    let wrapper = format!("{top}/");
-    let is_bot = |entry: &Entry| matches!(entry.top().1, Some("Cargo.toml" | "lib.rs" | "bot.c" | "bot.py"));
-    let is_student = Layout::Moodle.owner(top, true).is_some() || entries.iter().any(is_bot);
+    let Some((Top { name, is_folder: true }, _)) = entries.first().map(Entry::split) else { return };
+    let wrapper = format!("{name}/");
+    let usual_files = ["Cargo.toml", "lib.rs", "bot.c", "bot.cpp", "bot.py", "Bot.java", "umatobi.toml"];
+    let is_student = [Layout::Moodle, Layout::Brightspace].iter().any(|layout| layout.fits(name))
+        || entries.iter().any(|entry| usual_files.contains(&entry.split().1));
     if !is_student && entries.iter().all(|entry| entry.path.starts_with(&wrapper)) {
         entries.iter_mut().for_each(|entry| drop(entry.path.drain(..wrapper.len())));
-        entries.retain(|entry| !entry.top().0.is_empty() && !is_hidden(entry.top().0));
+        entries.retain(|entry| !entry.path.is_empty() && !is_hidden(entry.split().0.name));
     }
 }
 
-fn by_student(layout: Layout, mut entries: Vec<Entry>) -> Vec<(Identity, Vec<Entry>)> {
-    entries.sort_by(|a, b| a.path.cmp(&b.path));
+fn by_student(entries: &[Entry], readings: &BTreeMap<Top, Reading>) -> Vec<Handed> {
     // Two students may get the same id, as `ada.py` and `ada.c` do. Their keys still differ, and
     // become their ids below.
-    let mut students: BTreeMap<String, (Identity, Vec<Entry>)> = BTreeMap::new();
+    let mut students: BTreeMap<String, Handed> = BTreeMap::new();
     for entry in entries {
-        let (top, rest) = entry.top();
-        let (key, (identity, name)) = match layout.owner(top, rest.is_some()) {
-            Some(owner) => (format!("{}_{}", owner.0.name, owner.0.id), owner),
-            None => (top.to_owned(), plain_owner(top, rest.is_some())),
+        let (top, rest) = entry.split();
+        let (key, owner, attempt, name) = match &readings[&top] {
+            Reading::Paperwork => continue,
+            Reading::Part { owner, attempt, name } => {
+                (format!("{}_{}", owner.name, owner.id), owner.clone(), *attempt, &**name)
+            }
+            Reading::Stray if top.is_folder => {
+                (top.name.to_owned(), Identity::new(top.name, top.name), None, "")
+            }
+            Reading::Stray => {
+                let stem = archive_stem(top.name)
+                    .or(top.name.rsplit_once('.').map(|(stem, _)| stem))
+                    .unwrap_or(top.name);
+                (top.name.to_owned(), Identity::new(stem, stem), None, top.name)
+            }
         };
-        let path = match rest {
-            Some(rest) if name.is_empty() => rest.to_owned(),
-            Some(rest) => format!("{name}/{rest}"),
-            None => name,
+        let path = if top.is_folder && !name.is_empty() {
+            format!("{name}/{rest}")
+        } else {
+            format!("{name}{rest}")
         };
-        let (known, entries) = students.entry(key).or_insert_with(|| (identity.clone(), Vec::new()));
-        known.late |= identity.late;
-        entries.push(Entry { path, origin: entry.origin });
+        let handed =
+            students.entry(key).or_insert_with(|| Handed { identity: owner.clone(), ..Handed::default() });
+        handed.identity.late |= owner.late;
+        handed.identity.feedback_prefix = handed.identity.feedback_prefix.take().or(owner.feedback_prefix);
+        handed.attempts.entry(attempt).or_default().push(Entry { path, ..entry.clone() });
     }
 
     let mut students_with_id: HashMap<String, usize> = HashMap::new();
     students
         .values()
-        .for_each(|(identity, _)| *students_with_id.entry(identity.id.clone()).or_default() += 1);
-    let finish = |(key, (mut identity, mut entries)): (String, (Identity, Vec<Entry>))| {
-        if students_with_id[&identity.id] > 1 {
-            identity.id = key;
+        .for_each(|handed| *students_with_id.entry(handed.identity.id.clone()).or_default() += 1);
+    let finish = |(key, mut handed): (String, Handed)| {
+        if students_with_id[&handed.identity.id] > 1 {
+            handed.identity.id = key;
         }
-        for place in (0..entries.len()).filter(|_| layout == Layout::Canvas) {
-            let plain = without_resubmission_mark(&entries[place].path);
-            if let Some(plain) = plain.filter(|plain| entries.iter().all(|other| other.path != *plain)) {
-                entries[place].path = plain;
-            }
-        }
-        (identity, entries)
+        handed
     };
     students.into_iter().map(finish).collect()
-}
-
-/// Names a student after an entry that follows no course system's pattern. Returns what `Layout::owner`
-/// does.
-fn plain_owner(entry: &str, is_folder: bool) -> (Identity, String) {
-    let name = entry.rsplit_once('.').filter(|_| !is_folder).map_or(entry, |(stem, _)| stem);
-    let identity = Identity { id: name.to_owned(), name: name.to_owned(), ..Identity::default() };
-    (identity, if is_folder { String::new() } else { entry.to_owned() })
 }

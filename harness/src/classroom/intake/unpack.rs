@@ -1,42 +1,43 @@
-//! Reads one submission into memory, zips within zips included, and within limits.
+//! Reads one submission into memory, from the disk and from archives, within the limits of any bot.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
-use super::{Files, extension};
-use crate::files::{name_as_text, sorted_names};
+use super::files::Files;
+use crate::bots::{MOST_BYTES, MOST_FILES, is_clutter};
+use crate::files::{folders_above, name_as_text, sorted_names, split_path};
 use crate::text::{decode, quoted};
 
-const MOST_BYTES: u64 = 100 << 20;
-const MOST_FILES: usize = 2000;
 /// This also counts the entries that are left out, as listing one takes memory.
 const MOST_ENTRIES: usize = 100_000;
-const DEEPEST_ZIP: usize = 3;
-const DEEPEST_PATH: usize = 30;
+/// A tar file has no index, so even what is left out of it must be decompressed.
+const LARGEST_TAR: u64 = 1 << 30;
+const DEEPEST_PATH: usize = 40;
 const MOST_NOTES: usize = 5;
 
-const TOOL_FOLDERS: [&str; 6] =
-    ["target", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles"];
-const BINARY_EXTENSIONS: [&str; 11] =
-    ["so", "dll", "dylib", "pyd", "pyc", "rlib", "a", "lib", "o", "obj", "exe"];
-const SOURCE_EXTENSIONS: [&str; 5] = ["rs", "toml", "c", "h", "py"];
-/// The first bytes of programs and libraries for Linux, macOS and Windows, and of static libraries.
-const BINARY_STARTS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"!<arch>\n"];
-
-const ALREADY_BUILT: &str = "is a built library or program, which is never run";
 const TOO_MANY_ENTRIES: &str = "it has more than the limit of 100,000 entries; hand in only the source";
 const TOO_LARGE: &str =
-    "it unpacks to more than the limit of 100 MiB or 2,000 files; hand in only the source";
+    "it unpacks to more than the limit of 256 MiB or 10,000 files; hand in only the source";
 
 /// Whether this is a name that operating systems and tools leave in any folder.
 pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && name != ".." || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// The name without its extension, if it is an archive's.
+pub fn archive_stem(name: &str) -> Option<&str> {
+    [".zip", ".tar.gz", ".tgz", ".tar"].iter().find_map(|extension| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
+        end.eq_ignore_ascii_case(extension).then_some(stem)
+    })
 }
 
 /// The name of a file on the disk, with its accents composed so that it is the same from any system.
@@ -69,7 +70,7 @@ pub(super) fn open_zip<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>, &'sta
 
 /// Collects the files of one submission, and counts them against the limits. The error of each method is
 /// the reason to refuse the whole submission.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Unpacker {
     pub files: Files,
     /// What was left out, and why.
@@ -88,115 +89,183 @@ impl Unpacker {
     pub fn add_path(&mut self, path: &str, from: &Path) -> Result<(), String> {
         let unreadable = |error: std::io::Error| format!("{} cannot be read: {error}", quoted(path));
         let kind = from.symlink_metadata().map_err(unreadable)?.file_type();
-        let Some(path) = self.check_path(path, kind.is_dir(), !kind.is_dir() && !kind.is_file())? else {
+        if !self.admits(path, !kind.is_dir() && !kind.is_file())? {
             return Ok(());
-        };
-        if kind.is_file() {
-            return self.add_file(path, File::open(from).map_err(unreadable)?, 0);
         }
-        sorted_names(from).map_err(unreadable)?.iter().try_for_each(|name| {
-            self.add_path(&join(&path, &file_name(name, self.encoding)), &from.join(name))
+        if kind.is_file() {
+            return self.add_file(path, File::open(from).map_err(unreadable)?);
+        }
+        let names = sorted_names(from).map_err(unreadable)?;
+        names.iter().filter(|name| !is_clutter(&from.join(name), &Path::is_file)).try_for_each(|name| {
+            self.add_path(&join(path, &file_name(name, self.encoding)), &from.join(name))
         })
     }
 
-    /// Adds an entry of a zip. `depth` is the number of the student's own zips that the entry is in.
-    pub fn add_entry<R: Read + Seek>(
+    /// Adds entries of a zip, which are given by their names and indexes, to a folder.
+    pub fn add_entries<R: Read + Seek>(
         &mut self,
-        path: &str,
+        folder: &str,
+        entries: &[(String, usize)],
         archive: &mut ZipArchive<R>,
-        index: usize,
-        depth: usize,
     ) -> Result<(), String> {
-        let unreadable =
-            |error| format!("{} cannot be unpacked ({error}); zip it again, with no password", quoted(path));
-        if path.is_empty() || path.ends_with('/') {
-            return Ok(());
+        let paths = without_clutter(&entries.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
+        for (path, &(_, index)) in paths.iter().zip(entries) {
+            let Some(path) = path.as_ref().map(|path| join(folder, path)) else { continue };
+            let unreadable = |error| {
+                format!("{} cannot be unpacked ({error}); zip it again, with no password", quoted(&path))
+            };
+            if self.admits(&path, archive.by_index_data(index).map_err(unreadable)?.is_symlink())? {
+                self.add_file(&path, archive.by_index(index).map_err(unreadable)?)?;
+            }
         }
-        let is_link = archive.by_index_data(index).map_err(unreadable)?.is_symlink();
-        let Some(path) = self.check_path(path, false, is_link)? else { return Ok(()) };
-        self.add_file(path, archive.by_index(index).map_err(unreadable)?, depth)
+        Ok(())
     }
 
-    /// Returns the path without empty or `.` parts, or `None` if the entry is to be left out.
-    fn check_path(&mut self, path: &str, is_folder: bool, is_link: bool) -> Result<Option<String>, String> {
-        self.entries += 1;
-        if self.entries > MOST_ENTRIES {
-            return Err(TOO_MANY_ENTRIES.into());
-        }
-        let parts: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
-        let folders = &parts[..parts.len().saturating_sub(usize::from(!is_folder))];
-        let escapes =
-            parts.contains(&"..") || path.starts_with('/') || path.contains("//") || path.contains(":/");
-        let is_ignored = parts.iter().any(|part| is_hidden(part))
-            || folders.iter().any(|part| TOOL_FOLDERS.contains(part));
-        let has_bad_name = parts.iter().any(|part| part.len() > 255 || part.contains('\0'));
-        let problem = if escapes {
-            "leads out of the submission"
-        } else if is_ignored {
-            return Ok(None);
-        } else if is_link {
-            "is a link"
-        } else if parts.len() > DEEPEST_PATH || path.len() > 700 || has_bad_name {
-            "has a path that is too long"
-        } else if !is_folder && BINARY_EXTENSIONS.contains(&&*extension(path)) {
-            ALREADY_BUILT
-        } else {
-            return Ok(Some(parts.join("/")));
-        };
-        self.leave_out(path, problem);
-        Ok(None)
+    pub fn has_archives(&self) -> bool {
+        self.files.0.keys().any(|path| archive_stem(path).is_some())
     }
 
-    fn leave_out(&mut self, path: &str, problem: &str) {
-        if self.notes.len() < MOST_NOTES {
-            self.notes.push(format!("{} {problem}, and is left out", quoted(path)));
+    /// Replaces each archive by a folder of the same name. One that is all there is needs no folder.
+    pub fn open_archives(mut self) -> Result<Unpacker, String> {
+        let is_alone = self.files.0.len() == 1;
+        let all = std::mem::take(&mut self.files.0).into_iter();
+        let (archives, others) = all.partition(|(path, _)| archive_stem(path).is_some());
+        self.files.0 = others;
+        for (path, bytes) in archives {
+            self.bytes = self.bytes.saturating_sub(bytes.len() as u64);
+            let folder = if is_alone { "" } else { &path };
+            // Browsers unpack a .tar.gz by half, and people rename archives, so the bytes decide.
+            match bytes[..] {
+                [0x1f, 0x8b, ..] => self.add_tar(&path, folder, || MultiGzDecoder::new(&bytes[..]))?,
+                _ if bytes.get(257..262) == Some(b"ustar") && !bytes.starts_with(b"PK") => {
+                    self.add_tar(&path, folder, || &bytes[..])?
+                }
+                _ => self.add_zip(&path, folder, &bytes)?,
+            }
         }
+        Ok(self)
     }
 
-    fn add_file(&mut self, path: String, content: impl Read, depth: usize) -> Result<(), String> {
-        // The sizes that a zip states may be false, so only what is read counts.
-        let mut bytes = Vec::new();
-        let read = content.take(MOST_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
-        self.bytes += read.map_err(|error| format!("{} is damaged: {error}", quoted(&path)))? as u64;
-        if self.bytes > MOST_BYTES || self.files.0.len() >= MOST_FILES {
-            return Err(TOO_LARGE.into());
-        }
-        if extension(&path) == "zip" {
-            return self.add_zip(&path, &bytes, depth + 1);
-        }
-        if BINARY_STARTS.iter().any(|start| bytes.starts_with(start)) {
-            self.leave_out(&path, ALREADY_BUILT);
-            return Ok(());
-        }
-        if SOURCE_EXTENSIONS.contains(&&*extension(&path)) {
-            // Compilers do not read the UTF-16 that some editors save.
-            bytes = decode(&bytes, None).map_or(bytes, String::into_bytes);
-        }
-        let count = self.files.0.len();
-        self.files.put(&path, bytes);
-        match !path.is_empty() && self.files.0.len() > count {
-            true => Ok(()),
-            false => Err(format!("it holds {} twice; hand in one", quoted(&path))),
-        }
-    }
-
-    fn add_zip(&mut self, path: &str, bytes: &[u8], depth: usize) -> Result<(), String> {
-        if depth > DEEPEST_ZIP {
-            return Err(format!(
-                "its zips are nested past the limit of {DEEPEST_ZIP} deep; hand in a single zip"
-            ));
-        }
+    fn add_zip(&mut self, path: &str, folder: &str, bytes: &[u8]) -> Result<(), String> {
         // Each entry in the index starts with this mark. Opening the zip would load them all.
         if bytes.windows(4).filter(|&mark| mark == b"PK\x01\x02").count() > MOST_ENTRIES {
             return Err(TOO_MANY_ENTRIES.into());
         }
         let mut archive = open_zip(Cursor::new(bytes))
             .map_err(|problem| format!("{} {problem}; zip it again", quoted(path)))?;
-        (0..archive.len()).try_for_each(|index| {
-            let inner = join(path, &entry_name(&archive, index, self.encoding));
-            self.add_entry(&inner, &mut archive, index, depth)
-        })
+        let entries: Vec<_> =
+            (0..archive.len()).map(|index| (entry_name(&archive, index, self.encoding), index)).collect();
+        self.add_entries(folder, &entries, &mut archive)
     }
+
+    /// The archive is read twice, as its names decide what is clutter.
+    fn add_tar<R: Read>(&mut self, path: &str, folder: &str, open: impl Fn() -> R) -> Result<(), String> {
+        let damaged = |_| {
+            format!("{} is cut off, damaged or past the limit of 1 GiB; pack only the source", quoted(path))
+        };
+        let open = || tar::Archive::new(open().take(LARGEST_TAR));
+        let mut names = Vec::new();
+        for entry in open().entries().map_err(damaged)?.take(MOST_ENTRIES + 1) {
+            let entry = entry.map_err(damaged)?;
+            let kind = entry.header().entry_type();
+            let is_file = !kind.is_dir() && !kind.is_pax_global_extensions();
+            names.push(if is_file {
+                file_name(entry.path().map_err(damaged)?.as_os_str(), self.encoding)
+            } else {
+                String::new()
+            });
+        }
+        if names.len() > MOST_ENTRIES {
+            return Err(TOO_MANY_ENTRIES.into());
+        }
+        let paths = without_clutter(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        for (entry, path) in open().entries().map_err(damaged)?.zip(paths) {
+            let entry = entry.map_err(damaged)?;
+            if let Some(path) = path.map(|path| join(folder, &path))
+                && self.admits(&path, !entry.header().entry_type().is_file())?
+            {
+                self.add_file(&path, entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts an entry, and says whether it is safe to take.
+    fn admits(&mut self, path: &str, is_link: bool) -> Result<bool, String> {
+        self.entries += 1;
+        if self.entries > MOST_ENTRIES {
+            return Err(TOO_MANY_ENTRIES.into());
+        }
+        let has_bad_name = path.split('/').any(|part| part.len() > 255 || part.contains('\0'));
+        let problem = if escapes(path) {
+            "leads out of the submission"
+        } else if is_link {
+            "is a link"
+        } else if path.split('/').count() > DEEPEST_PATH || path.len() > 700 || has_bad_name {
+            "has a path that is too long"
+        } else {
+            return Ok(true);
+        };
+        if self.notes.len() < MOST_NOTES {
+            self.notes.push(format!("{} {problem}, and is left out", quoted(path)));
+        }
+        Ok(false)
+    }
+
+    fn add_file(&mut self, path: &str, content: impl Read) -> Result<(), String> {
+        // The sizes that an archive states may be false, so only what is read counts.
+        let mut bytes = Vec::new();
+        let read = content.take(MOST_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
+        self.bytes += read.map_err(|error| format!("{} is damaged: {error}", quoted(path)))? as u64;
+        if self.bytes > MOST_BYTES || self.files.0.len() >= MOST_FILES {
+            return Err(TOO_LARGE.into());
+        }
+        if !self.files.is_free(path) {
+            return Err(format!("it holds {} twice; hand in one", quoted(path)));
+        }
+        self.files.0.insert(path.to_owned(), bytes);
+        Ok(())
+    }
+}
+
+fn escapes(path: &str) -> bool {
+    path.split('/').any(|part| part == "..")
+        || path.starts_with('/')
+        || path.contains("//")
+        || path.contains(":/")
+}
+
+/// Gives the path that each of an archive's names is to have, or `None` for a folder or for clutter. The
+/// folders round everything are dropped, so that it makes no difference whether a folder or its content was packed.
+fn without_clutter(names: &[&str]) -> Vec<Option<String>> {
+    let tidy = |name: &&str| {
+        let parts: Vec<&str> = name.split('/').filter(|part| *part != ".").collect();
+        let is_wanted =
+            parts.last().is_some_and(|last| !last.is_empty()) && !parts.iter().any(|part| is_hidden(part));
+        is_wanted.then(|| parts.join("/"))
+    };
+    let paths: Vec<Option<String>> = names.iter().map(tidy).collect();
+    let inside = || paths.iter().flatten().filter(|path| !escapes(path));
+    let mut wrapper = inside().next().map_or("", |first| split_path(first).0);
+    for path in inside() {
+        wrapper = folders_above(wrapper).find(|folder| path.starts_with(folder)).unwrap_or_default();
+    }
+    let unwrapped = |path: &'_ String| path.strip_prefix(wrapper).unwrap_or(path).to_owned();
+    let files: HashSet<String> = inside().map(unwrapped).collect();
+    let is_file = |path: &Path| path.to_str().is_some_and(|path| files.contains(path));
+    let is_wanted = |path: &String| {
+        // A path that is too deep is refused anyway, and looking at all its folders would be slow.
+        let mut folders = folders_above(path).filter(|folder| !folder.is_empty()).take(DEEPEST_PATH);
+        escapes(path) || !folders.any(|folder| is_clutter(Path::new(folder), &is_file))
+    };
+    paths
+        .iter()
+        .map(|path| {
+            path.as_ref()
+                .map(|path| if escapes(path) { path.clone() } else { unwrapped(path) })
+                .filter(is_wanted)
+        })
+        .collect()
 }
 
 fn join(folder: &str, name: &str) -> String {

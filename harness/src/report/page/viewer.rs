@@ -124,6 +124,14 @@ impl ViewerData {
         self.games.len() - 1
     }
 
+    /// The place in a game of the last of a seat's moves that is marked as a mistake.
+    pub fn last_mistake(&self, game: usize, seat: Seat) -> Option<usize> {
+        let (.., plies, _, _) = &self.games[game];
+        plies
+            .iter()
+            .rposition(|&ply| matches!(self.plies[ply], (.., Some(_), Some(mover)) if mover == seat.index()))
+    }
+
     /// Returns the text of the start, the lead there, and the game's plies.
     fn drawn_plies(
         &mut self,

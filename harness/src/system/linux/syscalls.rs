@@ -57,14 +57,15 @@ const ALLOWED_LEGACY: &[c_long] = match () {
     () => &[],
 };
 
-/// Landlock does not guard modes and times. Tools expect to set them on their own files, so
-/// these calls report success and do nothing.
+/// Landlock does not guard modes, times and extended attributes. Tools expect to copy them between
+/// their own files, so these calls report success and do nothing.
 const PRETENDED: &[c_long] = &[
     #[cfg(target_arch = "x86_64")]
     SYS_chmod,
     SYS_fchmod,
     SYS_fchmodat,
     SYS_utimensat,
+    SYS_listxattr,
 ];
 
 /// The number of the first call that Linux 5.1 added, on every processor. Libraries try such a

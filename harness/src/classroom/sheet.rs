@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 
 use crate::files;
 use crate::report::BYTE_ORDER_MARK;
-use crate::text::{decode, inert};
+use crate::text::{decode, folded, inert, joined, quoted};
 
 const MOST_BYTES: u64 = 16 << 20;
 /// This is as many as Excel has.
@@ -18,7 +18,7 @@ const MOST_COLUMNS: usize = 16_384;
 const MOST_CELLS: usize = 5_000_000;
 const SEPARATORS: [u8; 4] = *b"|\t;,";
 
-/// The cells of a gradebook. A spreadsheet may export a million empty rows, so those are neither
+/// The cells of a gradebook, or of a file that the teacher keeps. A spreadsheet may export a million empty rows, so those are neither
 /// stored nor numbered. The copy is written from the original text, which still has them.
 pub(super) struct Sheet {
     text: String,
@@ -32,19 +32,36 @@ pub(super) struct Sheet {
     row_starts: Vec<usize>,
 }
 
-/// The error completes a sentence that starts with the file's name.
-pub(super) fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String, String> {
+/// The error completes a sentence that starts with the file's name. `other_remedy` is for a wrong encoding.
+pub(super) fn read_text(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+    other_remedy: &str,
+) -> Result<String, String> {
     let bytes = files::read_at_most(path, MOST_BYTES).map_err(|error| format!("cannot be read: {error}"))?;
     let bytes = bytes.ok_or("is larger than the limit of 16 MiB; is it the right file?")?;
     if bytes.starts_with(b"PK") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("is a workbook; save it as CSV UTF-8".into());
     }
-    decode(&bytes, encoding)
-        .map_err(|cause| format!("{cause}; save it as CSV UTF-8, or add --encoding, as in windows-1252"))
+    decode(&bytes, encoding).map_err(|cause| format!("{cause}; save it as CSV UTF-8{other_remedy}"))
+}
+
+/// A heading as it is compared, without regard to letter case and spacing.
+pub(super) fn heading_key(heading: &str) -> String {
+    folded(&joined(heading.replace(['_', '-'], " ").split_whitespace(), " "))
+}
+
+/// Reads a number with either decimal mark. `1,000` could be one or a thousand, so it gives `None`.
+pub(super) fn number(cell: &str) -> Option<f64> {
+    let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
+    (fraction.len() != 3 && !whole.is_empty() && digits(&whole) && digits(fraction))
+        .then(|| format!("{whole}.{fraction}").parse().ok())?
 }
 
 impl Sheet {
-    /// Splits the text at whichever separator gives the most headings. The error completes a
+    /// Splits the text at whichever separator gives rows like their header. The error completes a
     /// sentence that starts with the file's name.
     pub fn parse(text: String) -> Result<Sheet, String> {
         let is_too_wide = |line: &str| {
@@ -54,7 +71,12 @@ impl Sheet {
             return Err("has more than the limit of 16,384 columns; is it the right file?".into());
         }
         let headers = SEPARATORS.into_iter().map(|separator| (separator, find_header(&text, separator)));
-        let best = headers.max_by_key(|(_, (_, headings))| filled(headings));
+        let best = headers.max_by_key(|(separator, (_, headings))| {
+            // One long cell can hold a separator many times, but then no other row agrees with its row.
+            let mut alike = 0_usize;
+            for_each_row(&text, *separator, |row| alike += usize::from(row.len() == headings.len()));
+            (alike.saturating_sub(1) * headings.len().saturating_sub(1), filled(headings))
+        });
         let (separator, (header, headings)) = best.expect("there are separators");
 
         let mut cells = StringRecord::new();
@@ -71,6 +93,16 @@ impl Sheet {
         }
         let headings = headings.iter().map(str::to_owned).collect();
         Ok(Sheet { text, separator, header, headings, cells, row_starts })
+    }
+
+    /// Fails if a row has slipped, so that its cells are not under their headings.
+    pub fn require_even(&self) -> Result<(), String> {
+        self.body().find(|&row| self.row(row).len() > self.headings.len()).map_or(Ok(()), |row| {
+            Err(format!(
+                "has more cells than headings in the row of {}; put quotes round any cell that holds the separator",
+                quoted(self.cell(row, 0))
+            ))
+        })
     }
 
     /// The numbers of the rows below the header.

@@ -1,0 +1,107 @@
+//! The command line of each compiler.
+
+use std::path::Path;
+
+use super::compiler::Compilation;
+use super::launch::support_folder;
+use super::{Language, SourceCopy, java, registry, toolchain};
+use crate::error::Result;
+use crate::system::{Host, Launch, Role};
+use crate::text::joined;
+
+/// The value of a compiler's option that replaces the copy's temporary path in messages and
+/// debugging information.
+fn path_map(source: &SourceCopy, for_debugger: bool) -> String {
+    let shown = if for_debugger { &source.origin } else { Path::new(".") };
+    format!("{}={}", source.folder.display(), shown.display())
+}
+
+/// A name that starts with `-` or `@` must not be taken for an option.
+fn as_argument(file: &String) -> String {
+    if file.starts_with(['-', '@']) { format!("./{file}") } else { file.clone() }
+}
+
+/// Compiles C or C++.
+pub fn cc(source: &SourceCopy, files: &[String], for_debugger: bool, host: &Host) -> Result<Compilation> {
+    let is_cpp = source.recipe.language() == Some(Language::Cpp);
+    let cc = if is_cpp { toolchain::cpp()? } else { toolchain::c()? };
+    let support = support_folder(host)?;
+    let mut flags = vec!["-shared", "-fPIC", "-g", "-Wall", "-pthread"];
+    flags.extend(match is_cpp {
+        // Optimised C++ runs on into other code when a function forgets to return.
+        true => ["-std=gnu++2a", "-Werror=return-type"],
+        // Newer compilers refuse these anyway, and both are always mistakes.
+        false => ["-Werror=implicit-function-declaration", "-Werror=int-conversion"],
+    });
+    // The bot's own `step` or `random` must not be taken for the C library's.
+    flags.push("-fvisibility=hidden");
+    flags.push(if for_debugger { "-O0" } else { "-O2" });
+    if cfg!(target_os = "linux") {
+        // This reports a missing function now, and not when the bot is loaded.
+        flags.push("-Wl,-z,defs");
+    }
+    let mut launch = Launch::new(Role::Build, &source.folder);
+    launch.args([&cc.program]);
+    launch.args(&flags);
+    launch.args([
+        format!("-ffile-prefix-map={}", path_map(source, for_debugger)),
+        format!("-ffile-prefix-map={}=.deps", support.display()),
+        format!("-I{}", support.display()),
+    ]);
+    launch.args(files.iter().map(as_argument));
+    launch.args(["-lm", "-o", ".bot.so"]);
+    launch.read = [&cc.installation[..], &[support.to_owned()]].concat();
+    let fingerprint = [&cc.version, &flags.join(" "), &files.join("\0"), umatobi_sdk::source::C].join("\n");
+    Ok(Compilation { launch, product: ".bot.so".into(), fingerprint })
+}
+
+pub fn cargo(source: &SourceCopy, for_debugger: bool) -> Result<Compilation> {
+    let (cargo, rustc) = toolchain::rust()?;
+    let cc = toolchain::c()?;
+    let profile = match for_debugger {
+        true => ["profile.release.opt-level=0", "profile.release.debug=true"],
+        false => ["profile.release.opt-level=3", "profile.release.debug='line-tables-only'"],
+    };
+    let vendor = toml::Value::from(&*source.folder.join(registry::VENDOR).to_string_lossy());
+    let vendored = format!("source.vendored.directory={vendor}");
+
+    let mut launch = Launch::new(Role::Build, &source.folder);
+    launch.args([&cargo.program]);
+    launch.args(["build", "--release", "--offline", "--quiet", "--jobs=2"]);
+    // Cargo reads `.cargo/config.toml` in every folder above its working folder. Above TMPDIR
+    // there may be one of the user's, which the sandbox would refuse it.
+    launch.start_in = "/".into();
+    launch.args(["--manifest-path".into(), source.folder.join("Cargo.toml")]);
+    launch.args(["--target-dir".into(), source.folder.join("target")]);
+    for setting in profile.into_iter().chain(["source.crates-io.replace-with='vendored'", &vendored]) {
+        launch.args(["--config", setting]);
+    }
+    launch.read = [&cargo.installation[..], &cc.installation].concat();
+    let flags = format!(
+        "--remap-path-prefix={}\x1f-Clinker={}",
+        path_map(source, for_debugger),
+        cc.program.display()
+    );
+    launch.environment = vec![("RUSTC", rustc.into()), ("CARGO_ENCODED_RUSTFLAGS", flags.into())];
+    let product = format!("target/release/libumatobi_bot{}", std::env::consts::DLL_SUFFIX).into();
+    let sdk = umatobi_sdk::source::RUST.iter().map(|(_, text)| *text);
+    let fingerprint = joined([&cargo.version, profile[0], profile[1]].into_iter().chain(sdk), "\n");
+    Ok(Compilation { launch, product, fingerprint })
+}
+
+pub fn javac(source: &SourceCopy, files: &[String], host: &Host) -> Result<Compilation> {
+    let javac = toolchain::java()?;
+    let support = support_folder(host)?;
+    let mut launch = Launch::new(Role::Build, &source.folder);
+    launch.args([&javac.program]);
+    // A short run gains nothing from the JVM's optimising compiler.
+    launch.args(java::JVM_FLAGS.iter().chain(&["-XX:TieredStopAtLevel=1"]).map(|flag| format!("-J{flag}")));
+    // Without annotation processors, none of the bot's code runs.
+    launch.args(["-proc:none", "-encoding", "UTF-8", "-g", "-classpath", ".classes", "-d", ".classes"]);
+    launch.args(files.iter().map(as_argument));
+    launch.args(umatobi_sdk::source::JAVA.map(|(path, _)| support.join("java").join(path)));
+    launch.read = [&javac.installation[..], &[support.to_owned()]].concat();
+    let sdk = umatobi_sdk::source::JAVA.map(|(_, text)| text);
+    let fingerprint = [&javac.version, &*files.join("\0"), &sdk.concat()].join("\n");
+    Ok(Compilation { launch, product: ".classes".into(), fingerprint })
+}
