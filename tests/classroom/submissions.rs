@@ -185,6 +185,18 @@ fn one_bad_zip_stops_nobody_else_and_writes_nothing_outside() {
 }
 
 #[test]
+fn damage_to_the_download_or_the_class_folder_is_nobodys_zero() {
+    let whole = zip(&[("ada.py", PYTHON)]);
+    let desk = class_of(whole.clone());
+    std::fs::remove_dir_all(desk.path("class/bots")).unwrap();
+    desk.ok("class grade class").says("no grade yet for 1 student");
+
+    let mut damaged = whole;
+    damaged[40] ^= 1;
+    desk.write("download.zip", damaged).run("class import download.zip --out class").exits(2).says("download it again");
+}
+
+#[test]
 fn a_link_in_a_folder_is_not_followed() {
     let desk = Desk::new();
     desk.write("solution.py", PYTHON).write("in/ada/readme", "");

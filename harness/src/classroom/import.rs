@@ -43,7 +43,8 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
     let mut changes = Vec::new();
     let is_first = absent.is_empty();
     console.begin("Importing", download.student_count() as u64);
-    for (identity, submission) in download.submissions(&crates) {
+    for handed in download.submissions(&crates) {
+        let (identity, submission) = handed?;
         let known = absent.iter().position(|student| student.identity.id == identity.id);
         let mut student = known.map(|place| absent.remove(place)).unwrap_or_default();
         if student.identity.name != identity.name && class.roster.alias_seed.is_none() {

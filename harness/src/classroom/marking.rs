@@ -24,7 +24,7 @@ enum Entry {
     /// The file that will hold its games.
     Playing(PathBuf),
     Unusable(BotError),
-    /// This machine lacks something that the bot needs.
+    /// The bot cannot be played until the teacher has mended something.
     Waiting(Error),
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Entered<'a> {
 impl Entered<'_> {
     /// What this machine lacks for the bot, if anything.
     pub fn lack(&self) -> Option<Error> {
-        if let Entry::Waiting(error) = &self.entry { Some(error.clone()) } else { None }
+        if let Entry::Waiting(error @ Error::Machine(_)) = &self.entry { Some(error.clone()) } else { None }
     }
 }
 
@@ -52,10 +52,12 @@ pub(super) fn enter<'a>(
 ) -> Result<Entered<'a>> {
     let mut notes = student.notes.clone();
     if let Some(lack) = class.lack(student) {
-        return Ok(Entered { student, entry: Entry::Unusable(lack), notes, likeness: None });
+        // A bot that has gone from the class folder is not its student's fault.
+        let entry = if student.unusable.is_some() { Entry::Unusable(lack) } else { Entry::Waiting(Error::Input(lack.reason)) };
+        return Ok(Entered { student, entry, notes, likeness: None });
     }
     // The teacher may have put anything of the student's there, so it is read as a submission again.
-    let submission = Submission::read(&class.bot_folder(student), &rubric.crates);
+    let submission = Submission::read(&class.bot_folder(student), &rubric.crates)?;
     notes.extend(submission.notes.iter().filter(|note| !student.notes.contains(note)).cloned());
     let sources = submission.files.sources();
     let entry = match &submission.found {
@@ -69,7 +71,7 @@ pub(super) fn enter<'a>(
         student,
         entry,
         notes,
-        likeness: submission.found.ok().map(|bot| Likeness::new(student, &bot, &sources)),
+        likeness: submission.found.ok().map(|bot| Likeness::new(student, &bot, &submission.files)),
     })
 }
 

@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, HashMap};
 use super::exports;
 use super::folder::Class;
 use super::grading::Evaluations;
-use super::intake::Submission;
+use super::intake::{Files, Submission};
 use super::roster::Student;
 use super::rubric::{Anchor, Rubric};
-use crate::bots::find::{Found, Sources, is_test};
+use crate::bots::find::{Found, is_test};
 use crate::bots::{Language, starter_code};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -36,7 +36,8 @@ pub(super) struct Likeness {
 }
 
 impl Likeness {
-    pub fn new(student: &Student, bot: &Found, sources: &Sources) -> Likeness {
+    pub fn new(student: &Student, bot: &Found, files: &Files) -> Likeness {
+        let sources = files.sources();
         let is_own = |(path, text): &(&str, &str)| {
             let is_sdk = path.starts_with("sdk/") || path.starts_with("umatobi");
             *path == bot.file || !text.is_empty() && !is_sdk && !is_test(path) && extension(path) != "toml"
@@ -44,9 +45,9 @@ impl Likeness {
         let own = sources.under(&bot.folder).filter(is_own);
         let mut shapes: Vec<Hash> =
             own.map(|(path, text)| hash(without_names(&tokens(path, text)))).collect();
-        // A command's own code may be in any language, and then only its games can be compared.
-        shapes
-            .extend(bot.language().is_none().then(|| hash(sources.under(&bot.folder).map(|(path, _)| path))));
+        // A command's own code may be in any language, so all its files count.
+        let others = files.texts_under(&bot.folder).filter(|_| bot.language().is_none());
+        shapes.extend(others.map(|(path, text)| hash(without_names(&tokens(path, &text)))));
         shapes.sort_unstable();
         Likeness {
             id: student.identity.id.clone(),
@@ -114,7 +115,7 @@ fn starters(rubric: &Rubric) -> Vec<Hash> {
     let teachers = rubric.scale[0].iter().filter_map(|anchor| {
         let Anchor::Bot { source, .. } = anchor else { return None };
         let Origin::Path(path) = &source.origin else { return None };
-        let Submission { files, found, .. } = Submission::read(path, &rubric.crates);
+        let Submission { files, found, .. } = Submission::read(path, &rubric.crates).ok()?;
         found.ok().map(|bot| hash(tokens(&bot.file, files.sources().text(&bot.path()))))
     });
     ours.map(|(path, code)| hash(tokens(path, code))).chain(teachers).collect()

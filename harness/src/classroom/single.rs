@@ -34,7 +34,7 @@ impl<'a> SingleGrade<'a> {
         }
         let store = session.host.folder()?;
         let (mut grader, scale) = Grader::new(rubric, store.path(), session)?;
-        let Submission { files, found, notes } = Submission::read(submission, &rubric.crates);
+        let Submission { files, found, notes } = Submission::read(submission, &rubric.crates)?;
         let evaluations = match found {
             Ok(_) => {
                 let file = grader.add(&files, false)?;

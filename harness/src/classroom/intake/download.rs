@@ -10,7 +10,7 @@ use zip::ZipArchive;
 
 use super::submission::Submission;
 use super::systems::{Attempt, Identity, Layout, METADATA, Reading, Top, restore_names};
-use super::unpack::{Unpacker, archive_stem, entry_name, file_name, is_hidden, open_zip};
+use super::unpack::{Stop, Unpacker, archive_stem, entry_name, file_name, is_hidden, open_zip};
 use crate::error::{Error, Result};
 use crate::files::read_at_most;
 use crate::text::{counted, decode, quoted};
@@ -144,26 +144,26 @@ impl Download {
     }
 
     /// Reads the submissions one at a time. `crates` are those that a Rust bot may use.
-    pub fn submissions(mut self, crates: &toml::Table) -> impl Iterator<Item = (Identity, Submission)> {
-        std::mem::take(&mut self.students).into_iter().map(move |Handed { identity, attempts }| {
-            let mut from_latest =
-                attempts.values().rev().map(|entries| Submission::new(self.unpack(entries), crates));
-            let latest = from_latest.next().expect("a student has an attempt");
-            // A last attempt with only a report must not cost the student their bot.
-            let earlier =
-                latest.found.is_err().then(|| from_latest.find(|earlier| earlier.found.is_ok())).flatten();
-            let which = if earlier.is_some() { "the latest that holds a bot" } else { "the latest" };
-            let mut submission = earlier.unwrap_or(latest);
-            if attempts.len() > 1 {
-                submission
-                    .notes
-                    .push(format!("of {}, {which} counts", counted(attempts.len() as u64, "attempt")));
-            }
-            (identity, submission)
-        })
+    pub fn submissions(mut self, crates: &toml::Table) -> impl Iterator<Item = Result<(Identity, Submission)>> {
+        let students = std::mem::take(&mut self.students).into_iter();
+        students.map(move |handed| self.latest(&handed, crates).map(|submission| (handed.identity, submission)))
     }
 
-    fn unpack(&mut self, entries: &[Entry]) -> Result<Unpacker, String> {
+    /// A last attempt with only a report must not cost the student their bot, so an earlier one may count.
+    fn latest(&mut self, Handed { identity, attempts }: &Handed, crates: &toml::Table) -> Result<Submission> {
+        let mut from_latest = attempts.values().rev().map(|entries| Submission::new(self.unpack(entries), &identity.name, crates));
+        let latest = from_latest.next().expect("a student has an attempt")?;
+        let has_no_bot = |attempt: &Result<Submission>| attempt.as_ref().is_ok_and(|attempt| attempt.found.is_err());
+        let earlier = latest.found.is_err().then(|| from_latest.find(|attempt| !has_no_bot(attempt))).flatten();
+        let which = if earlier.is_some() { "the latest that holds a bot" } else { "the latest" };
+        let mut submission = earlier.unwrap_or(Ok(latest))?;
+        if attempts.len() > 1 {
+            submission.notes.push(format!("of {}, {which} counts", counted(attempts.len() as u64, "attempt")));
+        }
+        Ok(submission)
+    }
+
+    fn unpack(&mut self, entries: &[Entry]) -> Result<Unpacker, Stop> {
         let mut unpacker = Unpacker::new(self.encoding);
         let mut zipped = Vec::new();
         for Entry { path, origin } in entries {

@@ -1,5 +1,6 @@
 //! A submission's files in memory.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -28,6 +29,12 @@ impl Files {
 
     pub fn sources(&self) -> Sources {
         Sources::new(self.0.keys().cloned(), |path| self.0.get(path))
+    }
+
+    /// The files in a folder that are small enough to be code, with their text and their paths from there.
+    pub fn texts_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
+        let small = self.0.iter().filter(|(_, bytes)| bytes.len() < 1 << 20);
+        small.filter_map(move |(path, bytes)| Some((path.strip_prefix(folder)?, String::from_utf8_lossy(bytes))))
     }
 
     /// Whether a file can have this path: no file or folder has it, and no file stands where its folders must.

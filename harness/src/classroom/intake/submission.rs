@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::files::Files;
 use super::manifests;
-use super::unpack::Unpacker;
+use super::unpack::{Stop, Unpacker};
 use crate::bots::Language;
 use crate::bots::find::{Found, find};
-use crate::error::{BotError, Fault};
+use crate::error::{BotError, Error, Fault, Result};
 use crate::files::name_as_text;
-use crate::text::excerpt;
+use crate::text::{excerpt, quoted};
 
 const DEEPEST_ARCHIVE: usize = 3;
 
@@ -23,21 +23,29 @@ pub struct Submission {
 
 impl Submission {
     /// Reads one student's file, folder or archive. `crates` are those that a Rust bot may use.
-    pub fn read(path: &Path, crates: &toml::Table) -> Submission {
+    pub fn read(path: &Path, crates: &toml::Table) -> Result<Submission> {
         let mut unpacker = Unpacker::new(None);
         let name = name_as_text(path.file_name().filter(|_| !path.is_dir()).unwrap_or_default(), None);
         let read = unpacker.add_path(&name, &path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-        Submission::new(read.map(|()| unpacker), crates)
+        Submission::new(read.map(|()| unpacker), &path.display().to_string(), crates)
     }
 
-    /// The error is the reason why the files could not be read.
-    pub(super) fn new(read: Result<Unpacker, String>, crates: &toml::Table) -> Submission {
-        let (Unpacker { mut files, mut notes, .. }, mut found) = match read.and_then(|files| search(files, 0))
-        {
-            Ok(searched) => searched,
-            Err(reason) => {
-                let found = Err(BotError::new(Fault::Refused, excerpt(&reason, 500)));
-                return Submission { files: Files::default(), found, notes: Vec::new() };
+    /// Fails if the download or the disk could not be read, which must not become a student's zero. `whose` is for
+    /// that message.
+    pub(super) fn new(read: Result<Unpacker, Stop>, whose: &str, crates: &toml::Table) -> Result<Submission> {
+        let refuse = |reason: String| {
+            let found = Err(BotError::new(Fault::Refused, excerpt(&reason, 500)));
+            Ok(Submission { files: Files::default(), found, notes: Vec::new() })
+        };
+        let (Unpacker { mut files, mut notes, .. }, mut found) = match read.map(|files| search(files, 0)) {
+            Ok(Ok(searched)) => searched,
+            Ok(Err(Stop::Unreadable(reason))) => return refuse(reason + "; zip it again, with no password"),
+            Ok(Err(Stop::Refused(reason))) | Err(Stop::Refused(reason)) => return refuse(reason),
+            Err(Stop::Unreadable(reason)) => {
+                return Err(Error::input(format!(
+                    "in the work of {}, {reason}; download it again or mend its permissions, and repeat this command",
+                    quoted(whose)
+                )));
             }
         };
         match &mut found {
@@ -50,7 +58,7 @@ impl Submission {
             _ => {}
         }
         notes.extend(found.iter().flat_map(|bot| bot.notes.clone()));
-        Submission { files, found, notes }
+        Ok(Submission { files, found, notes })
     }
 
     /// The word in the `language` column.
@@ -60,7 +68,7 @@ impl Submission {
 }
 
 /// Archives are opened only while no bot is found outside them. So a bot's own data stays as it is.
-fn search(unpacker: Unpacker, depth: usize) -> Result<(Unpacker, Result<Found, BotError>), String> {
+fn search(unpacker: Unpacker, depth: usize) -> Result<(Unpacker, Result<Found, BotError>), Stop> {
     let found = find(&unpacker.files.sources());
     let is_settled = found.as_ref().map_or_else(|error| error.fault == Fault::Ambiguous, |bot| bot.is_likely);
     if is_settled || !unpacker.has_archives() {
@@ -68,9 +76,7 @@ fn search(unpacker: Unpacker, depth: usize) -> Result<(Unpacker, Result<Found, B
     }
     let fallback = found.is_ok().then(|| (unpacker.clone(), found));
     let deeper = match depth {
-        DEEPEST_ARCHIVE => Err(format!(
-            "its archives are nested past the limit of {DEEPEST_ARCHIVE} deep; hand in a single zip"
-        )),
+        DEEPEST_ARCHIVE => Err(format!("its archives are nested past the limit of {DEEPEST_ARCHIVE} deep; hand in a single zip").into()),
         _ => unpacker.open_archives().and_then(|opened| search(opened, depth + 1)),
     };
     let is_better = deeper.as_ref().is_ok_and(|(_, found)| found.as_ref().is_ok_and(|bot| bot.is_likely));

@@ -68,8 +68,20 @@ pub(super) fn open_zip<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>, &'sta
     }
 }
 
-/// Collects the files of one submission, and counts them against the limits. The error of each method is
-/// the reason to refuse the whole submission.
+/// Why a submission's files were not all read.
+pub(super) enum Stop {
+    Refused(String),
+    /// A file or a zip's entry could not be read. That is the student's fault only in an archive of their own.
+    Unreadable(String),
+}
+
+impl<Reason: Into<String>> From<Reason> for Stop {
+    fn from(reason: Reason) -> Stop {
+        Stop::Refused(reason.into())
+    }
+}
+
+/// Collects the files of one submission, and counts them against the limits.
 #[derive(Clone, Default)]
 pub(super) struct Unpacker {
     pub files: Files,
@@ -86,8 +98,8 @@ impl Unpacker {
     }
 
     /// Adds a file or a folder from the disk under the name `path`. No link is followed.
-    pub fn add_path(&mut self, path: &str, from: &Path) -> Result<(), String> {
-        let unreadable = |error: std::io::Error| format!("{} cannot be read: {error}", quoted(path));
+    pub fn add_path(&mut self, path: &str, from: &Path) -> Result<(), Stop> {
+        let unreadable = |error: std::io::Error| Stop::Unreadable(format!("{} cannot be read: {error}", quoted(path)));
         let kind = from.symlink_metadata().map_err(unreadable)?.file_type();
         if !self.admits(path, !kind.is_dir() && !kind.is_file())? {
             return Ok(());
@@ -107,12 +119,12 @@ impl Unpacker {
         folder: &str,
         entries: &[(String, usize)],
         archive: &mut ZipArchive<R>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Stop> {
         let paths = without_clutter(&entries.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
         for (path, &(_, index)) in paths.iter().zip(entries) {
             let Some(path) = path.as_ref().map(|path| join(folder, path)) else { continue };
             let unreadable = |error| {
-                format!("{} cannot be unpacked ({error}); zip it again, with no password", quoted(&path))
+                Stop::Unreadable(format!("{} cannot be unpacked ({error})", quoted(&path)))
             };
             if self.admits(&path, archive.by_index_data(index).map_err(unreadable)?.is_symlink())? {
                 self.add_file(&path, archive.by_index(index).map_err(unreadable)?)?;
@@ -126,7 +138,7 @@ impl Unpacker {
     }
 
     /// Replaces each archive by a folder of the same name. One that is all there is needs no folder.
-    pub fn open_archives(mut self) -> Result<Unpacker, String> {
+    pub fn open_archives(mut self) -> Result<Unpacker, Stop> {
         let is_alone = self.files.0.len() == 1;
         let all = std::mem::take(&mut self.files.0).into_iter();
         let (archives, others) = all.partition(|(path, _)| archive_stem(path).is_some());
@@ -146,7 +158,7 @@ impl Unpacker {
         Ok(self)
     }
 
-    fn add_zip(&mut self, path: &str, folder: &str, bytes: &[u8]) -> Result<(), String> {
+    fn add_zip(&mut self, path: &str, folder: &str, bytes: &[u8]) -> Result<(), Stop> {
         // Each entry in the index starts with this mark. Opening the zip would load them all.
         if bytes.windows(4).filter(|&mark| mark == b"PK\x01\x02").count() > MOST_ENTRIES {
             return Err(TOO_MANY_ENTRIES.into());
@@ -159,7 +171,7 @@ impl Unpacker {
     }
 
     /// The archive is read twice, as its names decide what is clutter.
-    fn add_tar<R: Read>(&mut self, path: &str, folder: &str, open: impl Fn() -> R) -> Result<(), String> {
+    fn add_tar<R: Read>(&mut self, path: &str, folder: &str, open: impl Fn() -> R) -> Result<(), Stop> {
         let damaged = |_| {
             format!("{} is cut off, damaged or past the limit of 1 GiB; pack only the source", quoted(path))
         };
@@ -191,7 +203,7 @@ impl Unpacker {
     }
 
     /// Counts an entry, and says whether it is safe to take.
-    fn admits(&mut self, path: &str, is_link: bool) -> Result<bool, String> {
+    fn admits(&mut self, path: &str, is_link: bool) -> Result<bool, Stop> {
         self.entries += 1;
         if self.entries > MOST_ENTRIES {
             return Err(TOO_MANY_ENTRIES.into());
@@ -212,16 +224,16 @@ impl Unpacker {
         Ok(false)
     }
 
-    fn add_file(&mut self, path: &str, content: impl Read) -> Result<(), String> {
+    fn add_file(&mut self, path: &str, content: impl Read) -> Result<(), Stop> {
         // The sizes that an archive states may be false, so only what is read counts.
         let mut bytes = Vec::new();
         let read = content.take(MOST_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
-        self.bytes += read.map_err(|error| format!("{} is damaged: {error}", quoted(path)))? as u64;
+        self.bytes += read.map_err(|error| Stop::Unreadable(format!("{} is damaged: {error}", quoted(path))))? as u64;
         if self.bytes > MOST_BYTES || self.files.0.len() >= MOST_FILES {
             return Err(TOO_LARGE.into());
         }
         if !self.files.is_free(path) {
-            return Err(format!("it holds {} twice; hand in one", quoted(path)));
+            return Err(format!("it holds {} twice; hand in one", quoted(path)).into());
         }
         self.files.0.insert(path.to_owned(), bytes);
         Ok(())
