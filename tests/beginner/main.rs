@@ -5,6 +5,7 @@ mod colour;
 mod debugging;
 mod mistakes;
 mod new;
+mod practice;
 #[path = "../support/mod.rs"]
 mod support;
 mod tutorial;

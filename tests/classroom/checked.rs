@@ -193,7 +193,7 @@ fn a_choice_between_files_is_told_to_the_student_and_the_teacher() {
     let desk = Desk::new();
     desk.write("in/ada/bot.py", PYTHON)
         .write("in/ada/bot_old.py", PYTHON)
-        .write("in/ada/umatobi.py", "# mine");
+        .write("in/ada/umatobi.py", format!("{}# Mine.", umatobi_sdk::source::PYTHON));
     desk.write("class/rubric.toml", RUBRIC).ok("class import in --out class");
     desk.ok("class grade class");
     let page = desk.read(&format!("class/{}", row(&desk, "grades", "ada")["feedback"]));

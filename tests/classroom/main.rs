@@ -5,6 +5,7 @@ mod checked;
 mod gradebooks;
 mod grades;
 mod imports;
+mod kits;
 mod rubrics;
 mod submissions;
 #[path = "../support/mod.rs"]

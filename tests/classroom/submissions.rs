@@ -193,7 +193,10 @@ fn damage_to_the_download_or_the_class_folder_is_nobodys_zero() {
 
     let mut damaged = whole;
     damaged[40] ^= 1;
-    desk.write("download.zip", damaged).run("class import download.zip --out class").exits(2).says("download it again");
+    desk.write("download.zip", damaged)
+        .run("class import download.zip --out class")
+        .exits(2)
+        .says("download it again");
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn each_is_left_out_with_its_reason() {
         ("constructor.c", "SIGABRT"),
         ("syntax.py", "SyntaxError at syntax.py:1"),
         ("sleepy.py", "timed out in every game of the trial"),
-        ("empty", "no Cargo.toml, bot.c or bot.py"),
+        ("empty", "no file that defines `choose`"),
         ("linked", "link out of the bot's folder"),
     ]
     .map(|(source, reason)| (format!("'{source}'"), reason))

@@ -75,7 +75,7 @@ fn a_bot_that_never_quits_is_ended() {
 fn no_temporary_path_or_address_reaches_the_tables() {
     let desk = Desk::new();
     for (failure, detail) in [
-        ("from umatobi import positon", "from 'umatobi' (umatobi.py)"),
+        ("from umatobi import positon", "from 'umatobi' (umatobi/__init__.py)"),
         ("raise KeyError(object())", "<object object at 0x…>"),
         ("import os; raise KeyError(os.path.dirname(os.getcwd()))", "'$TMPDIR/..'"),
     ] {

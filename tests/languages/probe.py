@@ -1,4 +1,4 @@
-"""Describes positions by the rules of umatobi.py. mod.rs gives the format."""
+"""Describes positions by the rules of the Python module. mod.rs gives the format."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The checks of umatobi.py that need no Rust."""
+"""The checks of the Python module that need no Rust."""
 
 import csv
 import doctest

@@ -40,8 +40,27 @@ pub const RUST: &[(&str, &str)] = crate::all_games!(files {
 /// `umatobi.h`, the SDK for C.
 pub const C: &str = include_str!("../umatobi.h");
 
-/// `umatobi.py`, the rules for Python.
-pub const PYTHON: &str = include_str!("../umatobi.py");
+/// The rules for Python. This is the package's main file, which also works alone as `umatobi.py`.
+pub const PYTHON: &str = include_str!("../umatobi/__init__.py");
+
+macro_rules! python {
+    ($($name:literal),+) => {
+        [$((concat!("umatobi/", $name), include_str!(concat!("../umatobi/", $name)))),+]
+    };
+}
+
+/// The whole package `umatobi` for Python, by path.
+pub const PYTHON_PACKAGE: [(&str, &str); 9] = python!(
+    "__init__.py",
+    "_course.py",
+    "_players.py",
+    "_practice.py",
+    "_results.py",
+    "_rules.py",
+    "_streams.py",
+    "_values.py",
+    "py.typed"
+);
 
 /// The package `umatobi` for Java, by path.
 pub const JAVA: [(&str, &str); 3] = [

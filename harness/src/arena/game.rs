@@ -25,9 +25,12 @@ pub struct RunningGame {
 struct Turn {
     side: u8,
     move_count: u16,
-    /// The seconds that it drew on its side's time bank.
-    drawn: f32,
+    /// What it drew on its side's time bank, in ticks.
+    drawn: u32,
 }
+
+/// The largest bank is fewer than 2³² of these.
+const TICK: Duration = Duration::from_micros(25);
 
 impl RunningGame {
     /// Room for `plies` is made at once, so that the games of a batch lie side by side in memory.
@@ -97,19 +100,20 @@ impl RunningGame {
     #[inline]
     pub fn accept(&mut self, side: usize, choice: Move, move_count: Move) {
         self.moves.push(choice);
-        self.turns.push(Turn { side: side as u8, move_count: move_count as u16, drawn: 0.0 });
+        self.turns.push(Turn { side: side as u8, move_count: move_count as u16, drawn: 0 });
     }
 
     /// Charges the latest move's time beyond `move_ms` to its side's bank.
     pub fn draw_on_bank(&mut self, excess: Duration) {
-        self.turns.last_mut().expect("a move has been accepted").drawn = excess.as_secs_f32();
+        self.turns.last_mut().expect("a move has been accepted").drawn =
+            (excess.as_nanos() / TICK.as_nanos()) as u32;
     }
 
     /// What was left of a `full` bank at the turn that the side is to be asked about. So a new worker
     /// has the same time for an earlier turn as the old one had, and gains none for the current turn.
     pub fn bank(&self, side: usize, full: Duration) -> Duration {
         let own = self.turns[..self.turn_of(side)].iter().filter(|turn| usize::from(turn.side) == side);
-        full.saturating_sub(own.map(|turn| Duration::from_secs_f32(turn.drawn)).sum())
+        full.saturating_sub(own.map(|turn| TICK * turn.drawn).sum())
     }
 
     /// Ends the game after so many of its moves.

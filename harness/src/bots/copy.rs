@@ -33,7 +33,7 @@ pub fn is_clutter(path: &Path, is_file: &dyn Fn(&Path) -> bool) -> bool {
 
 /// The paths of a folder's files without clutter, from the shallowest and up to the limit. What cannot be
 /// read is passed over, as copying names it if it is the bot's.
-pub(super) fn list_files(root: &Path) -> Vec<String> {
+pub fn list_files(root: &Path) -> Vec<String> {
     let mut files = Vec::new();
     let mut folders = VecDeque::from([String::new()]);
     let mut room = MOST_FILES;
@@ -114,7 +114,7 @@ fn copy_tree(
     Ok(())
 }
 
-pub(super) fn copy_file(from: &Path, to: &Path) -> Result<()> {
+pub fn copy_file(from: &Path, to: &Path) -> Result<()> {
     to.parent().map_or(Ok(()), make_folder)?;
     copy_within(from, to, MOST_BYTES).map(drop)
 }

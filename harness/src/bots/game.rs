@@ -39,7 +39,10 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
     } else if path.join(MAIN_FILE).is_file() {
         let folder = host.folder()?.keep();
         // The folder may hold a copy of the module for its tests, but the game runs with ours.
-        copy_folder(path, &folder, &|file| Some(file) == secret || file == path.join("umatobi.py"))?;
+        let module = ["umatobi", "umatobi.py"].map(|name| path.join(name));
+        copy_folder(path, &folder, &|file| {
+            Some(file) == secret || module.iter().any(|module| file == module)
+        })?;
         SourceCopy::new(Recipe::Ready(Program::Python { file: MAIN_FILE.into() }), folder, path)?
     } else {
         return Err(Error::bot(

@@ -15,16 +15,14 @@ pub(super) const RULES: &str = "umatobi_rules.py";
 pub(super) fn support_folder(host: &Host) -> Result<&Path> {
     let files = [
         ("umatobi.h", umatobi_sdk::source::C),
-        ("umatobi.py", umatobi_sdk::source::PYTHON),
         (RUNNER, include_str!("umatobi_runner.py")),
         (RULES, include_str!("umatobi_rules.py")),
-        ("umatobi_course.py", include_str!("umatobi_course.py")),
         ("umatobi_library.py", include_str!("umatobi_library.py")),
-        ("umatobi_values.py", include_str!("umatobi_values.py")),
     ];
     host.support_folder(|folder| {
         let java = umatobi_sdk::source::JAVA.map(|(name, text)| (folder.join("java").join(name), text));
-        let mut all = files.map(|(name, text)| (folder.join(name), text)).into_iter().chain(java);
+        let others = files.into_iter().chain(umatobi_sdk::source::PYTHON_PACKAGE);
+        let mut all = others.map(|(name, text)| (folder.join(name), text)).chain(java);
         all.try_for_each(|(path, text)| files::write(&path, text))
     })
 }

@@ -15,6 +15,7 @@ mod java;
 mod language;
 mod launch;
 mod manifest;
+pub mod module;
 mod notebook;
 mod registry;
 mod scaffold;
@@ -28,7 +29,10 @@ use serde::{Deserialize, Serialize};
 use umatobi_agents::Builtin;
 
 pub use build::Builder;
-pub use copy::{MOST_BYTES, MOST_FILES, copy_built, copy_folder, copy_name, hash_folder, is_clutter};
+pub use copy::{
+    MOST_BYTES, MOST_FILES, copy_built, copy_file, copy_folder, copy_name, hash_folder, is_clutter,
+    list_files,
+};
 pub use crates::{default_manifest, write_sdk};
 pub use game::{build_game, game_code};
 pub use language::{Language, is_source};

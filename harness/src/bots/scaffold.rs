@@ -33,7 +33,7 @@ fn files(own: &[(&str, &str)], language: Language) -> Files {
         }
         Language::C | Language::Cpp => vec![("umatobi.h".into(), source::C)],
         Language::Java => source::JAVA.map(|(path, text)| (path.into(), text)).into(),
-        Language::Python => vec![("umatobi.py".into(), source::PYTHON)],
+        Language::Python => source::PYTHON_PACKAGE.map(|(path, text)| (path.into(), text)).into(),
     };
     own.chain(sdk.into_iter().map(|(path, text)| (path, text.to_owned()))).collect()
 }

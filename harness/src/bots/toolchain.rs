@@ -88,18 +88,21 @@ pub struct Python {
     pub installation: Vec<PathBuf>,
     /// Where `pip install --user` puts packages.
     pub user_base: PathBuf,
+    /// The main file of the `umatobi` module, if that is installed.
+    pub module: Option<PathBuf>,
 }
 
 pub fn python() -> Result<&'static Python> {
     static PYTHON: LazyLock<Option<Python>> = LazyLock::new(|| {
-        const SCRIPT: &str = "import site, sys; assert sys.version_info >= (3, 9); \
-            print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep='\\n')";
+        const SCRIPT: &str = "import importlib.util, site, sys; assert sys.version_info >= (3, 9); \
+            module = getattr(importlib.util.find_spec('umatobi'), 'origin', None); \
+            print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), module, sep='\\n')";
         let answer =
             ["python3", "python"].iter().find_map(|name| ask(&which::which(name).ok()?, &["-c", SCRIPT]))?;
-        let [program, base, user_base, user_packages] =
+        let [program, base, user_base, user_packages, module] =
             answer.lines().map(PathBuf::from).collect::<Vec<_>>().try_into().ok()?;
         let installation = [installation(&program), vec![base.join("lib"), user_packages]].concat();
-        Some(Python { program, installation, user_base })
+        Some(Python { program, installation, user_base, module: module.is_absolute().then_some(module) })
     });
     PYTHON.as_ref().ok_or_else(|| {
         missing(

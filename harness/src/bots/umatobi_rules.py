@@ -12,8 +12,8 @@ import struct
 import traceback
 
 import umatobi
-import umatobi_values as values
-from umatobi_course import Fault, PythonGame
+from umatobi import _values as values
+from umatobi._course import Fault, PythonGame
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:

@@ -104,6 +104,21 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
     os._exit(1)
 
 
+def lend_game(settings: dict[str, Any]) -> None:
+    """Makes `umatobi.position` give positions of the course's game. It must run before the bot is loaded."""
+    import umatobi
+    from umatobi._course import Follower, PythonGame
+
+    if GAME.endswith(".py"):
+        game = PythonGame(GAME)
+        game.share_modules(os.getcwd())
+        umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
+    else:
+        from umatobi_library import Library
+
+        umatobi._follow = Follower(Library(GAME, settings).start)
+
+
 def load(file: str) -> ModuleType:
     name = "bot"
     # A lone `heapq.py` has no helpers to import, and must not hide the real module.
@@ -174,9 +189,7 @@ def not_a_move(choose: Callable[[Any], object], value: object, example: object) 
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
     if GAME:
-        import umatobi_course
-
-        umatobi_course.lend(GAME, dict(game["rules"]))
+        lend_game(dict(game["rules"]))
     random.seed(0)  # A bot may draw numbers while it loads or sets up.
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)

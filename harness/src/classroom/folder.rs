@@ -15,7 +15,7 @@ pub(super) const RUBRIC: &str = "rubric.toml";
 const PRIVATE: &str = ".umatobi";
 
 /// All that importing and grading may replace.
-const WRITTEN: [&str; 10] = [
+pub(super) const WRITTEN: [&str; 10] = [
     "bots",
     "unusable",
     "replaced",

@@ -53,7 +53,11 @@ pub(super) fn enter<'a>(
     let mut notes = student.notes.clone();
     if let Some(lack) = class.lack(student) {
         // A bot that has gone from the class folder is not its student's fault.
-        let entry = if student.unusable.is_some() { Entry::Unusable(lack) } else { Entry::Waiting(Error::Input(lack.reason)) };
+        let entry = if student.unusable.is_some() {
+            Entry::Unusable(lack)
+        } else {
+            Entry::Waiting(Error::Input(lack.reason))
+        };
         return Ok(Entered { student, entry, notes, likeness: None });
     }
     // The teacher may have put anything of the student's there, so it is read as a submission again.

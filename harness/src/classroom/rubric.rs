@@ -18,6 +18,23 @@ pub(super) const DEFAULT_PANEL: [Builtin; 4] = {
     [random, greedy, noisy, perfect]
 };
 
+const KEYS: [&str; 14] = [
+    "title",
+    "remark",
+    "points",
+    "seed",
+    "rounds",
+    "late_penalty",
+    "packages",
+    "games",
+    "panel",
+    "weights",
+    "scale",
+    "manual",
+    "limits",
+    "crates",
+];
+
 /// The columns of `adjustments.csv`, which no manual part may be named like.
 pub(super) const ADJUSTMENT_COLUMNS: [&str; 6] =
     ["id", "name", "late_penalty", "override", "reason", "notes"];
@@ -65,6 +82,8 @@ pub(super) enum Anchor {
 
 pub struct Rubric {
     pub title: String,
+    /// What `check --rubric` tells a student along with the grade.
+    pub(super) remark: String,
     pub points: f64,
     pub games: Vec<Weighted<GameSource>>,
     pub limits: Limits,
@@ -90,49 +109,55 @@ impl Rubric {
     /// `spare_seed` serves a rubric from which the teacher has removed the seed.
     pub fn read(path: &Path, spare_seed: Option<&Seed>) -> Result<Rubric> {
         Document::read(path)?.parse(|root| {
-            let [title, points, seed, rounds, late_penalty, packages, games, panel, weights, scale, manual, limits, crates] =
-                root.fields([
-                    "title", "points", "seed", "rounds", "late_penalty", "packages", "games", "panel", "weights", "scale",
-                    "manual", "limits", "crates",
-                ])?;
-            let lacks = |what: &str| root.key_error(format!("the rubric lacks {what}"));
-            let points = points.ok_or_else(|| lacks("its points; add `points = 100` at the top"))?.number(0.01..=1e6)?;
-            let seed = seed.map(|seed| Seed::read(&seed)).transpose()?.or(spare_seed.cloned());
-            let seed = seed.ok_or_else(|| lacks("a seed; add `seed = \"a long secret phrase\"` at the top"))?;
-            let rounds = rounds.ok_or_else(|| lacks("its rounds; add `rounds = 20` at the top"))?.whole(1..=10_000)?;
-            let games = games.map_or(Ok(Vec::new()), |games| read_weighted_games(&games))?;
-            if games.is_empty() {
-                return Err(lacks("games; add a line `label = \"spec\"` under [games]"));
-            }
-            let weights = weights.ok_or_else(|| lacks("[weights]; add that line, and under it one such as `strength = 1`"))?;
-            let manual = manual.map_or(Ok(Vec::new()), |manual| read_manual(&manual, points))?;
-            let played_points = points - manual.iter().map(|(_, worth)| worth).sum::<f64>();
-            let mut crates = crates.map_or(Ok(toml::Table::new()), |crates| crates.entries()?.iter().map(read_crate).collect())?;
-            crates.extend(games.iter().filter_map(|game| game_crate(&game.value)));
-            let rubric = Rubric {
-                title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
-                points,
-                limits: limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?,
-                file: path.canonicalize().ok(),
-                seed,
-                rounds,
-                parts: read_parts(&weights, panel.is_some(), played_points)?,
-                has_own_panel: panel.is_some(),
-                panel: panel.map_or(Ok(default_panel()), |panel| read_panel(&panel))?,
-                manual,
-                scale: scale.map_or(Ok(Default::default()), |scale| read_scale(&scale))?,
-                late_penalty: late_penalty.map_or(Ok(0.0), |penalty| penalty.number(0.0..=points))?,
-                packages: packages.map_or(Ok(Vec::new()), |names| names.items()?.iter().map(read_package).collect())?,
-                crates,
-                games,
-            };
-            rubric.exposed_game().map_or(Ok(()), |name| {
-                Err(root.key_error(format!(
-                    "every bot may read the folder of the game {}, and this rubric or one of its bots is in there; keep them apart",
-                    quoted(name)
-                )))
-            })?;
-            Ok(rubric)
+            let rubric = Rubric { file: path.canonicalize().ok(), ..Rubric::from_root(&root, spare_seed)? };
+            let Some(name) = rubric.exposed_game() else { return Ok(rubric) };
+            Err(root.key_error(format!(
+                "every bot may read the folder of the game {}, and this rubric or one of its bots is in there; \
+                 keep them apart",
+                quoted(name)
+            )))
+        })
+    }
+
+    fn from_root(root: &Value, spare_seed: Option<&Seed>) -> Result<Rubric> {
+        let [title, remark, points, seed, rounds, late_penalty, packages, sections @ ..] =
+            root.fields(KEYS)?;
+        let [games, panel, weights, scale, manual, limits, crates] = sections;
+        let lacks = |what: &str| root.key_error(format!("the rubric lacks {what}"));
+        let points =
+            points.ok_or_else(|| lacks("its points; add `points = 100` at the top"))?.number(0.01..=1e6)?;
+        let seed = seed.map(|seed| Seed::read(&seed)).transpose()?.or(spare_seed.cloned());
+        let seed = seed.ok_or_else(|| lacks("a seed; add `seed = \"a long secret phrase\"` at the top"))?;
+        let rounds =
+            rounds.ok_or_else(|| lacks("its rounds; add `rounds = 20` at the top"))?.whole(1..=10_000)?;
+        let games = games.map_or(Ok(Vec::new()), |games| read_weighted_games(&games))?;
+        if games.is_empty() {
+            return Err(lacks("games; add a line `label = \"spec\"` under [games]"));
+        }
+        let weights = weights
+            .ok_or_else(|| lacks("[weights]; add that line, and under it one such as `strength = 1`"))?;
+        let manual = manual.map_or(Ok(Vec::new()), |manual| read_manual(&manual, points))?;
+        let played_points = points - manual.iter().map(|(_, worth)| worth).sum::<f64>();
+        let crates = crates.map_or(Ok(Vec::new()), |crates| crates.entries())?;
+        let game_crates = games.iter().filter_map(|game| game_crate(&game.value).map(Ok));
+        let packages = packages.map_or(Ok(Vec::new()), |names| names.items())?;
+        Ok(Rubric {
+            title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
+            remark: remark.map_or(Ok(""), |remark| remark.text())?.trim().to_owned(),
+            points,
+            limits: limits.map_or(Ok(Limits::default()), |limits| Limits::read(&limits))?,
+            file: None,
+            seed,
+            rounds,
+            parts: read_parts(&weights, panel.is_some(), played_points)?,
+            has_own_panel: panel.is_some(),
+            panel: panel.map_or(Ok(default_panel()), |panel| read_panel(&panel))?,
+            manual,
+            scale: scale.map_or(Ok(Default::default()), |scale| read_scale(&scale))?,
+            late_penalty: late_penalty.map_or(Ok(0.0), |penalty| penalty.number(0.0..=points))?,
+            packages: packages.iter().map(read_package).collect::<Result<_>>()?,
+            crates: crates.iter().map(read_crate).chain(game_crates).collect::<Result<_>>()?,
+            games,
         })
     }
 
@@ -145,20 +170,21 @@ impl Rubric {
         self.games.iter().any(|game| matches!(game.value, GameSource::Course(_)))
     }
 
-    /// Finds a game whose folder holds something that students must not read.
-    fn exposed_game(&self) -> Option<&str> {
+    /// The paths of the teacher's own bots.
+    pub(super) fn bot_paths(&self) -> impl Iterator<Item = &Path> {
         let anchors = self.scale.iter().flatten().filter_map(|anchor| match anchor {
             Anchor::Bot { source, .. } => Some(source),
             _ => None,
         });
-        let bots = self.panel.iter().map(|opponent| &opponent.value).chain(anchors);
-        let secrets: Vec<&PathBuf> = bots
-            .filter_map(|bot| match &bot.origin {
-                Origin::Path(path) | Origin::Command { dir: Some(path), .. } => Some(path),
-                _ => None,
-            })
-            .chain(&self.file)
-            .collect();
+        self.panel.iter().map(|opponent| &opponent.value).chain(anchors).filter_map(|bot| match &bot.origin {
+            Origin::Path(path) | Origin::Command { dir: Some(path), .. } => Some(path.as_path()),
+            _ => None,
+        })
+    }
+
+    /// Finds a game whose folder holds something that students must not read.
+    fn exposed_game(&self) -> Option<&str> {
+        let secrets: Vec<&Path> = self.bot_paths().chain(self.file.as_deref()).collect();
         self.games.iter().find_map(|game| match &game.value {
             GameSource::Course(game) if secrets.iter().any(|secret| secret.starts_with(&game.path)) => {
                 Some(&*game.name)

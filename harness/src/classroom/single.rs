@@ -67,7 +67,10 @@ impl<'a> SingleGrade<'a> {
         let by_hand = self.rubric.manual.iter().map(|(name, worth)| {
             format!("Your teacher marks {} by hand, for up to {worth} more points.\n", printable(name))
         });
-        luck.into_iter().chain(by_hand).collect()
+        let remark = Some(&self.rubric.remark)
+            .filter(|remark| !remark.is_empty())
+            .map(|remark| printable(remark) + "\n");
+        luck.into_iter().chain(by_hand).chain(remark).collect()
     }
 
     fn reached(&self, line: &Line) -> String {

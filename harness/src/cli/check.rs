@@ -6,12 +6,13 @@ use clap::Args;
 
 use super::flags::{LimitFlags, MachineFlags, limit_words, within};
 use super::terminal::Terminal;
+use crate::bots::module;
 use crate::classroom::single::SingleGrade;
-use crate::classroom::{Rubric, archive_stem};
-use crate::error::Result;
+use crate::classroom::{Rubric, archive_stem, kit};
+use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::runs::{Console, Session, check};
-use crate::tournament::{GameSource, Limits, ROUNDS};
+use crate::tournament::{BotSource, GameSource, Limits, ROUNDS};
 
 /// Build a bot, try it as a tournament would, and show its most instructive mistakes
 #[derive(Args)]
@@ -22,14 +23,14 @@ use crate::tournament::{GameSource, Limits, ROUNDS};
 
 It exits with 1 if the bot does not build or load, or forfeits a game.")]
 pub struct Check {
-    /// A folder, a source file or notebook, a shared library or a built-in agent
-    bot: String,
+    /// A folder, a source file or notebook, a shared library or a built-in agent [default: in a kit, its my-bot]
+    bot: Option<String>,
 
     /// A game to try it in, with any settings; may be repeated [default: the three built-in games]
     #[arg(long)]
     game: Vec<GameSource>,
 
-    /// Use this assignment's games and limits, and show the grade to expect. It needs no seed
+    /// Use this assignment's games and limits, and show the grade to expect. It needs no seed [default: in a kit, its assignment.toml]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "move_ms", "bank_ms", "setup_ms", "memory_mb"])]
     rubric: Option<PathBuf>,
 
@@ -51,23 +52,49 @@ pub struct Check {
 impl Check {
     /// Returns whether the bot passed.
     pub fn execute(self, terminal: &'static Terminal) -> Result<bool> {
-        let Some(path) = &self.rubric else {
-            return self.try_bot(&self.game, self.limits.limits(), &self.machine.open(terminal)?);
+        let in_kit = self.kit_rubric();
+        let bot = &match (&self.bot, &in_kit) {
+            (Some(bot), _) => bot.clone(),
+            (None, Some(rubric)) => rubric.with_file_name(kit::STARTER).to_string_lossy().into_owned(),
+            (None, None) => return Err(Error::input("name the bot to check, as in `umatobi check mybot`")),
         };
+        // Flags that say what to play go before the kit.
+        let is_plain = self.game.is_empty() && self.limits.limits() == Limits::default();
+        let Some(path) = self.rubric.as_ref().or(in_kit.as_ref().filter(|_| is_plain)) else {
+            return self.try_bot(bot, &self.game, self.limits.limits(), &self.machine.open(terminal)?);
+        };
+        if self.rubric.is_none() {
+            terminal.note(&format!("Using the games and limits of {}.", path.display()));
+        }
+        if let Some(age) = module::mismatch_in(&path.with_file_name(module::MAIN_FILE)) {
+            terminal.warn(&format!(
+                "this kit's `umatobi` module is {age}; install the release that your course uses"
+            ));
+        }
         let rubric = Rubric::read(path, Some(&self.seed))?;
         let session = self.machine.open(terminal)?;
         let games: Vec<GameSource> = rubric.games.iter().map(|game| from_here(&game.value, path)).collect();
         // Only the grading unpacks an archive.
-        let is_ready = archive_stem(&self.bot).is_some() || self.try_bot(&games, rubric.limits, &session)?;
-        let grade = SingleGrade::new(Path::new(&self.bot), &rubric, &session)?;
+        let is_ready = archive_stem(bot).is_some() || self.try_bot(bot, &games, rubric.limits, &session)?;
+        if BotSource::from_argument(bot)?.agent().is_some() {
+            return Ok(is_ready);
+        }
+        let grade = SingleGrade::new(Path::new(bot), &rubric, &session)?;
         terminal.print(&format!("\n{}", grade.to_text()))?;
         Ok(is_ready && grade.is_sound)
     }
 
-    fn try_bot(&self, games: &[GameSource], limits: Limits, session: &Session) -> Result<bool> {
+    /// The rubric of the kit that the working folder is, or is in.
+    fn kit_rubric(&self) -> Option<PathBuf> {
+        ["", ".."]
+            .map(|folder| Path::new(folder).join(kit::ASSIGNMENT))
+            .into_iter()
+            .find(|file| file.is_file())
+    }
+
+    fn try_bot(&self, bot: &str, games: &[GameSource], limits: Limits, session: &Session) -> Result<bool> {
         let flags = &(limit_words(limits) + if self.machine.no_sandbox { " --no-sandbox" } else { "" });
-        check::Check { bot: &self.bot, games, rounds: self.rounds, seed: &self.seed, limits, flags }
-            .run(session)
+        check::Check { bot, games, rounds: self.rounds, seed: &self.seed, limits, flags }.run(session)
     }
 }
 

@@ -6,10 +6,11 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 
 use super::flags::MachineFlags;
+use super::new::Lang;
 use super::terminal::Terminal;
 use crate::classroom::gradebook::Gradebook;
 use crate::classroom::single::SingleGrade;
-use crate::classroom::{self, Rubric, grade, import};
+use crate::classroom::{self, Rubric, grade, import, kit};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::runs::{Console, Session};
@@ -28,9 +29,39 @@ pub struct Class {
 
 #[derive(Subcommand)]
 enum Step {
+    Kit(Kit),
     Import(Import),
     Grade(Grade),
     Gradescope(Gradescope),
+}
+
+/// Pack what students need: the game, a starter, the module, and the rubric without its secrets
+#[derive(Args)]
+#[command(after_help = "Examples:
+  umatobi class kit class --out kit.zip
+  umatobi class kit class --out kit.zip --share easy --starter staff/starter")]
+struct Kit {
+    /// A folder with the assignment's rubric.toml
+    dir: PathBuf,
+
+    /// The zip to write
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Hand out one of your own bots, by its name in the panel or by its path; may be repeated
+    #[arg(long, value_name = "BOT")]
+    share: Vec<String>,
+
+    /// The language of the starter
+    #[arg(long, value_enum, default_value = "python", ignore_case = true)]
+    lang: Lang,
+
+    /// A starter of your own, as a file or a folder
+    #[arg(long, value_name = "PATH", conflicts_with = "lang")]
+    starter: Option<PathBuf>,
+
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 /// Find each student's bot in a download, and write a tournament file and a rubric
@@ -126,10 +157,20 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 impl Class {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         match self.step {
+            Step::Kit(step) => step.execute(terminal),
             Step::Import(step) => step.execute(terminal),
             Step::Grade(step) => step.execute(terminal),
             Step::Gradescope(step) => step.execute(terminal),
         }
+    }
+}
+
+impl Kit {
+    fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let Kit { dir, out, share, lang, starter, machine } = &self;
+        let request =
+            kit::Request { class: dir, out, share, starter: starter.as_deref(), language: (*lang).into() };
+        terminal.print(&kit::pack(&request, &machine.open(terminal)?)?)
     }
 }
 

@@ -31,7 +31,7 @@ pub struct New {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Lang {
+pub enum Lang {
     #[value(alias = "rs")]
     Rust,
     C,
@@ -42,15 +42,21 @@ enum Lang {
     Java,
 }
 
-impl New {
-    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let language = match self.lang {
+impl From<Lang> for Language {
+    fn from(lang: Lang) -> Language {
+        match lang {
             Lang::Rust => Language::Rust,
             Lang::C => Language::C,
             Lang::Cpp => Language::Cpp,
             Lang::Python => Language::Python,
             Lang::Java => Language::Java,
-        };
+        }
+    }
+}
+
+impl New {
+    pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
+        let language = self.lang.into();
         let spec = self.game.map(|game| load(&game, terminal).map(|(_, spec)| spec)).transpose()?;
         let code = match spec.as_ref().filter(|spec| spec.course_game().is_some()) {
             Some(spec) => scaffold_for_game(&self.dir, language, spec)?,

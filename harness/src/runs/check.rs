@@ -13,7 +13,7 @@ use super::session::Session;
 use super::solution::solve_if_small;
 use crate::analysis::tally::Tally;
 use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, Trial, When};
-use crate::bots::{Program, tidy_trace};
+use crate::bots::{Program, module, tidy_trace};
 use crate::error::{BotError, Fault, Result, catch_bot_error};
 use crate::games::{Ending, Seed, Spec};
 use crate::parallel::lock;
@@ -52,7 +52,9 @@ impl Check<'_> {
         let built =
             build_copies(&[(&copy, &source.options)], BuildOptions::new(self.limits), session)?.remove(0);
         session.console.print(&title(&name))?;
-        for note in copy.iter().flat_map(|copy| &copy.notes) {
+        let is_python = built.as_ref().is_ok_and(|bot| matches!(bot.program, Program::Python { .. }));
+        let installed = is_python.then(module::installed_note).flatten();
+        for note in copy.iter().flat_map(|copy| &copy.notes).chain(&installed) {
             session.console.print(&warned(note))?;
         }
         let is_ready = match built {

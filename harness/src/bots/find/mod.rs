@@ -7,8 +7,10 @@ mod sources;
 pub use self::candidates::{COMMAND_FILE, SDK_CRATE, is_test, uses};
 pub use self::sources::Sources;
 
+use umatobi_sdk::source::{JAVA, PYTHON};
+
 use self::candidates::{Candidate, candidates};
-use super::Language;
+use super::{Language, module};
 use crate::error::{BotError, Fault};
 use crate::files::{extension, split_path};
 use crate::text::{excerpt, listed, quoted};
@@ -93,18 +95,23 @@ fn prefer(candidates: Vec<&Candidate>, fits: impl Fn(&Candidate) -> bool) -> Vec
 fn edited_sdk(sources: &Sources, bot: &Candidate) -> Option<String> {
     let (copies, fate): (&[_], _) = match Language::of(&bot.file)? {
         Language::Python => (
-            &[("umatobi.py", umatobi_sdk::source::PYTHON)],
+            &[(module::MAIN_FILE, PYTHON), ("umatobi.py", PYTHON)],
             "it is used in the built-in games, and set aside in a course's own game",
         ),
-        Language::Java => (&umatobi_sdk::source::JAVA, "it is set aside"),
+        Language::Java => (&JAVA, "it is set aside"),
         _ => return None,
     };
-    let differs = |(name, ours): &&(&str, &str)| {
+    copies.iter().find_map(|(name, ours)| {
         let path = format!("{}{name}", bot.folder);
-        *name != bot.file && sources.has(&path) && !sources.text(&path).lines().eq(ours.lines())
-    };
-    let (name, _) = copies.iter().find(differs)?;
-    Some(format!("its {} is edited, or from another release: {fate}", quoted(name)))
+        let text = Some(sources.text(&path))
+            .filter(|text| *name != bot.file && sources.has(&path) && !text.lines().eq(ours.lines()))?;
+        let age = module::mismatch(text).filter(|_| *ours == PYTHON);
+        Some(format!(
+            "its {} is {}: {fate}",
+            quoted(name),
+            age.as_deref().unwrap_or("edited, or from another release")
+        ))
+    })
 }
 
 fn no_bot(sources: &Sources) -> BotError {

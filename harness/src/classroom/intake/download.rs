@@ -144,21 +144,32 @@ impl Download {
     }
 
     /// Reads the submissions one at a time. `crates` are those that a Rust bot may use.
-    pub fn submissions(mut self, crates: &toml::Table) -> impl Iterator<Item = Result<(Identity, Submission)>> {
+    pub fn submissions(
+        mut self,
+        crates: &toml::Table,
+    ) -> impl Iterator<Item = Result<(Identity, Submission)>> {
         let students = std::mem::take(&mut self.students).into_iter();
-        students.map(move |handed| self.latest(&handed, crates).map(|submission| (handed.identity, submission)))
+        students
+            .map(move |handed| self.latest(&handed, crates).map(|submission| (handed.identity, submission)))
     }
 
     /// A last attempt with only a report must not cost the student their bot, so an earlier one may count.
     fn latest(&mut self, Handed { identity, attempts }: &Handed, crates: &toml::Table) -> Result<Submission> {
-        let mut from_latest = attempts.values().rev().map(|entries| Submission::new(self.unpack(entries), &identity.name, crates));
+        let mut from_latest = attempts
+            .values()
+            .rev()
+            .map(|entries| Submission::new(self.unpack(entries), &identity.name, crates));
         let latest = from_latest.next().expect("a student has an attempt")?;
-        let has_no_bot = |attempt: &Result<Submission>| attempt.as_ref().is_ok_and(|attempt| attempt.found.is_err());
-        let earlier = latest.found.is_err().then(|| from_latest.find(|attempt| !has_no_bot(attempt))).flatten();
+        let has_no_bot =
+            |attempt: &Result<Submission>| attempt.as_ref().is_ok_and(|attempt| attempt.found.is_err());
+        let earlier =
+            latest.found.is_err().then(|| from_latest.find(|attempt| !has_no_bot(attempt))).flatten();
         let which = if earlier.is_some() { "the latest that holds a bot" } else { "the latest" };
         let mut submission = earlier.unwrap_or(Ok(latest))?;
         if attempts.len() > 1 {
-            submission.notes.push(format!("of {}, {which} counts", counted(attempts.len() as u64, "attempt")));
+            submission
+                .notes
+                .push(format!("of {}, {which} counts", counted(attempts.len() as u64, "attempt")));
         }
         Ok(submission)
     }

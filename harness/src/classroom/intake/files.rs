@@ -34,7 +34,9 @@ impl Files {
     /// The files in a folder that are small enough to be code, with their text and their paths from there.
     pub fn texts_under<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
         let small = self.0.iter().filter(|(_, bytes)| bytes.len() < 1 << 20);
-        small.filter_map(move |(path, bytes)| Some((path.strip_prefix(folder)?, String::from_utf8_lossy(bytes))))
+        small.filter_map(move |(path, bytes)| {
+            Some((path.strip_prefix(folder)?, String::from_utf8_lossy(bytes)))
+        })
     }
 
     /// Whether a file can have this path: no file or folder has it, and no file stands where its folders must.

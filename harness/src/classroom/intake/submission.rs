@@ -76,7 +76,10 @@ fn search(unpacker: Unpacker, depth: usize) -> Result<(Unpacker, Result<Found, B
     }
     let fallback = found.is_ok().then(|| (unpacker.clone(), found));
     let deeper = match depth {
-        DEEPEST_ARCHIVE => Err(format!("its archives are nested past the limit of {DEEPEST_ARCHIVE} deep; hand in a single zip").into()),
+        DEEPEST_ARCHIVE => Err(format!(
+            "its archives are nested past the limit of {DEEPEST_ARCHIVE} deep; hand in a single zip"
+        )
+        .into()),
         _ => unpacker.open_archives().and_then(|opened| search(opened, depth + 1)),
     };
     let is_better = deeper.as_ref().is_ok_and(|(_, found)| found.as_ref().is_ok_and(|bot| bot.is_likely));

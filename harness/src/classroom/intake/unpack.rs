@@ -99,7 +99,8 @@ impl Unpacker {
 
     /// Adds a file or a folder from the disk under the name `path`. No link is followed.
     pub fn add_path(&mut self, path: &str, from: &Path) -> Result<(), Stop> {
-        let unreadable = |error: std::io::Error| Stop::Unreadable(format!("{} cannot be read: {error}", quoted(path)));
+        let unreadable =
+            |error: std::io::Error| Stop::Unreadable(format!("{} cannot be read: {error}", quoted(path)));
         let kind = from.symlink_metadata().map_err(unreadable)?.file_type();
         if !self.admits(path, !kind.is_dir() && !kind.is_file())? {
             return Ok(());
@@ -123,9 +124,8 @@ impl Unpacker {
         let paths = without_clutter(&entries.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>());
         for (path, &(_, index)) in paths.iter().zip(entries) {
             let Some(path) = path.as_ref().map(|path| join(folder, path)) else { continue };
-            let unreadable = |error| {
-                Stop::Unreadable(format!("{} cannot be unpacked ({error})", quoted(&path)))
-            };
+            let unreadable =
+                |error| Stop::Unreadable(format!("{} cannot be unpacked ({error})", quoted(&path)));
             if self.admits(&path, archive.by_index_data(index).map_err(unreadable)?.is_symlink())? {
                 self.add_file(&path, archive.by_index(index).map_err(unreadable)?)?;
             }
@@ -228,7 +228,8 @@ impl Unpacker {
         // The sizes that an archive states may be false, so only what is read counts.
         let mut bytes = Vec::new();
         let read = content.take(MOST_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
-        self.bytes += read.map_err(|error| Stop::Unreadable(format!("{} is damaged: {error}", quoted(path))))? as u64;
+        self.bytes +=
+            read.map_err(|error| Stop::Unreadable(format!("{} is damaged: {error}", quoted(path))))? as u64;
         if self.bytes > MOST_BYTES || self.files.0.len() >= MOST_FILES {
             return Err(TOO_LARGE.into());
         }

@@ -1,4 +1,4 @@
-"""Loads a course's game, in Python or in Rust, for the referee's copy of it and for a Python bot's."""
+"""Loads a course's game in Python: for the referee, for a bot that looks ahead, and for `practice`."""
 
 from __future__ import annotations
 
@@ -51,12 +51,25 @@ class PythonGame:
         # Only `game.py` may have helpers. A lone `chess.py` must not hide the package of that name.
         if self.file == "game.py":
             sys.path.insert(0, self.folder)
+        self.name = self.file[:-3].replace("-", "_")
+        # In `practice` the caller may have imported the game, and then expects positions of that very class.
+        imported = sys.modules.get(self.name)
+        if (
+            imported
+            and imported.__name__ != MODULE
+            and os.path.abspath(getattr(imported, "__file__", None) or "") == path
+        ):
+            self.module = imported
+        else:
+            self.load(path)
+        self.game_class = self.find_class()
+
+    def load(self, path: str) -> None:
         spec = importlib.util.spec_from_file_location(MODULE, path)
         assert spec and spec.loader
         self.module = sys.modules[MODULE] = importlib.util.module_from_spec(spec)
         with working_in(self.folder):
             spec.loader.exec_module(self.module)
-        self.game_class = self.find_class()
 
     def find_class(self) -> type[umatobi.Game]:
         classes = [value for value in vars(self.module).values() if isinstance(value, type)]
@@ -83,6 +96,18 @@ class PythonGame:
         with working_in(self.folder):
             return self.game_class.start(random, **settings)
 
+    def share_name(self) -> bool:
+        """Lets `import othello` give this module, unless that name means something else."""
+        known = sys.modules.get(self.name)
+        is_free = (
+            known.__name__ == MODULE
+            if known
+            else self.name.isidentifier() and not is_installed(self.name, self.folder)
+        )
+        if is_free:
+            sys.modules[self.name] = self.module
+        return is_free
+
     def share_modules(self, bot_folder: str) -> None:
         """Lets a bot import the game's modules, unless it has different files of the same names."""
         if self.folder in sys.path:
@@ -93,9 +118,8 @@ class PythonGame:
             for name, module in sys.modules.items()
             if name != MODULE and (getattr(module, "__file__", None) or "").startswith(self.folder + os.sep)
         }
-        name = self.file[:-3].replace("-", "_")
-        if name.isidentifier() and name not in sys.modules and not is_installed(name, self.folder):
-            modules[name] = sys.modules[name] = self.module
+        if self.share_name():
+            modules[self.name] = self.module
         for name, module in modules.items():
             own = os.path.join(bot_folder, name.partition(".")[0])
             if os.path.isdir(own) or os.path.exists(own + ".py") and not is_copy(own + ".py", module):
@@ -131,15 +155,3 @@ class Follower:
             self.position = self.position.after(move)
             self.history.append(move)
         return self.position
-
-
-def lend(path: str, settings: dict[str, Any]) -> None:
-    """Makes `umatobi.position` give positions of this game. It must run before the bot is loaded."""
-    if path.endswith(".py"):
-        game = PythonGame(path)
-        game.share_modules(os.getcwd())
-        umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
-    else:
-        from umatobi_library import Library
-
-        umatobi._follow = Follower(Library(path, settings).start)

@@ -11,11 +11,14 @@
         return random.choice(position.legal_moves())
 
 In the built-in games a move is a whole number from 1. Positions never change, and can be keys of a dict.
+`umatobi.practice(choose)` plays a few games in your own process, with nothing else installed.
 """
 
 from __future__ import annotations
 
 from functools import cache
+
+__version__ = "0.1.0"
 
 # Every worker imports this module, and `typing` is slow to load.
 TYPE_CHECKING = False
@@ -23,8 +26,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, MutableSequence, Sequence
     from typing import Any, TypeVar
 
+    from ._practice import practice as practice
+
     _Self = TypeVar("_Self", bound="Position")
     _Item = TypeVar("_Item")
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loads `practice` only when it is asked for, which no worker does."""
+        if name != "practice":
+            raise AttributeError(f"module 'umatobi' has no attribute {name!r}")
+        from ._practice import practice
+
+        return practice
+
 
 Turn = dict[str, "Any"]
 """What `choose` is given: the protocol's request."""
@@ -117,7 +132,7 @@ class Game:
         return float(first - second)
 
 
-def _optional(position: Game, name: str) -> Any:
+def _optional(position: Game | Position, name: str) -> Any:
     """The game's `scores` or `grid`, which may be a method, a field or absent."""
     member = getattr(position, name, None)
     return member() if callable(member) else member
@@ -422,7 +437,7 @@ def position(turn: Turn) -> Position | Any:
         found = Count(rules["target"], rules["max_say"])
         found._said = state["said"]
     else:
-        raise ValueError(f"this copy of umatobi.py does not know the game {game!r}")
+        raise ValueError(f"this copy of the umatobi module does not know the game {game!r}")
     found._mover = turn["seat"]
     return found
 

@@ -14,7 +14,8 @@ from functools import cache
 from itertools import islice
 
 import umatobi
-from umatobi_course import Fault
+
+from ._course import Fault
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:

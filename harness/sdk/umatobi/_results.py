@@ -1,0 +1,98 @@
+"""What `practice` returns, and how it looks in a terminal and in a notebook."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from . import DRAW, Game, Leapfrog, Stones, _optional, _values
+from ._rules import AnyPosition
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """One finished game. Printing it shows its last position."""
+
+    round: int
+    names: tuple[str, str]
+    """The bots, by seat."""
+    seat: int
+    """The seat of the bot that practised."""
+    opening: int
+    """How many of the first moves were random."""
+    moves: list[Any]
+    positions: list[AnyPosition]
+    """The start, and then the position after each move."""
+    winner: int
+
+    def caption(self) -> str:
+        outcome = "a draw" if self.winner == DRAW else f"{self.names[self.winner]} won"
+        scores = _optional(self.positions[-1], "scores")
+        score = f", {scores[0]} to {scores[1]}" if scores else ""
+        return f"Round {self.round}, {self.names[0]} first against {self.names[1]}: {outcome}{score}"
+
+    def __repr__(self) -> str:
+        rows = grid(self.positions[-1])
+        width = max((len(cell) for row in rows for cell in row), default=0)
+        board = ["  " + " ".join(cell.rjust(width) for cell in row) for row in rows]
+        return "\n".join([self.caption(), *(board or [str(self.positions[-1])]), self.move_list()])
+
+    def move_list(self) -> str:
+        return "Moves: " + " ".join(map(str, self.moves))
+
+    def _repr_html_(self) -> str:
+        cell = '<td style="border:1px solid #8888;min-width:1.8em;height:1.8em;padding:0;text-align:center">'
+        rows = ["".join(f"{cell}{escape(text)}</td>" for text in row) for row in grid(self.positions[-1])]
+        board = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
+        board = f'<table style="border-collapse:collapse;font-family:monospace">{board}</table>'
+        drawing = board if rows else f"<pre>{escape(str(self.positions[-1]))}</pre>"
+        return f"<p>{escape(self.caption())}</p>{drawing}<p>{escape(self.move_list())}</p>"
+
+
+@dataclass(frozen=True)
+class Practice:
+    """The games of one call. Printing it shows the tally, and a game that was lost or else the last."""
+
+    games: list[PlayedGame]
+
+    @property
+    def won(self) -> int:
+        return sum(game.winner == game.seat for game in self.games)
+
+    @property
+    def drawn(self) -> int:
+        return sum(game.winner == DRAW for game in self.games)
+
+    @property
+    def lost(self) -> int:
+        return len(self.games) - self.won - self.drawn
+
+    def tally(self) -> str:
+        bot, opponent = self.games[0].names
+        return f"{bot} against {opponent}: {self.won} won, {self.drawn} drawn, {self.lost} lost"
+
+    def shown(self) -> PlayedGame:
+        return next((game for game in self.games if game.winner == 1 - game.seat), self.games[-1])
+
+    def __repr__(self) -> str:
+        return f"{self.tally()}\n\n{self.shown()}\n\n{CAVEAT}"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(self.tally())}</b></p>{self.shown()._repr_html_()}<p><small>{escape(CAVEAT)}</small></p>"
+
+
+CAVEAT = "Practice has no sandbox, and no limit on time or memory. `umatobi check` has both."
+
+
+def grid(position: AnyPosition) -> list[list[str]]:
+    """The position as rows of cells. It has none if only its text can be shown."""
+    if isinstance(position, Game):
+        return _values.grid(position) or []
+    if isinstance(position, Leapfrog):
+        pieces = {cell: "AB"[seat] for seat in (0, 1) for cell in position.cells(seat)}
+        cells = range(min(pieces), max(pieces) + 1)
+        return [[pieces.get(cell, ".") for cell in cells], [str(cell) for cell in cells]]
+    if isinstance(position, Stones):
+        return [["A", "B"], [str(score) for score in position.scores]]
+    return []

@@ -1,0 +1,121 @@
+"""A game with its settings, as `practice` deals it and describes it to a bot."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, Union
+
+from . import Count, Game, Leapfrog, Position, Random, Stones, _values
+from ._course import Follower, PythonGame
+from ._streams import Stream
+
+AnyPosition = Union[Position, Game]
+
+BUILT_IN: dict[str, dict[str, Any]] = {
+    "leapfrog": {"pieces": 3, "length": 10},
+    "stones": {"max_take": 10, "balls": 20, "row": ""},
+    "count": {"target": 10, "max_say": 3},
+}
+BALLS = 10, 1, 0, -1, -10
+MOST_OPENINGS = 1000
+
+
+class Rules:
+    """Reads a spec such as `count:target=21` or `othello.py:size=6`, or takes a game's class."""
+
+    def __init__(self, game: str | os.PathLike[str] | type[Game]) -> None:
+        self.game: PythonGame | type[Game] | None = None
+        if isinstance(game, type):
+            self.name, self.game, typed = game.__name__.lower(), game, ""
+            defaults = dict(_values.settings(game))
+        else:
+            # A path on Windows has a colon too, but no `=` after it.
+            path, _, typed = os.fspath(game).rpartition(":")
+            if not path or "=" not in typed:
+                path, typed = os.fspath(game), ""
+            self.name = path.strip().lower()
+            defaults = BUILT_IN.get(self.name) or self.load(path.strip())
+        common = {"opening": 0, "deal": -1, **({"max_plies": 1000} if self.game else {})}
+        self.settings = read_settings(typed, {**defaults, **common})
+        self.opening = self.settings.pop("opening")
+        self.fixed_deal = self.settings.pop("deal")
+        self.max_plies = self.settings.pop("max_plies", None)
+        self.follower = Follower(self.start) if self.game else None
+
+    def load(self, path: str) -> dict[str, Any]:
+        """Loads a game's file, and returns its settings."""
+        path = os.path.abspath(path)
+        self.name = os.path.basename(path if os.path.isdir(path) else os.path.splitext(path)[0])
+        if os.path.isfile(os.path.join(path, "Cargo.toml")):
+            raise ValueError(f"{self.name} is written in Rust, and needs the program: `umatobi match`")
+        path = os.path.join(path, "game.py") if os.path.isdir(path) else path
+        if not os.path.isfile(path):
+            raise ValueError(f"there is no game {path}; give a .py file, or one of {', '.join(BUILT_IN)}")
+        self.game = PythonGame(path)
+        self.game.share_name()
+        return dict(_values.settings(self.game.game_class))
+
+    def start(self, deal: int) -> Game:
+        if isinstance(self.game, PythonGame):
+            return self.game.start(self.settings, Random(deal))
+        assert self.game
+        return self.game.start(Random(deal), **self.settings)
+
+    def deal(self, seed: str, round: int) -> tuple[int, list[AnyPosition], list[Any]]:
+        """A round's number, and the positions and the moves of its opening."""
+        is_fixed = self.fixed_deal >= 0
+        stream = fixed_stream(self.fixed_deal) if is_fixed else Stream(round, "umatobi deal", seed, self.name)
+        number = 0
+        if self.game:
+            number = self.fixed_deal if is_fixed else stream.number()
+            stream = fixed_stream(number)
+        start = self.start(number) if self.game else self.built_in_start(stream)
+        for _ in range(MOST_OPENINGS):
+            positions: list[AnyPosition] = [start]
+            moves: list[Any] = []
+            while len(moves) < self.opening and not positions[-1].is_over():
+                moves.append(stream.choice(legal_moves(positions[-1])))
+                positions.append(positions[-1].after(moves[-1]))
+            if not positions[-1].is_over():
+                return number, positions, moves
+        raise ValueError(f"opening={self.opening} always ends {self.name}; make it shorter")
+
+    def built_in_start(self, stream: Stream) -> Position:
+        if self.name != "stones":
+            return Leapfrog(**self.settings) if self.name == "leapfrog" else Count(**self.settings)
+        row = [int(ball) for ball in self.settings["row"].split("/") if ball]
+        return Stones(
+            row or [stream.choice(BALLS) for _ in range(self.settings["balls"])], self.settings["max_take"]
+        )
+
+    def heading(self) -> dict[str, Any]:
+        """The keys that every request has."""
+        untold = () if self.game else ("balls", "row")
+        return {
+            "game": self.name,
+            "rules": {key: value for key, value in self.settings.items() if key not in untold},
+        }
+
+
+def fixed_stream(deal: int) -> Stream:
+    return Stream(0, "umatobi fixed deal", str(deal))
+
+
+def read_settings(typed: str, defaults: dict[str, Any]) -> dict[str, Any]:
+    settings = dict(defaults)
+    for setting in filter(str.strip, typed.split(",")):
+        key, _, value = (part.strip() for part in setting.partition("="))
+        if key not in defaults:
+            raise ValueError(f"there is no setting `{key}`; choose from {', '.join(defaults)}")
+        settings[key] = value if isinstance(defaults[key], str) else int(value)
+    return settings
+
+
+def legal_moves(position: AnyPosition) -> list[Any]:
+    return _values.moves(position) if isinstance(position, Game) else list(position.legal_moves())
+
+
+def described(position: AnyPosition) -> object:
+    """A turn's `position`."""
+    return json.loads(_values.state(position)) if isinstance(position, Game) else position._protocol()[1]

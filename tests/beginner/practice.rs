@@ -1,0 +1,120 @@
+//! `umatobi.practice`, which needs only Python.
+
+use crate::support::{Desk, Ran, repository};
+
+/// Its moves depend on every key of the turn, on the first request, on `random` and on its own position.
+const FUSSY: &str = "import json, random, umatobi, zlib
+from helper import SALT
+def setup(game):
+    global FIRST
+    FIRST = json.dumps(game) + str(random.random()) + open('salt.txt').read()
+def choose(turn):
+    text = SALT + FIRST + json.dumps(turn) + str(random.random()) + str(list(umatobi.position(turn).legal_moves()))
+    return turn['legal'][zlib.crc32(text.encode()) % len(turn['legal'])]
+";
+
+fn python(desk: &Desk, code: &str) -> Ran {
+    let mut python = desk.tool("python3");
+    Ran::of(python.env("PYTHONPATH", repository("harness/sdk")).args([
+        "-B",
+        "-c",
+        &format!("import umatobi\n{code}"),
+    ]))
+}
+
+#[test]
+fn practice_and_match_play_the_same_moves() {
+    let desk = Desk::new();
+    for name in ["ada", "bob"] {
+        desk.write(&format!("{name}/bot.py"), FUSSY).write(&format!("{name}/salt.txt"), name);
+        desk.write(&format!("{name}/helper.py"), format!("SALT = '{name}'"));
+    }
+    for game in ["kalah", "othello"] {
+        desk.write(&format!("{game}.py"), std::fs::read(repository(&format!("games/{game}.py"))).unwrap());
+    }
+    desk.write("coins.py", std::fs::read(repository("tests/data/format-2/coins.py")).unwrap());
+    for (game, opponent) in [
+        ("leapfrog:opening=3", "bob"),
+        ("stones:balls=30,opening=1", "random"),
+        ("stones:row=1/-2/3/4,max_take=2", "ada"),
+        ("count:target=21,opening=2,deal=5", "bob"),
+        ("coins.py:opening=1", "bob"),
+        ("kalah.py:max_plies=12", "random"),
+        ("othello.py:size=4,opening=2", "bob"),
+    ] {
+        let code = format!(
+            "for game in umatobi.practice('ada', '{opponent}', '{game}', rounds=2, seed=7).games[2:]:
+                 print(['first', 'second', 'draw'][game.winner], *game.moves[game.opening:])"
+        );
+        let played = [["ada", opponent], [opponent, "ada"]].map(|[first, second]| {
+            let row = &desk.ok(&format!("match {game} {first} {second} --seed 7 --round 2 --csv")).csv()[0];
+            format!("{} {}\n", row["winner"], row["moves"])
+        });
+        assert_eq!(python(&desk, &code).exits(0).out, played.concat(), "{game}");
+    }
+}
+
+#[test]
+fn a_bots_error_is_an_ordinary_one_and_the_callers_state_is_kept() {
+    let desk = Desk::new();
+    desk.write("mine.py", "def choose(turn):\n    return 1 / 0\n");
+    python(&desk, "umatobi.practice('mine.py')")
+        .exits(1)
+        .says("mine.py\", line 2, in choose")
+        .says("ZeroDivisionError");
+    for (call, complaint) in [
+        ("lambda turn: 1.0", "returned 1.0 from choose"),
+        ("lambda turn: 1, 'greedy'", "`random` is the only built-in agent here"),
+        ("lambda turn: 1, game='count:taget=3'", "no setting `taget`"),
+        ("lambda turn: 1, game='chess.py'", "there is no game"),
+    ] {
+        python(&desk, &format!("umatobi.practice({call})")).exits(1).says(complaint);
+    }
+    let kept = "import random; before = random.getstate(); umatobi.practice(lambda turn: 1); assert random.getstate() == before";
+    python(&desk, kept).exits(0);
+
+    desk.write("mine.py", "def choose(turn):\n    breakpoint()\n    return 1\n")
+        .write("typed", "p turn['legal']\nq\n");
+    let mut debugged = desk.tool("python3");
+    debugged.env("PYTHONPATH", repository("harness/sdk")).args([
+        "-B",
+        "-c",
+        "import umatobi; umatobi.practice('mine.py')",
+    ]);
+    Ran::of(debugged.stdin(std::fs::File::open(desk.path("typed")).unwrap())).prints("(Pdb) [1, 2, 3]");
+}
+
+#[test]
+fn a_class_from_a_notebook_shows_its_board_as_text() {
+    let code = "import dataclasses
+@dataclasses.dataclass(frozen=True)
+class Tag(umatobi.Game):
+    to_move: int = 0
+    def legal_moves(self): return ['<i>']
+    def after(self, move): return Tag(1)
+    def winner(self): return 0 if self.to_move else None
+    def grid(self): return [['<b>', 'x']]
+result = umatobi.practice(lambda turn: '<i>', game=Tag, rounds=3)
+print(result, result._repr_html_())";
+    let ran =
+        python(&Desk::new(), code).exits(0).prints("3 won, 0 drawn, 3 lost").prints("  <b>   x\nMoves: <i>");
+    let html = ran.out.split_once("<p>").unwrap().1;
+    assert!(
+        html.contains("&lt;b&gt;</td>") && !html.contains("<i>") && html.contains("no sandbox"),
+        "{html}"
+    );
+}
+
+#[test]
+fn a_module_from_another_release_is_noticed() {
+    let desk = Desk::new();
+    desk.ok("new mine --lang python");
+    assert!(!desk.ok("check mine --game count --rounds 1").out.contains("than this program"));
+    let version = format!("__version__ = \"{}\"", env!("CARGO_PKG_VERSION"));
+    let newer = umatobi_sdk::source::PYTHON.replace(&version, "__version__ = \"99.0.0\"");
+    desk.write("mine/umatobi/__init__.py", newer).write("installed/umatobi.py", "");
+    let mut check = desk.command("check mine --game count --rounds 1");
+    Ran::of(check.env("PYTHONPATH", desk.path("installed")))
+        .prints("`umatobi/__init__.py` is newer than this program (99.0.0 against")
+        .prints("installed for python3 is older than this program");
+}
