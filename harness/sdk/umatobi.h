@@ -199,6 +199,10 @@ typedef struct umatobi_bot {
     /* Lets the turns of many games interleave, which is much faster for a quick bot. Only for a
      * bot that keeps nothing about a game outside turn->state. */
     bool lockstep;
+    /* Runs when a game that the bot has moved in is over, unless the bot forfeited it. `last` has the
+     * last position, which is not over if the opponent forfeited. `winner` is a seat or UMATOBI_DRAW.
+     * It has the time of one move, and nothing that it does changes the result. */
+    void (*on_game_end)(umatobi_turn *last, int winner);
 } umatobi_bot;
 
 #define UMATOBI_EXPORT(...)                                                           \
@@ -212,6 +216,7 @@ typedef struct umatobi_bot {
     /* A field of a struct is no constant in C, so flags are set while loading. */    \
     __attribute__((constructor)) static void umatobi_load_(void) {                    \
         if (umatobi_bot_.lockstep) umatobi_plugin.flags |= UMATOBI_LOCKSTEP_;         \
+        if (umatobi_bot_.on_game_end) umatobi_plugin.flags |= UMATOBI_RESULTS_;       \
         if (umatobi_bot_.games & UMATOBI_ANY_GAME)                                    \
             umatobi_plugin.flags |= UMATOBI_COURSE_GAMES_;                            \
     }
@@ -238,7 +243,7 @@ _Static_assert(sizeof(int) == sizeof(int32_t), "rows and histories are lent as a
 #define UMATOBI_ZERO_ {}
 #endif
 
-enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1, UMATOBI_COURSE_GAMES_ = 2 };
+enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1, UMATOBI_COURSE_GAMES_ = 2, UMATOBI_RESULTS_ = 4 };
 enum { UMATOBI_MOVE_TEXT_ = 0, UMATOBI_GRID_TEXT_ = 2 };
 enum { UMATOBI_OK_, UMATOBI_UNSUPPORTED_, UMATOBI_REFUSED_, UMATOBI_FAILED_ };
 
@@ -295,7 +300,8 @@ typedef struct {
 
 typedef struct {
     umatobi_abi_turn_ base;
-    uint32_t seat, move_count, bank_ms;
+    uint32_t seat, move_count, bank_ms, to_move;
+    int32_t winner;
 } umatobi_abi_full_turn_;
 
 /* ---- Failing --------------------------------------------------------------------------- */
@@ -388,7 +394,7 @@ static inline void *umatobi_follow_(const umatobi_position *root, const char *pl
     const umatobi_abi_game_ *table = umatobi_course_.table;
     const umatobi_abi_full_turn_ *turn = umatobi_course_.turn;
     umatobi_followed_ *followed = umatobi_course_.followed;
-    umatobi_abi_status_ status = {turn->seat, turn->move_count, UMATOBI_UNFINISHED, 0};
+    umatobi_abi_status_ status = {turn->to_move, turn->move_count, UMATOBI_UNFINISHED, 0};
     if (!followed->handle) {
         uint64_t deal = 0;
         for (uint32_t half = turn->base.deal_length; half--;) deal = deal << 32 | (uint32_t)turn->base.deal[half];
@@ -401,7 +407,7 @@ static inline void *umatobi_follow_(const umatobi_position *root, const char *pl
         table->release(followed->handle);
         followed->handle = next;
     }
-    if (status.to_move != turn->seat || status.move_count != turn->move_count)
+    if (turn->move_count && (status.to_move != turn->to_move || status.move_count != turn->move_count))
         umatobi_fail_(place, "the bot's copy of the game is not at the referee's position; run `umatobi game check`");
     return followed->handle;
 }
@@ -565,10 +571,11 @@ static inline void umatobi_begin_turn_(umatobi_position *position, umatobi_follo
                                        const umatobi_abi_full_turn_ *turn) {
     umatobi_course_.turn = turn;
     umatobi_course_.followed = followed;
-    position->to_move = (int)turn->seat;
+    position->to_move = (int)turn->to_move;
     position->any.node_ = &umatobi_course_.root;
     position->any.turn_ = ++umatobi_course_.turns;
     position->any.move_count_ = (int)turn->move_count;
+    position->any.winner_ = turn->move_count ? UMATOBI_UNFINISHED : turn->winner;
 }
 
 static inline void umatobi_end_turn_(void) {
@@ -847,7 +854,7 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
 
     umatobi_turn turn = {
         .position = playing->position,
-        .seat = playing->position.to_move,
+        .seat = full ? (int)full->seat : playing->position.to_move,
         .history = lent->history,
         .history_length = plies,
         .new_game = new_game,
@@ -858,7 +865,10 @@ static inline int32_t umatobi_choose_(void *bot, void **game, const umatobi_abi_
         .test_seed_ = 0,
         .bank_ms = full ? (int)full->bank_ms : 0,
     };
-    *move = prepared->bot->choose(&turn);
+    if (full && full->winner != UMATOBI_UNFINISHED)
+        prepared->bot->on_game_end(&turn, full->winner);
+    else
+        *move = prepared->bot->choose(&turn);
     if (is_course) umatobi_end_turn_();
     return UMATOBI_OK_;
 }

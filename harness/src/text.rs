@@ -43,6 +43,16 @@ pub fn excerpt(text: &str, most: usize) -> String {
     }
 }
 
+/// Cuts the middle out of a long name, as names that start alike mostly differ at their ends.
+pub fn short_name(name: &str) -> String {
+    const START: usize = 20;
+    const END: usize = 12;
+    match name.chars().nth(START + END) {
+        Some(_) => excerpt(name, START) + &printable(tail(name, END)),
+        None => printable(name),
+    }
+}
+
 /// Returns the last `most` characters.
 pub fn tail(text: &str, most: usize) -> &str {
     text.char_indices().rev().nth(most - 1).map_or(text, |(start, _)| &text[start..])

@@ -60,3 +60,25 @@ fn forfeits_are_laid_at_the_right_door() {
         .prints("greedy is stronger");
     desk.run("compare empty.py greedy --game count").exits(2).says("has no function `choose`");
 }
+
+#[test]
+fn the_lead_in_elo_has_an_interval_that_holds_the_exact_one() {
+    let desk = Desk::new();
+    let words =
+        "compare noisy-optimal:epsilon=0.05 noisy-optimal:epsilon=0.2 --game leapfrog:opening=7 --seed 1";
+    let row = desk.ok(&format!("{words} --csv")).csv().remove(0);
+    let wins = |players: &str, column: &str| {
+        crate::number(&desk.ok(&format!("odds leapfrog:opening=7 {players} --csv")).csv()[0], column)
+    };
+    let score = f64::midpoint(
+        wins("noisy-optimal:epsilon=0.05 noisy-optimal:epsilon=0.2", "first_wins"),
+        wins("noisy-optimal:epsilon=0.2 noisy-optimal:epsilon=0.05", "second_wins"),
+    );
+    let [elo, low, high] = ["elo", "elo_low", "elo_high"].map(|column| crate::number(&row, column));
+    assert!(0.0 < low && (low..high).contains(&(400.0 * (score / (1.0 - score)).log10())), "{row:?}");
+    assert_eq!(row["verdict"], "stronger");
+    desk.ok(words).prints(&format!("Elo difference: +{elo:.0} (95.0% interval: +{low:.0} to +{high:.0})"));
+    desk.ok("compare dp-optimal greedy --game count:target=50")
+        .prints("too large to measure")
+        .prints("or more");
+}

@@ -5,6 +5,7 @@ mod exact;
 mod marks;
 mod noise;
 mod play;
+mod study;
 #[path = "../support/mod.rs"]
 mod support;
 

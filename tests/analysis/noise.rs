@@ -18,6 +18,7 @@ fn played_frequencies_agree_with_the_exact_ones() {
         for opponent in ["dp-optimal", "random", "greedy --mode any", "noisy-optimal:epsilon=0.3"] {
             let command =
                 format!("noise {game} --against {opponent} --epsilon 0.1,0.5 --rounds 2000 --seed 1 --csv");
+            let command = command + if game == "stones" { " --deals 2000" } else { "" };
             let rows = desk.ok(&command).csv();
             assert_eq!(rows.len(), 4);
             for row in rows {
@@ -34,13 +35,13 @@ fn played_frequencies_agree_with_the_exact_ones() {
 }
 
 #[test]
-fn the_exact_figure_is_the_mean_over_the_rows_played() {
+fn the_computed_figure_is_the_mean_over_the_first_deals() {
     let desk = Desk::new();
-    let rows = desk.ok("noise stones:balls=8 --epsilon 0.2 --rounds 6 --seed 2 --csv").csv();
+    let rows = desk.ok("noise stones:balls=8 --epsilon 0.2 --rounds 6 --deals 30 --seed 2 --csv").csv();
     let mean = |players: &str, column: &str| {
         let odds =
             |round| desk.ok(&format!("odds stones:balls=8 {players} --seed 2 --round {round} --csv")).csv();
-        (1..=6).map(|round| number(&odds(round)[0], column)).sum::<f64>() / 6.0
+        (1..=30).map(|round| number(&odds(round)[0], column)).sum::<f64>() / 30.0
     };
     let (first, second) = ("noisy-optimal:epsilon=0.2 dp-optimal", "dp-optimal noisy-optimal:epsilon=0.2");
     assert!((number(&rows[0], "exact_loss") - mean(first, "second_wins")).abs() < 1e-9);
@@ -72,7 +73,7 @@ fn the_seed_alone_decides_the_files() {
     let printed = desk.ok("noise count --seed 1 --jobs 1 --out one --csv").out;
     desk.ok("noise count --seed 1 --jobs 3 --out three");
     assert!(
-        printed.starts_with("epsilon,seat,against,games,losses,low,high,exact_loss,exact_draw,thrown_away\n")
+        printed.starts_with("epsilon,seat,against,games,losses,low,high,exact_loss,exact_draw,thrown_away,")
     );
     assert_eq!(desk.read("three/noise.csv"), printed);
     assert_eq!(desk.read("three/noise.svg"), desk.read("one/noise.svg"));

@@ -70,3 +70,11 @@ fn a_bot_that_fails_ends_the_game() {
         .prints("win by forfeit");
     desk.run("play count --against empty.py").exits(2).says("has no function `choose`");
 }
+
+#[test]
+fn a_piece_can_be_moved_by_the_name_that_the_drawing_gives_it() {
+    let desk = Desk::new();
+    let after = |moves: &str| desk.run(&format!("solve leapfrog --after '{moves}' --csv"));
+    assert_eq!(after("A2 b3").exits(0).out, after("2 3").exits(0).out);
+    after("B2").exits(2).says("is not a legal move");
+}

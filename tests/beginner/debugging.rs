@@ -102,7 +102,11 @@ fn pdb_stops_at_a_breakpoint_with_the_limits_off() {
 fn ctrl_c_shows_where_a_debugged_bot_is_stuck() {
     let desk = Desk::new();
     desk.write("mine.py", "def choose(turn):\n    print('thinking')\n    while True: pass\n");
-    let mut command = on_terminal(&desk, "match count mine.py greedy --debug mine", &[["thinking", "\x03"]]);
+    let mut command = on_terminal(
+        &desk,
+        "match count mine.py greedy --debug mine",
+        &[["thinking", "\x03"], ["(Pdb)", "c\n"]],
+    );
     Ran::of(&mut command).exits(0).prints("raised KeyboardInterrupt at mine.py:");
 }
 
@@ -131,9 +135,22 @@ fn a_stored_bot_is_debugged_only_when_it_is_trusted() {
     let desk = bots();
     desk.duel("'mine.py'", 1, "").ok("run t.toml");
     let replay = |flags: &str| {
-        Ran::of(&mut on_terminal(&desk, &format!("replay results/t g/1/bad/greedy --debug bad {flags}"), &[]))
+        Ran::of(&mut on_terminal(
+            &desk,
+            &format!("replay results/t g/1/bad/greedy --debug bad {flags}"),
+            &[["(Pdb)", "c\n"]],
+        ))
     };
     assert!(!replay("").exits(2).prints("add --no-sandbox if you trust it").out.contains("seen"));
     replay("--no-sandbox").exits(0).prints("seen 0");
     replay("--with bad=mine.py").exits(0).prints("seen 0");
+}
+
+#[test]
+fn the_debugger_stops_at_a_python_exception() {
+    let script = [["(Pdb)", "p ply * 111\n"], ["222", "c\n"]];
+    Ran::of(&mut on_terminal(&bots(), "match count mine.py greedy --debug mine", &script))
+        .exits(0)
+        .prints("222")
+        .prints("forfeits (crash)");
 }

@@ -6,6 +6,7 @@ mod debugging;
 mod mistakes;
 mod new;
 mod practice;
+mod slow;
 #[path = "../support/mod.rs"]
 mod support;
 mod tutorial;

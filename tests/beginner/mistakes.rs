@@ -145,3 +145,52 @@ fn naming_the_wrong_thing() {
     let misspelt = desk.run("check mine/mian.py").exits(2).err;
     assert_snapshot!([told(&desk, "mine"), told(&desk, "crate/src/lib.rs"), misspelt].join("\n"));
 }
+
+#[test]
+fn arithmetic_that_overflows_is_pointed_at() {
+    let desk = Desk::new();
+    let code = "use umatobi_sdk::*;\n#[derive(Clone, Default)]\nstruct Bot;\nimpl Agent<Count> for Bot {\n\
+                fn choose(&mut self, turn: &mut Turn<Count>) -> Move {\n\
+                u32::from(turn.history().len() - 1 > 0).max(1)\n}\n}\nexport_agent!(Bot: Count);";
+    crate::write_crate(&desk, "bot", code);
+    desk.ok("check bot --game count --rounds 1")
+        .prints("src/lib.rs:6")
+        .prints("attempt to subtract with overflow");
+}
+
+#[test]
+fn two_games_over_and_over_are_said_to_be_that() {
+    let desk = Desk::new();
+    desk.write("last.py", "def choose(turn):\n    return turn['legal'][-1]");
+    desk.ok("check last.py --game leapfrog --rounds 3")
+        .prints("every round against greedy and dp-optimal")
+        .prints("opening=N");
+    assert!(!desk.ok("check last.py --game leapfrog:opening=7 --rounds 3").out.contains("every round"));
+}
+
+#[test]
+fn a_file_in_another_letter_case_is_named() {
+    let desk = Desk::new();
+    desk.write("data/bot.py", "def choose(turn):\n    return int(open('my book.txt').read())")
+        .write("data/My Book.txt", "1");
+    desk.write("module/bot.py", "import helper\ndef choose(turn):\n    return 1")
+        .write("module/Helper.py", "");
+    desk.write("header/bot.c", "#include \"pick.h\"\n#include \"umatobi.h\"\nUMATOBI_EXPORT(choose)")
+        .write("header/Pick.h", "");
+    for (bot, file) in [("data", "My Book.txt"), ("module", "Helper.py"), ("header", "Pick.h")] {
+        desk.run(&format!("check {bot} --game count"))
+            .exits(1)
+            .prints(&format!("its file is named `{file}`"));
+    }
+}
+
+#[test]
+fn a_class_that_the_bots_own_file_pickled_loads() {
+    let desk = Desk::new();
+    let table = "import pickle\nclass Table:\n    best = 1\nif __name__ == '__main__':\n    pickle.dump(Table(), open('table.pkl', 'wb'))\n";
+    let choose = "def choose(turn):\n    return pickle.load(open('table.pkl', 'rb')).best\n";
+    crate::shell(desk.write("ada/bot.py", table.to_owned() + choose), "cd ada && python3 bot.py");
+    desk.ok("check ada --game count --rounds 1");
+    desk.write("ada/bot.py", format!("import pickle\n{choose}"));
+    desk.run("check ada --game count").exits(1).prints("move the pickled class to a module of its own");
+}

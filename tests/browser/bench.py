@@ -1,4 +1,4 @@
-"""A working folder, the program under test, and Chromium."""
+"""A working folder, the program under test, and a browser: Chromium, or Firefox with UMATOBI_BROWSER=firefox."""
 
 from __future__ import annotations
 
@@ -27,11 +27,16 @@ class BrowserTest(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, cls.folder)
-        chromium = shutil.which("chromium")
-        assert chromium, "chromium is not on PATH; .ci/run installs it"
+        name = os.environ.get("UMATOBI_BROWSER", "chromium")
+        program = shutil.which(name)
+        assert program, f"{name} is not on PATH; .ci/run installs it"
         playwright = sync_playwright().start()
         cls.addClassCleanup(playwright.stop)
-        cls.browser = playwright.chromium.launch(executable_path=chromium)
+        if name == "chromium":
+            cls.browser = playwright.chromium.launch(executable_path=program)
+        else:
+            # This channel drives an ordinary Firefox, and not Playwright's own build of it.
+            cls.browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
 
     @classmethod
     def umatobi(cls, *words: str) -> str:

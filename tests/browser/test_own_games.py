@@ -42,3 +42,17 @@ class OwnGames(BrowserTest):
         page = self.open("#game/cut/1/a/b/3")
         expect(page.locator(".result")).to_contain_text("Drawn, as the game reached its limit")
         expect(self.open("#games").get_by_role("heading", name="Forfeits")).to_have_count(0)
+
+    def test_an_extra_turn_is_said_to_be_one(self) -> None:
+        page = self.open("#game/small/1/b/a")
+        seats = [text[0] for text in page.locator(".moves button").all_inner_texts()]
+        said = []
+        for _ in seats[:-1]:
+            page.keyboard.press("ArrowRight")
+            said.append("moves again" in page.locator(".caption").inner_text())
+        self.assertEqual(said, [seat == following for seat, following in zip(seats, seats[1:])])
+        self.assertIn(True, said)
+
+    def test_only_a_solved_game_has_a_column_for_accuracy(self) -> None:
+        expect(self.open("#standings/small").get_by_role("button", name="Accuracy")).to_be_visible()
+        expect(self.open("#standings/othello").get_by_role("button", name="Accuracy")).to_have_count(0)

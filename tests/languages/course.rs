@@ -260,7 +260,8 @@ impl Bot {
             random,
             stream: (&raw mut self.bits).cast(),
         };
-        let turn = abi::FullTurn { base, seat: seat.index() as u32, move_count, bank_ms: 0 };
+        let seat = seat.index() as u32;
+        let turn = abi::FullTurn { base, seat, move_count, bank_ms: 0, to_move: seat, winner: -1 };
         let mut choice = 0;
         let choose = self.table.choose.unwrap();
         // SAFETY: `game` is null or this bot's own, and the rest outlives the call.

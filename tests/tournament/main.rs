@@ -7,6 +7,7 @@ mod input;
 mod known_answers;
 mod opponents;
 mod replay;
+mod reproduction;
 mod results;
 mod sameness;
 

@@ -4,9 +4,11 @@
 //! `cargo bench` runs every part, and `cargo bench -- leapfrog crowd` only those.
 
 mod bare;
+mod class;
 mod commands;
 mod own_games;
 mod peers;
+mod released;
 mod rig;
 mod throughput;
 
@@ -14,7 +16,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 19] = [
     ("leapfrog", throughput::leapfrog),
     ("overheads", throughput::overheads),
     ("stones", throughput::stones),
@@ -26,6 +28,11 @@ const PARTS: [Part; 14] = [
     ("python-game", own_games::python_game),
     ("mcts", own_games::mcts),
     ("solving", own_games::solving),
+    ("class-leapfrog", class::leapfrog),
+    ("class-othello", class::othello),
+    ("class-thinking", class::thinking),
+    ("class-grading", class::grading),
+    ("class-mixed", class::mixed),
     ("throng", commands::throng),
     ("growth", commands::growth),
     ("commands", commands::answers),

@@ -8,7 +8,7 @@ use crate::peers;
 use crate::rig::{Contest, REPOSITORY, Rig, Target, report, report_speeds, side_by_side};
 
 /// Builds the game and finds that it is too large to solve. Both are cached, and so not measured.
-fn example(rig: &Rig, name: &str) -> String {
+pub fn example(rig: &Rig, name: &str) -> String {
     let game = format!("{REPOSITORY}/games/{name}");
     rig.measure(rig.command(&["match", &game, "random", "random", "--csv"]));
     game
@@ -26,13 +26,14 @@ pub fn rust_game(rig: &Rig) {
 }
 
 pub fn python_game(rig: &Rig) {
-    fs::write(
-        rig.path("any.py"),
-        "import random\ndef choose(turn):\n    return random.choice(turn['legal'])\n",
-    )
-    .unwrap();
+    let bot = "import random\ndef choose(turn):\n    return random.choice(turn['legal'])\n";
     let contest = Contest { game: &example(rig, "connect-four.py"), rounds: 5000, bots: &["any.py"; 2] };
-    for (peer, name, least) in [("petting-zoo", "PettingZoo", 1.0), ("kaggle", "kaggle's connectx", 20.0)] {
+    for (flag, peer, name, least) in [
+        ("", "petting-zoo", "PettingZoo", 1.0),
+        ("LOCKSTEP = True", "petting-zoo", "PettingZoo, in lockstep", 3.0),
+        ("LOCKSTEP = True", "kaggle", "kaggle, in lockstep", 20.0),
+    ] {
+        fs::write(rig.path("any.py"), bot.to_owned() + flag).unwrap();
         let speeds = side_by_side(3, || rig.speed(&contest, &[]), || peers::time(peer).per_second);
         report_speeds(&format!("Python Connect Four and bots / {name}"), speeds, least);
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::rig::REPOSITORY;
+use crate::rig::{REPOSITORY, output};
 
 const PACKAGES: [&str; 5] =
     ["open_spiel==2.0.2", "pettingzoo==1.28.0", "pygame-ce", "jsonschema", "requests"];
@@ -19,12 +19,6 @@ static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     output(pip().args(["install", "--quiet", "--no-deps", KAGGLE]));
     environment.join("bin/python")
 });
-
-fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
 
 pub struct Peer {
     pub per_second: f64,

@@ -9,6 +9,8 @@ use std::time::Instant;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
 
+use crate::released;
+
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Rig {
@@ -61,6 +63,16 @@ impl Rig {
         let mut command = Command::new(env!("CARGO_BIN_EXE_umatobi"));
         command.args(words).current_dir(self.folder.path()).env("UMATOBI_CACHE", self.path("cache"));
         command
+    }
+
+    /// The same command, for the first release.
+    pub fn as_released(&self, command: Command) -> Command {
+        let mut released = Command::new(&*released::PROGRAM);
+        released
+            .args(command.get_args())
+            .current_dir(self.folder.path())
+            .env("UMATOBI_CACHE", self.path("cache"));
+        released
     }
 
     /// Waits for the disk first, so that no run pays for the files of the one before.
@@ -124,6 +136,13 @@ impl Rig {
     }
 }
 
+/// Runs a command that must succeed, and returns what it printed.
+pub fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 /// Measures two things in turn, so that both meet the same machine, and returns the pair whose
 /// ratio is the median.
 pub fn side_by_side(
@@ -161,4 +180,9 @@ pub fn report_speeds(work: &str, (ours, theirs): (f64, f64), least: f64) {
         Target::AtLeast(least),
         &format!("{:.1} against {:.1} thousand moves/s", ours / 1e3, theirs / 1e3),
     );
+}
+
+/// Reports two times in seconds.
+pub fn report_times(work: &str, (one, other): (f64, f64), target: Target) {
+    report(work, one / other, "x", target, &format!("{one:.1} s against {other:.1} s"));
 }

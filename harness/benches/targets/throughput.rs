@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use umatobi::results::Results;
 
-use crate::rig::{Contest, Rig, Target, report, report_speeds, side_by_side};
+use crate::rig::{Contest, Rig, Target, report, report_speeds, report_times, side_by_side};
 use crate::{bare, peers};
 
 pub const STANDARD: Contest = Contest { game: "leapfrog", rounds: 1_000_000, bots: &["random"; 2] };
@@ -97,4 +97,10 @@ pub fn crowd(rig: &Rig) {
     let contest = Contest { game: "leapfrog", rounds: 10, bots: &["random"; 200] };
     let speeds = side_by_side(3, || rig.speed(&contest, &[]), || bare::lockstep(200_000));
     report_speeds("200 plugins, 10 rounds / bare lockstep of 20", speeds, 0.5);
+    // The first release builds the crate with an SDK of its own, which is not to be timed.
+    let before = |contest| rig.measure(rig.as_released(rig.prepare(contest, &[]))).seconds;
+    let brief = Contest { game: "count", rounds: 1, bots: &["random"; 2] };
+    before(&brief);
+    let times = side_by_side(3, || before(&contest), || rig.run(&contest, &[]).seconds);
+    report_times("    first release / now", times, Target::AtLeast(2.0));
 }

@@ -24,6 +24,10 @@ pub const LOCKSTEP: u64 = 1;
 /// In [`Plugin::flags`]: the plugin knows that a course can bring its own game, and may be asked to set up for one.
 pub const COURSE_GAMES: u64 = 2;
 
+/// In [`Plugin::flags`]: when a game that the plugin has moved in is over, `choose` is called once more, with
+/// [`FullTurn::winner`] set. Its choice then means nothing.
+pub const RESULTS: u64 = 4;
+
 /// In [`Turn::flags`]: no other game is running, so output should be flushed to appear with
 /// its move.
 pub const ALONE: u32 = 1;
@@ -49,7 +53,7 @@ pub struct Plugin {
     pub version: u32,
     /// The size of this struct in bytes.
     pub size: u32,
-    /// Any of [`LOCKSTEP`] and [`COURSE_GAMES`].
+    /// Any of [`LOCKSTEP`], [`COURSE_GAMES`] and [`RESULTS`].
     pub flags: u64,
     /// Prepares for one game's rules. Whatever it stores in `*bot` is passed to the other calls,
     /// and lives as long as the process.
@@ -137,6 +141,11 @@ pub struct FullTurn {
     pub move_count: u32,
     /// Milliseconds that are left in the bot's time bank for this game.
     pub bank_ms: u32,
+    /// The seat to move. It is the bot's own while the game goes on.
+    pub to_move: u32,
+    /// -1 while the game goes on. Then it is the winner's seat, or 2 for a draw. After the opponent's
+    /// forfeit there are still legal moves.
+    pub winner: i32,
 }
 
 /// The version of [`GameTable`].

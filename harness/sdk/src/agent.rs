@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::{Game, Move, Random, Seat};
+use crate::{Game, Move, Outcome, Random, Seat};
 
 /// A strategy for the game `G`.
 ///
@@ -11,6 +11,27 @@ use crate::{Game, Move, Random, Seat};
 /// the fields can remember things from move to move. Many games run side by side in one
 /// process: keep a game's state in the fields, not in statics.
 pub trait Agent<G: Game>: Clone + Default + 'static {
+    /// A function to call when a game that the bot has moved in is over, unless the bot forfeited it.
+    /// It has the time of one move, and nothing that it does changes the result.
+    ///
+    /// ```
+    /// use umatobi_sdk::{Agent, Count, GameEnd, Move, OnGameEnd, Turn};
+    ///
+    /// #[derive(Clone, Default)]
+    /// struct Chatty;
+    ///
+    /// impl Agent<Count> for Chatty {
+    ///     const ON_GAME_END: OnGameEnd<Self, Count> = Some(|_bot, end: &GameEnd<Count>| {
+    ///         println!("{:?} after {} moves", end.outcome(), end.history().len());
+    ///     });
+    ///
+    ///     fn choose(&mut self, turn: &mut Turn<Count>) -> Move {
+    ///         turn.random_move()
+    ///     }
+    /// }
+    /// ```
+    const ON_GAME_END: OnGameEnd<Self, G> = None;
+
     /// Picks one of the legal moves. Any other number, or a panic, forfeits the game.
     fn choose(&mut self, turn: &mut Turn<G>) -> Move;
 
@@ -126,5 +147,44 @@ impl<'a, G: Game> Turn<'a, G> {
     /// [`time_allowed`](Turn::time_allowed) draws on it. It is zero where there is no bank.
     pub fn time_in_bank(&self) -> Duration {
         Duration::from_millis(self.bank_ms.into())
+    }
+}
+
+/// The type of [`Agent::ON_GAME_END`]. The function is given the clone of the agent that played the game.
+pub type OnGameEnd<A, G> = Option<fn(&mut A, &GameEnd<G>)>;
+
+/// What a bot is told when a game is over.
+pub struct GameEnd<'a, G: Game> {
+    pub(crate) position: &'a G,
+    pub(crate) history: &'a [Move],
+    pub(crate) seat: Seat,
+    pub(crate) outcome: Outcome,
+    pub(crate) is_forfeit: bool,
+}
+
+impl<'a, G: Game> GameEnd<'a, G> {
+    /// The last position.
+    pub fn position(&self) -> &'a G {
+        self.position
+    }
+
+    /// Both players' moves, the opening included.
+    pub fn history(&self) -> &'a [Move] {
+        self.history
+    }
+
+    /// The bot's own seat.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// Who won.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Whether the opponent forfeited.
+    pub fn is_forfeit(&self) -> bool {
+        self.is_forfeit
     }
 }

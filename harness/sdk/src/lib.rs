@@ -46,7 +46,7 @@ mod random;
 pub mod source;
 pub mod testing;
 
-pub use agent::{Agent, Setup, Turn};
+pub use agent::{Agent, GameEnd, OnGameEnd, Setup, Turn};
 pub use custom::{AnyGame, CustomGame, CustomRules, Setting, Settings, Typed};
 pub use game::{Game, Move, Outcome, Seat};
 pub use games::*;

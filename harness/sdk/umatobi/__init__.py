@@ -438,8 +438,27 @@ def position(turn: Turn) -> Position | Any:
         found._said = state["said"]
     else:
         raise ValueError(f"this copy of the umatobi module does not know the game {game!r}")
-    found._mover = turn["seat"]
+    found._mover = turn.get("to_move", turn["seat"])
     return found
+
+
+def on_game_end(function: Callable[[Turn], object]) -> Callable[[Turn], object]:
+    """Has a function of the bot's main file called when a game that the bot has moved in is over.
+
+        @umatobi.on_game_end
+        def learn(end):
+            print(end["result"], "after", len(end["history"]), "moves")
+
+    `end` is like a turn, with "result" and "forfeit" in place of "legal" and "new_game".
+    """
+    vars(function)["is_called_on_game_end"] = True
+    return function
+
+
+def _listener(bot: object) -> Callable[[Turn], object] | None:
+    """The function of a bot's module that `on_game_end` has marked."""
+    functions = (value for value in vars(bot).values() if type(value) is type(_listener))
+    return next((function for function in functions if "is_called_on_game_end" in vars(function)), None)
 
 
 def turn(

@@ -142,16 +142,16 @@ class Follower:
 
     def __init__(self, start: Callable[[int], umatobi.Game]) -> None:
         self.start = start
-        self.deal: int | None = None
-        self.history: list[Any] = []
+        # The deal, the history and the position of each game that is played in lockstep.
+        self.slots: dict[int, tuple[int, list[Any], umatobi.Game]] = {}
 
     def __call__(self, turn: umatobi.Turn) -> umatobi.Game:
-        history = turn["history"]
-        if turn["deal"] != self.deal or history[: len(self.history)] != self.history:
-            self.position = self.start(turn["deal"])
-            self.deal = turn["deal"]
-            self.history = []
-        for move in history[len(self.history) :]:
-            self.position = self.position.after(move)
-            self.history.append(move)
-        return self.position
+        slot, deal, history = turn.get("slot", 0), turn["deal"], turn["history"]
+        known = self.slots.get(slot)
+        if known is None or known[0] != deal or history[: len(known[1])] != known[1]:
+            known = deal, [], self.start(deal)
+        _, followed, position = known
+        for move in history[len(followed) :]:
+            position = position.after(move)
+        self.slots[slot] = deal, list(history), position
+        return position

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, Union
 
+from . import _listener
 from ._course import working_in
 
 Bot = Union[Callable[[Any], Any], ModuleType, str, "os.PathLike[str]"]
@@ -23,7 +24,10 @@ class Player:
         self.helpers: dict[str, ModuleType] = {}
         self.choose: Callable[[Any], Any] | None = None
         self.setup: Callable[[Any], Any] | None = None
+        self.on_game_end: Callable[[Any], Any] | None = None
+        self.is_lockstep = False
         if callable(bot):
+            self.is_lockstep = getattr(bot, "__globals__", {}).get("LOCKSTEP") is True
             self.name, self.choose = getattr(bot, "__name__", "bot"), bot
             return
         if bot == "random":
@@ -38,6 +42,8 @@ class Player:
         if not callable(getattr(module, "choose", None)):
             raise TypeError(f"{self.name} has no function `choose`; add `def choose(turn):` to it")
         self.choose, self.setup = module.choose, getattr(module, "setup", None)
+        self.on_game_end = _listener(module)
+        self.is_lockstep = getattr(module, "LOCKSTEP", False) is True
 
     def load(self, file: str) -> ModuleType:
         self.folder = os.path.dirname(file)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+from collections.abc import Callable
 from typing import Any
 
 import umatobi
@@ -74,6 +75,24 @@ def play(rules: Rules, players: list[Player], bot_seat: int, seed: str, round: i
     ]
     deal, positions, moves = rules.deal(seed, round)
     has_moved = [False, False]
+
+    def call(function: Callable[[Any], Any], seat: int, now: dict[str, object], **news: object) -> object:
+        """The keys come in the order in which the program sends them."""
+        turn: umatobi.Turn = {
+            **rules.heading(),
+            "position": described(positions[-1]),
+            "seat": seat,
+            **now,
+            "history": list(moves),
+            **({"deal": deal} if rules.game else {}),
+            **news,
+            **({"slot": 0} if seated[seat].is_lockstep else {}),
+            "seed": streams[seat].number(),
+        }
+        random.seed(turn["seed"])
+        with seated[seat].at_home():
+            return function(turn)
+
     while not positions[-1].is_over() and len(moves) != rules.max_plies:
         position = positions[-1]
         seat, legal = position.to_move, legal_moves(position)
@@ -81,23 +100,16 @@ def play(rules: Rules, players: list[Player], bot_seat: int, seed: str, round: i
         if player.choose is None:
             move = streams[seat].choice(legal)
         else:
-            turn = {
-                **rules.heading(),
-                "position": described(position),
-                "seat": seat,
-                "legal": list(legal),
-                "history": list(moves),
-                **({"deal": deal} if rules.game else {}),
-                "new_game": not has_moved[seat],
-                "seed": streams[seat].number(),
-            }
-            random.seed(turn["seed"])
-            with player.at_home():
-                move = checked(player.choose(turn), legal, player.name)
+            chosen = call(player.choose, seat, {"legal": list(legal)}, new_game=not has_moved[seat])
+            move = checked(chosen, legal, player.name)
         has_moved[seat] = True
         moves.append(move)
         positions.append(position.after(move))
     winner = positions[-1].winner()
+    for seat, player in enumerate(seated):
+        if player.on_game_end and has_moved[seat]:
+            result = "win" if winner == seat else "loss" if winner == 1 - seat else "draw"
+            call(player.on_game_end, seat, {"to_move": positions[-1].to_move, "result": result, "forfeit": False})
     return PlayedGame(
         round, (first, second), bot_seat, rules.opening, moves, positions, DRAW if winner is None else winner
     )

@@ -1,6 +1,8 @@
 //! Adds finished games up, and draws conclusions from them. Nothing here runs a bot.
 
+pub mod break_even;
 pub mod count;
+pub mod estimate;
 pub mod mistakes;
 pub mod noise;
 pub mod ratings;
@@ -8,7 +10,7 @@ pub mod score;
 pub mod sequential;
 pub mod standings;
 pub mod tally;
-pub mod wilson;
+mod wilson;
 
 /// Deals counted by result: entry `k` is those in which a bot scored `k` half-points out of the
 /// 4 that the deal's two games hold.

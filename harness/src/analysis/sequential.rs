@@ -59,6 +59,28 @@ impl SequentialTest {
             (rounds >= self.max_rounds.into()).then_some(Verdict::Undecided)
         }
     }
+
+    /// The bot's lead in Elo, and the ends of its interval. That holds all the leads that the same bets do not
+    /// rule out, so it is sound wherever the test stops. A figure is infinite if the games set it no bound.
+    pub fn elo(&self, samples: Samples) -> [f64; 3] {
+        let mut opponent = samples;
+        opponent.reverse();
+        let half_points: f64 =
+            (0..).zip(samples).map(|(points, deals)| f64::from(points) * f64::from(deals)).sum();
+        let score = half_points / 4.0 / samples.into_iter().map(f64::from).sum::<f64>();
+        let [low, opponents_low] = [samples, opponent].map(|bot| lowest_score(bot, self.error_rate / 2.0));
+        [score, low, 1.0 - opponents_low].map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
+    }
+}
+
+/// The lowest score that the games do not rule out, at this error rate.
+fn lowest_score(samples: Samples, error_rate: f64) -> f64 {
+    let (mut ruled_out, mut possible) = (0.0, 1.0);
+    for _ in 0..50 {
+        let score = f64::midpoint(ruled_out, possible);
+        *if winnings(samples, score) * error_rate >= 1.0 { &mut ruled_out } else { &mut possible } = score;
+    }
+    ruled_out
 }
 
 /// What one coin becomes by betting, deal after deal, that the bot scores more than `score`.
@@ -121,6 +143,32 @@ mod tests {
         for (elo, truth) in [(60.0, Verdict::Stronger), (-60.0, Verdict::Weaker)] {
             let wrong = rates(elo, |verdict| verdict != truth);
             assert!(wrong.iter().all(|&rate| rate <= 0.05), "{wrong:?}");
+        }
+    }
+
+    #[test]
+    fn the_interval_at_the_stop_covers_the_true_lead_and_agrees_with_the_verdict() {
+        let test = SequentialTest { margin_elo: 60.0, ..SequentialTest::default() };
+        let mut bits = testing::bits(1);
+        for lead in [0.0, 50.0, -200.0] {
+            let mut misses = 0;
+            for _ in 0..200 {
+                let mut samples = [0; 5];
+                let (verdict, _) = run(test, || {
+                    let chance = expected_score(lead / ELO_PER_LOGIT);
+                    let half_points = 2 * (0..2).filter(|_| Random::new(&mut bits).chance(chance)).count();
+                    samples[half_points] += 1;
+                    half_points
+                });
+                let [elo, low, high] = test.elo(samples);
+                assert!(low <= elo && elo <= high);
+                assert_eq!(
+                    (low > 0.0, high < 0.0),
+                    (verdict == Verdict::Stronger, verdict == Verdict::Weaker)
+                );
+                misses += u32::from(!(low..=high).contains(&lead));
+            }
+            assert!(misses <= 10, "{misses} of 200 miss {lead}");
         }
     }
 

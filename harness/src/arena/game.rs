@@ -1,14 +1,54 @@
 //! The referee's notes on one game in progress. The position itself is on a board of the rules.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use umatobi_sdk::{Move, Outcome};
 
-use crate::games::{Ending, Record, Status};
+use crate::games::{Ending, Position, Record, Status};
 use crate::tournament::GameNumber;
+
+/// A game's place in the order in which a referee plays.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameOrder {
+    /// The place of its pair among the referee's.
+    pub pair: u16,
+    pub number: GameNumber,
+}
+
+/// One of the games that a worker has in a batch. It is small, as lists of them are made at every turn.
+#[derive(Clone, Copy, Default)]
+pub struct Slot {
+    number: u16,
+    place_and_side: u16,
+}
+
+impl Slot {
+    pub fn new(number: usize, place: usize, side: usize) -> Slot {
+        Slot { number: number as u16, place_and_side: (2 * place + side) as u16 }
+    }
+
+    /// The game's place among the worker's games.
+    #[inline]
+    pub fn number(self) -> usize {
+        self.number.into()
+    }
+
+    /// The game's place in the batch.
+    #[inline]
+    pub fn place(self) -> usize {
+        usize::from(self.place_and_side / 2)
+    }
+
+    #[inline]
+    pub fn side(self) -> usize {
+        usize::from(self.place_and_side % 2)
+    }
+}
 
 /// A *side* is 0 for the pair's first bot and 1 for its second, whichever seat it has in this game.
 pub struct RunningGame {
+    pub pair: u16,
     pub number: GameNumber,
     /// The accepted moves after the opening. No failure gives a bot another try at one.
     pub moves: Vec<Move>,
@@ -18,6 +58,9 @@ pub struct RunningGame {
     behind: [u16; 2],
     /// The side that forfeited, and how.
     forfeit: Option<Box<(usize, Ending, String)>>,
+    /// The positions that programs were shown, by ply. If a batch fails, all its games are led through
+    /// them again, and a course's game would take long to work each out anew.
+    shown: Vec<Option<Rc<dyn Position>>>,
 }
 
 /// How a move came about. It is small, as the games of a batch should fit the processor's cache.
@@ -34,27 +77,56 @@ const TICK: Duration = Duration::from_micros(25);
 
 impl RunningGame {
     /// Room for `plies` is made at once, so that the games of a batch lie side by side in memory.
-    pub fn new(number: GameNumber, plies: usize) -> Self {
+    pub fn new(GameOrder { pair, number }: GameOrder, plies: usize) -> Self {
         RunningGame {
+            pair,
             number,
             moves: Vec::with_capacity(plies),
             turns: Vec::with_capacity(plies),
             behind: [0; 2],
             forfeit: None,
+            shown: Vec::new(),
         }
     }
 
     /// Makes this a game that has not started, and keeps its buffers.
-    pub fn reuse(&mut self, number: GameNumber) {
+    pub fn reuse(&mut self, GameOrder { pair, number }: GameOrder) {
         self.moves.clear();
         self.turns.clear();
+        self.shown.clear();
+        self.pair = pair;
         self.number = number;
         self.forfeit = None;
+    }
+
+    #[inline]
+    pub fn order(&self) -> GameOrder {
+        GameOrder { pair: self.pair, number: self.number }
+    }
+
+    /// Keeps the current position.
+    pub fn remember(&mut self, position: &Rc<dyn Position>) {
+        self.shown.resize(self.moves.len(), None);
+        self.shown.push(Some(Rc::clone(position)));
+    }
+
+    /// The position that the side is to be asked about, if it was kept.
+    pub fn remembered(&self, side: usize) -> Option<Rc<dyn Position>> {
+        self.shown.get(self.turn_of(side))?.clone()
     }
 
     /// Prepares for a worker that has not seen this game.
     pub fn rewind(&mut self, side: usize) {
         self.behind[side] = self.plies_of(side).count() as u16;
+    }
+
+    /// Makes the current position the side's next, although its worker has not seen all the earlier ones.
+    pub fn skip_earlier_turns(&mut self, side: usize) {
+        self.behind[side] = 0;
+    }
+
+    pub fn has_moved(&self, side: usize) -> bool {
+        self.plies_of(side).next().is_some()
     }
 
     fn plies_of(&self, side: usize) -> impl DoubleEndedIterator<Item = usize> {

@@ -4,7 +4,8 @@
 //! A round trip per move would be slow, so many games go in lockstep, under three rules:
 //!
 //! 1. A batch that is answered within one move's allowance was in time (`pace`).
-//! 2. A forfeit comes only from a game played alone in a fresh worker (`referee`).
+//! 2. A forfeit comes only from a game played alone in a fresh worker (`referee`), or repeats one
+//!    that has come from there every time (`streak`).
 //! 3. Only bots that proved reproducible in a trial share a worker between opponents (`trial`).
 
 mod game;
@@ -18,6 +19,8 @@ mod process;
 mod protocol;
 mod reasons;
 mod referee;
+mod request;
+mod streak;
 #[cfg(test)]
 mod tests;
 mod trial;

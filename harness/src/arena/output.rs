@@ -1,5 +1,7 @@
 //! How the arena passes on what bots print, and what happens to them.
 
+use std::time::Duration;
+
 use umatobi_sdk::Seat;
 
 use crate::tournament::{GameId, GameNumber};
@@ -25,6 +27,10 @@ pub enum OutputKind<'a> {
     Forfeit(&'a str),
     /// The bot failed as this note explains, but not when it was asked again in a fresh worker.
     Retry(&'a str),
+    /// The bot failed as this note explains when it was told a result, which costs it nothing.
+    Unscored(&'a str),
+    /// The bot's answer took this long. Only a bot whose output a person will read is timed.
+    Timed(Duration),
     /// The bot is about to be asked under a debugger. The text is a drawing of the position.
     Debugging,
 }
@@ -40,9 +46,15 @@ pub enum When<'a> {
         seat: Seat,
         ply: usize,
     },
-    /// One of several games that ran in lockstep.
-    Batch {
+    /// The bot is being told how this game ended.
+    End {
         opponent: &'a str,
+        round: u32,
+        seat: Seat,
+    },
+    /// One of several games that ran in lockstep, against one opponent or several.
+    Batch {
+        opponent: Option<&'a str>,
         first_round: u32,
         last_round: u32,
     },
@@ -50,18 +62,31 @@ pub enum When<'a> {
     Exit,
 }
 
+impl When<'_> {
+    pub(super) fn at_the_end(self) -> Self {
+        match self {
+            When::Move { opponent, round, seat, .. } => When::End { opponent, round, seat },
+            other => other,
+        }
+    }
+}
+
 impl BotOutput<'_> {
     /// Says in words where the output comes from.
     pub fn heading(&self) -> String {
         let label = self.label;
+        let id = |opponent, round, seat| {
+            GameId::new(label, round, GameNumber::with_seat(round, seat).seated([self.bot, opponent]))
+        };
         match self.when {
             When::Exit => format!("{label}, quitting"),
             When::Setup => format!("{label}, setting up"),
             When::Move { opponent, round, seat, ply } => {
-                let names = GameNumber::with_seat(round, seat).seated([self.bot, opponent]);
-                format!("{}, move {}", GameId::new(label, round, names), ply + 1)
+                format!("{}, move {}", id(opponent, round, seat), ply + 1)
             }
-            When::Batch { opponent, first_round, last_round } => {
+            When::End { opponent, round, seat } => format!("{}, at the end", id(opponent, round, seat)),
+            When::Batch { opponent: None, .. } => format!("{label}, against several opponents at once"),
+            When::Batch { opponent: Some(opponent), first_round, last_round } => {
                 format!("{label}, against {opponent}, rounds {first_round} to {last_round} at once")
             }
         }

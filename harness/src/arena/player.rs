@@ -8,6 +8,7 @@ use std::time::Duration;
 use umatobi_agents::Builtin;
 
 use super::pace::Pace;
+use super::streak::Streak;
 use super::usage::Usage;
 use crate::bots::{BuiltBot, Program};
 use crate::error::{BotError, Result};
@@ -33,11 +34,14 @@ pub struct Player<'a> {
     pub debugged: bool,
     /// The first failure that `Usage::retries` counts.
     pub first_retry: OnceLock<BotError>,
+    /// Its first failure on being told how a game ended.
+    pub first_failure_at_end: OnceLock<BotError>,
     /// The name that random streams are derived from, if that is not to be the bot's own.
     pub(super) alias: Option<&'static str>,
     /// How often the game has been probed after this bot crashed inside it.
     pub(super) probes: AtomicU32,
     pub(super) pace: Mutex<Pace>,
+    pub(super) streak: Mutex<Streak>,
     pub(super) usage: Mutex<Usage>,
     pub(super) launch: OnceLock<Result<Launch>>,
 }
@@ -57,12 +61,19 @@ impl<'a> Player<'a> {
             traced: false,
             debugged: false,
             first_retry: OnceLock::new(),
+            first_failure_at_end: OnceLock::new(),
             alias: None,
             probes: AtomicU32::new(0),
             pace: Mutex::default(),
+            streak: Mutex::default(),
             usage: Mutex::default(),
             launch: OnceLock::new(),
         }
+    }
+
+    #[must_use]
+    pub fn with_traces(self) -> Self {
+        Player { traced: true, ..self }
     }
 
     /// Starts from what the bot's trial showed.
@@ -77,6 +88,11 @@ impl<'a> Player<'a> {
     /// The time that this bot has lately added to each game.
     pub fn time_per_game(&self) -> Option<Duration> {
         lock(&self.pace).per_game()
+    }
+
+    /// The most games that it is to play side by side next.
+    pub fn width(&self) -> usize {
+        if self.reproducible { lock(&self.pace).width() } else { 1 }
     }
 
     /// Whether it is dp-optimal or noisy-optimal in a course's game.

@@ -75,40 +75,47 @@ impl<'a> Pool<'a> {
         })
     }
 
-    /// Takes out an idle worker for each of the pair that has one, and stops all other workers.
-    pub(super) fn take(&mut self, pair: [&Player; 2]) -> [Option<BotProcess<'a>>; 2] {
-        let taken = [0, 1].map(|side| {
-            let place = self.idle.iter().position(|idle| ptr::eq(idle.process.player, pair[side]))?;
-            let IdleWorker { process, opponent, stopped } = self.idle.remove(place)?;
-            if stopped {
-                process.monitor.process.resume();
-            }
-            if pair[side].reproducible || ptr::eq(opponent, pair[1 - side]) {
-                return Some(process);
-            }
-            self.end(process);
-            None
-        });
+    /// Takes out a player's idle worker, if it has one that may meet this opponent.
+    pub(super) fn take(&mut self, player: &Player, opponent: &Player) -> Option<BotProcess<'a>> {
+        let place = self.idle.iter().position(|idle| ptr::eq(idle.process.player, player))?;
+        let idle = self.idle.remove(place)?;
+        if idle.stopped {
+            idle.process.monitor.process.resume();
+        }
+        if player.reproducible || ptr::eq(idle.opponent, opponent) {
+            return Some(idle.process);
+        }
+        self.end(idle.process);
+        None
+    }
+
+    /// Stops the idle workers, and leaves room for so many others in this player's game.
+    pub(super) fn make_way(&mut self, player: &Player, playing: usize) {
+        self.trim(player, playing);
         for idle in self.idle.iter_mut().rev().take_while(|idle| !idle.stopped) {
             idle.process.monitor.process.pause();
             idle.stopped = true;
         }
-        taken
     }
 
-    /// Keeps a worker that has played this opponent, and ends the oldest ones if there is no room.
+    /// Keeps a worker that has played this opponent, until the next referee makes way for its own.
     pub(super) fn put_back(&mut self, process: BotProcess<'a>, opponent: &'a Player<'a>) {
-        // A course's game needs descriptors for its own processes, and for the playing workers' copies.
-        let room = self.room.saturating_sub(if opponent.setup.spec.course_game().is_some() { 4 } else { 0 });
         self.idle.push_back(IdleWorker { process, opponent, stopped: false });
+    }
+
+    /// Ends the workers that have been idle for longest, while there is no room for them.
+    fn trim(&mut self, player: &Player, playing: usize) {
+        // A course's game needs descriptors for its own processes, and for the playing workers' copies.
+        let for_game = if player.setup.spec.course_game().is_some() { 2 + playing } else { 0 };
+        let room = (self.room + 2).saturating_sub(playing + for_game);
         let memory = |idle: &IdleWorker| idle.process.monitor.peak_memory;
+        let count = |idle: &IdleWorker| idle.process.monitor.process.count();
         let mut held: u64 = self.idle.iter().map(memory).sum();
-        let processes = |idle: &VecDeque<IdleWorker>| {
-            idle.iter().map(|idle| idle.process.monitor.process.count()).sum::<usize>()
-        };
-        while self.idle.len() > 2 && (processes(&self.idle) > room || held > self.memory) {
-            let oldest = self.idle.pop_front().expect("there are more than two");
+        let mut processes: usize = self.idle.iter().map(count).sum();
+        while processes > room || held > self.memory {
+            let oldest = self.idle.pop_front().expect("some worker takes the room");
             held -= memory(&oldest);
+            processes -= count(&oldest);
             self.end(oldest.process);
         }
     }

@@ -3,48 +3,49 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::Rng;
-
-use super::game::RunningGame;
+use super::game::{RunningGame, Slot};
 use super::lending::lend_rules;
 use super::paths::ScratchPaths;
 use super::player::Player;
+use super::request::{Channel, Question, Requests, StreamKeys};
 use super::usage::Usage;
-use super::wire::{self, Reply};
+use super::wire::{self, Abilities, Reply};
 use super::{protocol, reasons};
-use crate::bots::Program;
+use crate::bots::{Program, explain_letter_case};
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
-use crate::games::{Deal, Status, stream};
+use crate::games::Deal;
 use crate::parallel::lock;
-use crate::system::{Exit, Host, Monitor, ReplyLimits};
+use crate::system::{Exit, Host, Monitor, Process, ReplyLimits};
 
 /// The processor time that a bot gets between the end of its input and being killed.
 const TIME_TO_QUIT: Duration = Duration::from_millis(100);
+/// The processor time that a bot which has timed out gets to say where it was. A native trace is slow.
+const TIME_FOR_TRACEBACK: Duration = Duration::from_millis(200);
+const TIME_FOR_BACKTRACE: Duration = Duration::from_secs(2);
 
 /// One process of a player. A method fails with `Error::Bot` when the process misbehaves, and the
 /// referee decides what that costs.
 pub struct BotProcess<'a> {
     pub player: &'a Player<'a>,
     pub monitor: Monitor,
-    /// Whether its games may be interleaved.
-    pub lockstep: bool,
+    pub abilities: Abilities,
     /// How many games it has been given since it started.
     pub games: usize,
+    /// Whether it was told that it may outlive a failure in the latest request, and whether it has outlived one.
+    may_survive: bool,
+    pub has_survived: bool,
     usage: Usage,
-    channel: Channel,
-    request: Vec<u8>,
-    /// For each running game, how many plies the process has been told, or `None` before its first turn.
-    told: Vec<Option<u32>>,
+    requests: Requests,
     paths: ScratchPaths,
 }
 
-/// The two ways of talking to a bot.
-enum Channel {
-    /// Binary messages, to a worker that has loaded a plugin.
-    Plugin,
-    /// Lines of text, to a program. `by_runner` is true for our own script around a Python bot.
-    Program { by_runner: bool, heading: String, stream: Box<ChaCha8Rng> },
+/// What a reply should hold.
+#[derive(Clone, Copy)]
+enum Expected<'q> {
+    Ready,
+    Moves(&'q Question<'q>),
+    /// Only that the bot has heard of so many results.
+    Acknowledgements(usize),
 }
 
 impl<'a> BotProcess<'a> {
@@ -81,198 +82,161 @@ impl<'a> BotProcess<'a> {
             let heading = protocol::heading(&setup.spec);
             request = protocol::setup_line(&heading, &setup.spec, &bot.options, move_ms).into_bytes();
             let by_runner = matches!(bot.program, Program::Python { .. });
-            Channel::Program { by_runner, heading, stream: Box::new(stream([0; 32], 0)) }
+            Channel::Program { by_runner, heading, streams: Vec::new() }
         };
         let paths = ScratchPaths::new(host, launch, &process);
         Ok(BotProcess {
             player,
             monitor: Monitor::new(process),
-            lockstep: false,
+            abilities: Abilities::default(),
             games: 0,
+            may_survive: false,
+            has_survived: false,
             usage: Usage::default(),
-            channel,
-            request,
-            told: Vec::new(),
+            requests: Requests { channel, unsent: request, told: Vec::new() },
             paths,
         })
     }
 
+    /// The limits on an answer that may take `allowance`. `others` are the workers that it plays with.
+    pub fn reply_limits<'o>(&self, allowance: Duration, others: &'o [&'o Process]) -> ReplyLimits<'o> {
+        ReplyLimits {
+            allowance: (!self.player.debugged).then_some(allowance),
+            memory: self.player.limits.memory_bytes(),
+            is_final: self.games <= 1,
+            others,
+        }
+    }
+
     pub fn set_up(&mut self, limits: ReplyLimits) -> Result<()> {
-        let ready = self.exchange(limits, 0, None, &mut Vec::new());
+        let ready = self.exchange(limits, Expected::Ready, &mut Vec::new());
         self.usage.setup_ns = self.monitor.spent.as_nanos() as u64;
         ready
     }
 
-    /// Whether it is asked with [`ask_program`](Self::ask_program) rather than as a plugin.
+    /// Whether it is sent lines of text, rather than messages for a plugin.
     pub fn is_program(&self) -> bool {
-        matches!(self.channel, Channel::Program { .. })
+        matches!(self.requests.channel, Channel::Program { .. })
     }
 
-    /// Ends the worker's games and gives it these. `keys` are those of its random streams, by seat.
-    pub fn begin(&mut self, games: &[RunningGame], deals: &[Rc<Deal>], side: usize, keys: &[[u8; 32]; 2]) {
-        self.games += games.len();
-        self.told.clear();
-        self.told.resize(games.len(), None);
-        match &mut self.channel {
-            Channel::Plugin => wire::write(&mut self.request, wire::BEGIN, |body| {
-                body.extend(keys.as_flattened());
-                for (game, deal) in games.iter().zip(deals) {
-                    body.push(game.number.seat(side).index() as u8);
-                    body.extend_from_slice(&game.number.round().to_le_bytes());
-                    body.extend_from_slice(&(deal.numbers.len() as u16).to_le_bytes());
-                    deal.numbers.iter().for_each(|number| body.extend_from_slice(&number.to_le_bytes()));
-                }
-            }),
-            Channel::Program { stream: own, .. } => {
-                let number = games[0].number;
-                **own = stream(keys[number.seat(side).index()], number.round());
-            }
-        }
+    fn is_python(&self) -> bool {
+        matches!(self.requests.channel, Channel::Program { by_runner: true, .. })
     }
 
-    /// Asks a plugin about the games at these places, and puts one answer for each in `answers`.
-    pub fn ask_plugin(
+    /// Ends the worker's games and gives it those in these slots.
+    pub fn begin(&mut self, games: &[RunningGame], deals: &[Rc<Deal>], slots: &[Slot], keys: &[StreamKeys]) {
+        self.games += slots.len();
+        self.requests.begin(games, deals, slots, keys);
+    }
+
+    /// Whether it has been asked for a move in this game, and knows of no move that was taken back since.
+    pub fn has_moved_in(&self, slot: Slot, game: &RunningGame) -> bool {
+        self.requests.told[slot.number()].is_some_and(|told| told as usize <= game.moves.len())
+    }
+
+    /// Puts one answer for each of the question's games in `answers`.
+    pub fn ask_moves(
         &mut self,
-        (games, deals, statuses): (&[RunningGame], &[Rc<Deal>], &[Status]),
-        places: &[usize],
-        side: usize,
+        question: &Question,
         limits: ReplyLimits,
         answers: &mut Vec<i64>,
     ) -> Result<()> {
-        if self.player.limits.bank_ms > 0 {
-            let bank = |place: usize| games[place].bank(side, self.player.limits.bank()).as_millis() as u32;
-            let banks = places.iter().flat_map(|&place| [place as u32, bank(place)]);
-            wire::write(&mut self.request, wire::BANKS, |body| body.extend(banks.flat_map(u32::to_le_bytes)));
-        }
-        wire::write(&mut self.request, wire::ASK, |body| {
-            let word = |number: usize| (number as u16).to_le_bytes();
-            for &place in places {
-                let game = &games[place];
-                let turn = game.turn_of(side);
-                let told = self.told[place].replace(turn as u32);
-                let move_count = game.move_count(turn, statuses[place]) as usize;
-                match (told, &game.moves[told.unwrap_or(0) as usize..turn]) {
-                    // Nearly always a bot has only to hear of its own last move and of the reply.
-                    (Some(_), &[own, reply]) => {
-                        body.extend_from_slice(
-                            [place, move_count, 2, own as usize, reply as usize].map(word).as_flattened(),
-                        );
-                    }
-                    (_, moves) => {
-                        let opening = if told.is_none() { &deals[place].opening[..] } else { &[] };
-                        body.extend_from_slice(
-                            [place, move_count, opening.len() + moves.len()].map(word).as_flattened(),
-                        );
-                        for &choice in opening.iter().chain(moves) {
-                            body.extend_from_slice(&word(choice as usize));
-                        }
-                    }
-                }
-            }
-        });
-        self.ask(limits, places.len(), None, answers)
-    }
-
-    /// Asks a program about its one game.
-    pub fn ask_program(
-        &mut self,
-        turn: &protocol::Turn,
-        limits: ReplyLimits,
-        answers: &mut Vec<i64>,
-    ) -> Result<()> {
-        let Channel::Program { heading, stream, .. } = &mut self.channel else {
-            unreachable!("it is a plugin")
-        };
-        let new_game = self.told[0].replace(turn.moves.len() as u32).is_none();
-        protocol::write_turn(
-            &mut self.request,
-            heading,
-            &self.player.setup.spec,
-            turn,
-            new_game,
-            stream.next_u64(),
-        );
-        self.ask(limits, 1, turn.position.names(), answers)
-    }
-
-    fn ask(
-        &mut self,
-        limits: ReplyLimits,
-        moves: usize,
-        names: Option<&[String]>,
-        answers: &mut Vec<i64>,
-    ) -> Result<()> {
+        self.may_survive =
+            self.is_python() && !self.player.traced && lock(&self.player.streak).is_confirmed();
+        self.requests.unsent.extend(self.may_survive.then_some(b'+'));
+        self.requests.ask(question, self.player, self.abilities.lockstep);
         answers.clear();
-        let asked = self.exchange(limits, moves, names, answers);
+        let asked = self.exchange(limits, Expected::Moves(question), answers);
+        let moves = question.slots.len() as u64;
         if asked.is_ok() || moves == 1 {
             let total_ns = self.monitor.spent.as_nanos() as u64;
-            let worst_ns = total_ns / moves as u64;
-            self.usage.add(Usage { moves: moves as u64, total_ns, worst_ns, ..Usage::default() });
+            self.usage.add(Usage { moves, total_ns, worst_ns: total_ns / moves, ..Usage::default() });
         }
         asked
     }
 
-    /// Sends the request and reads the reply, which holds `moves` moves, or readiness if that is 0.
-    /// `names` are those of the legal moves, if a program is to answer with one.
-    fn exchange(
-        &mut self,
-        limits: ReplyLimits,
-        moves: usize,
-        names: Option<&[String]>,
-        answers: &mut Vec<i64>,
-    ) -> Result<()> {
-        let exit = match self.channel {
-            Channel::Plugin => {
-                self.monitor.exchange(&self.request, limits, |bytes| wire::read_reply(bytes, moves).is_some())
-            }
-            Channel::Program { .. } => {
-                self.monitor.exchange(&self.request, limits, |bytes| protocol::reply_length(bytes).is_some())
-            }
+    /// Tells the bot how the question's games ended.
+    pub fn tell_results(&mut self, question: &Question, limits: ReplyLimits) -> Result<()> {
+        self.requests.note_results(question);
+        self.requests.ask(question, self.player, self.abilities.lockstep);
+        self.exchange(limits, Expected::Acknowledgements(question.slots.len()), &mut Vec::new())
+    }
+
+    /// Keeps the worker in use after a failure, if it can be. Returns whether it could.
+    pub fn survive(&mut self) -> bool {
+        self.has_survived = self.may_survive && self.monitor.process.exit().is_none();
+        self.has_survived
+    }
+
+    /// Sends the request and reads the reply.
+    fn exchange(&mut self, limits: ReplyLimits, expected: Expected, answers: &mut Vec<i64>) -> Result<()> {
+        let count = match expected {
+            Expected::Ready => 0,
+            Expected::Moves(question) => question.slots.len(),
+            Expected::Acknowledgements(count) => count,
         };
-        self.request.clear();
-        let exit = catch_bot_error(exit)?.and_then(|exit| {
-            exit.map_or_else(|| self.read_reply(moves, names, answers), |exit| Ok(Some(exit)))
+        let is_program = self.is_program();
+        let exit = self.monitor.exchange(&self.requests.unsent, limits, |bytes| match is_program {
+            true => protocol::reply_length(bytes, count).is_some(),
+            false => wire::read_reply(bytes, count).is_some(),
         });
-        exit.transpose().map_or(Ok(()), |failure| Err(self.explain(failure).into()))
+        self.requests.unsent.clear();
+        let exit = catch_bot_error(exit)?.and_then(|exit| match exit {
+            Some(exit) => Ok(Some(exit)),
+            None if is_program => self.read_line(expected, count, answers).map(|()| None),
+            None => self.read_message(count, answers),
+        });
+        exit.transpose().map_or(Ok(()), |failure| Err(self.explain(failure, limits).into()))
     }
 
     /// Returns how the process is ending, if the reply says that it is.
-    fn read_reply(
+    fn read_message(&mut self, count: usize, answers: &mut Vec<i64>) -> Result<Option<Exit>, BotError> {
+        match wire::read_reply(&self.monitor.received, count).expect("the reply is complete") {
+            Reply::Ready(abilities) => self.abilities = abilities,
+            Reply::Moves(moves) => answers.extend(moves.iter().map(|&bytes| i64::from_le_bytes(bytes))),
+            Reply::Dying(exit) => return Ok(Some(exit)),
+            Reply::Failed(error) => return Err(error),
+        }
+        self.monitor.received.clear();
+        Ok(None)
+    }
+
+    fn read_line(
         &mut self,
-        moves: usize,
-        names: Option<&[String]>,
+        expected: Expected,
+        count: usize,
         answers: &mut Vec<i64>,
-    ) -> Result<Option<Exit>, BotError> {
-        let received = &mut self.monitor.received;
-        let Channel::Program { by_runner, .. } = self.channel else {
-            match wire::read_reply(received, moves).expect("the reply is complete") {
-                Reply::Ready { lockstep } => self.lockstep = lockstep,
-                Reply::Moves(moves) => answers.extend(moves.iter().map(|&bytes| i64::from_le_bytes(bytes))),
-                Reply::Dying(exit) => return Ok(Some(exit)),
-                Reply::Failed(error) => return Err(error),
-            }
-            received.clear();
-            return Ok(None);
-        };
-        let mut line: Vec<u8> =
-            received.drain(..protocol::reply_length(received).expect("the reply is complete")).collect();
+    ) -> Result<(), BotError> {
+        let by_runner = self.is_python();
+        let length = protocol::reply_length(&self.monitor.received, count).expect("the reply is complete");
+        let mut line: Vec<u8> = self.monitor.received.drain(..length).collect();
         // A wrong reply is quoted only in part, and half a path could not be hidden afterwards.
         if line.contains(&b'/') {
             line = self.paths.hide(String::from_utf8_lossy(&line).into_owned()).into_bytes();
         }
-        match moves {
-            0 => protocol::read_ready(&line, by_runner)?,
-            _ => answers.push(protocol::read_move(&line, by_runner, names)?),
+        match expected {
+            Expected::Ready => {
+                protocol::read_ready(&line, by_runner).map(|abilities| self.abilities = abilities)
+            }
+            Expected::Moves(question) => {
+                let names = question.positions.iter().map(|position| position.names());
+                protocol::read_moves(&line, by_runner, names, answers)
+            }
+            Expected::Acknowledgements(_) => protocol::read_ok(&line, by_runner),
         }
-        Ok(None)
     }
 
     /// Describes a process that ended or misbehaved, with all that it printed on this turn.
-    fn explain(&mut self, failure: Result<Exit, BotError>) -> BotError {
-        let is_command = matches!(self.channel, Channel::Program { by_runner: false, .. });
-        let has_crashed =
-            failure.as_ref().err().is_none_or(|error| matches!(error.fault, Fault::Crash | Fault::InGame));
-        self.monitor.read_remaining_log(self.player.traced && has_crashed);
+    fn explain(&mut self, failure: Result<Exit, BotError>, limits: ReplyLimits) -> BotError {
+        let is_command = self.is_program() && !self.is_python();
+        let fault = failure.as_ref().map_or_else(|error| error.fault, |_| Fault::Crash);
+        let has_slept = self.monitor.slept;
+        if fault == Fault::Timeout && self.is_python() && (limits.is_final || self.player.traced) {
+            self.monitor.interrupt(TIME_FOR_TRACEBACK, limits);
+        } else if fault == Fault::Timeout && !self.is_program() && self.player.traced {
+            self.monitor.interrupt(TIME_FOR_BACKTRACE, limits);
+        }
+        self.monitor.read_remaining_log(self.player.traced && matches!(fault, Fault::Crash | Fault::InGame));
         let output = self.take_printed();
         // A worker whose copy of the game was killed from outside reports that as the game's failure.
         let killed = self.monitor.process.exit().filter(|&exit| exit == Exit::Signal(libc::SIGKILL));
@@ -284,13 +248,15 @@ impl<'a> BotProcess<'a> {
                 false => reasons::exited(exit, &output, is_command),
             },
         );
-        if error.fault == Fault::Timeout && is_command && self.monitor.slept {
+        if error.fault == Fault::Timeout && is_command && has_slept {
             error.reason += " and sat idle; end each reply with a newline, and flush";
         }
-        BotError {
-            fault: error.fault,
-            reason: reasons::without_addresses(&self.paths.hide(error.reason)),
-            output,
+        let reason = reasons::without_addresses(&self.paths.hide(error.reason));
+        let error = BotError { fault: error.fault, reason, output };
+        if reasons::is_about_a_missing_file(&error) {
+            explain_letter_case(error, &self.player.bot.folder)
+        } else {
+            error
         }
     }
 
@@ -299,7 +265,7 @@ impl<'a> BotProcess<'a> {
         self.monitor.process.close_input();
         self.monitor.process.resume();
         let memory = self.player.limits.memory_bytes();
-        let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, is_final: false, opponent: None };
+        let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, is_final: false, others: &[] };
         // It is ended either way, so there is no difference between quitting and passing a limit.
         let _ = self.monitor.exchange(&[], limits, |received| received.len() > 1 << 20);
         self.monitor.read_remaining_log(false);

@@ -14,11 +14,17 @@ use crate::tournament::Limits;
 const OUT_OF_MEMORY: &[&str] =
     &["memory allocation of ", "OutOfMemoryError", "heap out of memory", "MemoryError"];
 const PROGRAM_ERROR: &[&str] = &["Error", "Exception", "cannot start", "not permitted", "annot fork"];
+const MISSING: &[&str] =
+    &["No such file", "not found", "No module named", "NoSuchFile", "Cannot find module"];
 const DENIED: &[&str] =
     &["Operation not permitted", "Permission denied", "PermissionDenied", "EPERM", "EACCES", "annot fork"];
 
 fn mentions(text: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+pub fn is_about_a_missing_file(error: &BotError) -> bool {
+    error.fault == Fault::Crash && mentions(&error.reason, MISSING)
 }
 
 pub fn unsupported() -> BotError {

@@ -1,16 +1,17 @@
 //! A few seeded games before play, which show whether a bot can play, whether it is
 //! reproducible, and how slow it is. They are the same in every tournament, and reveal no deal.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use umatobi_agents::Builtin;
 
-use super::output::Observer;
+use super::output::{BotOutput, Observer, OutputKind};
 use super::player::Player;
 use super::pool::Pool;
 use super::referee::Referee;
 use super::usage::Usage;
-use crate::bots::{BuiltBot, Program};
+use crate::bots::{BuiltBot, Program, tidy_trace};
 use crate::error::{BotError, Fault, Result, catch_bot_error};
 use crate::games::{Ending, Records, Seed};
 use crate::parallel::lock;
@@ -43,14 +44,39 @@ pub fn hold_trial(candidate: &Player, host: &Host, observer: Observer) -> Result
     let program = Program::Builtin { agent: Builtin::Random.name().into() };
     let random = BuiltBot { program, options: String::new(), folder: empty.path().to_owned() };
     let opponent = Player::new("random", random, &setup);
-    let player = Player { alias: Some("bot"), ..Player::new(&candidate.name, candidate.bot.clone(), &setup) };
-    let reproducible = catch_bot_error(play(&mut Pool::new(host, observer, 1), [&player, &opponent]))?;
+    let entered = |traced| Player {
+        alias: Some("bot"),
+        traced,
+        ..Player::new(&candidate.name, candidate.bot.clone(), &setup)
+    };
+    let player = entered(false);
+    let mut reproducible = catch_bot_error(play(&mut Pool::new(host, observer, 1), [&player, &opponent]))?;
+    // Stack traces are slow, so one is fetched only for a bot that cannot play, and only if it will be read.
+    if let Err(error) = &mut reproducible
+        && !player.is_exempt
+        && (candidate.traced && matches!(error.fault, Fault::Crash | Fault::InGame)
+            || error.fault == Fault::Timeout && error.output.is_empty())
+    {
+        error.output = trace([&entered(true), &opponent], host)?;
+    }
     Ok(Trial { reproducible, usage: player.usage(), first_retry: player.first_retry.get().cloned() })
+}
+
+/// What the bot prints as it fails in set-up, or in its first game.
+fn trace<'a>(pair: [&'a Player<'a>; 2], host: &Host) -> Result<String> {
+    let printed = Mutex::new(String::new());
+    let keep = |output: BotOutput| {
+        if let OutputKind::Forfeit(_) = output.kind {
+            *lock(&printed) = tidy_trace(output.text);
+        }
+    };
+    Referee::new(&mut Pool::new(host, Some(&keep), 1), &[pair])?.collect(0..1)?;
+    Ok(std::mem::take(&mut lock(&printed)))
 }
 
 /// Plays the same games each in a fresh worker, and then all in one. Returns whether they agree.
 fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Player<'a>; 2]) -> Result<bool> {
-    Referee::new(pool, pair)?.set_up(0)?;
+    Referee::new(pool, &[pair])?.set_up(0)?;
     if pair[0].is_exempt {
         // These agents are reproducible, and a solution need not hold the trial's deals.
         if !pair[0].plays_from_solution() {
@@ -61,7 +87,7 @@ fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Player<'a>; 2]) -> Result<bool> {
     }
     let mut alone = Records::default();
     for game in 0..GAMES {
-        alone.extend(Referee::new(pool, pair)?.collect(game..game + 1)?.iter());
+        alone.extend(Referee::new(pool, &[pair])?.collect(game..game + 1)?.iter());
         pool.end_workers(|player| std::ptr::eq(player, pair[0]));
     }
     let mut games = (0..).map(GameNumber).zip(alone.iter());
@@ -99,7 +125,7 @@ fn time<'a>(
     width: u32,
 ) -> Result<(Records, Duration)> {
     pair.iter().for_each(|player| lock(&player.pace).set_width(width as usize));
-    let mut referee = Referee::new(pool, pair)?;
+    let mut referee = Referee::new(pool, &[pair])?;
     // If the bot fails to set up this time, that shows in the games.
     let _ = catch_bot_error(referee.set_up(0))?;
     let started = Instant::now();

@@ -16,9 +16,9 @@ pub const HEADER: usize = 5;
 
 /// Holds a [`Setup`] as JSON.
 pub const SETUP: u8 = 1;
-/// Ends all games and starts new ones. It holds a key for each seat, and then for each game its
-/// seat (8 bits), its round (32) and its deal's numbers (32 each, after a 16-bit count). It has no
-/// reply.
+/// Ends all games and starts new ones. For each opponent it holds a key for each seat and a count of
+/// games (16 bits), and then for each game its seat (8), its round (32) and its deal's numbers (32 each,
+/// after a 16-bit count). It has no reply.
 pub const BEGIN: u8 = 2;
 /// Asks for moves. For each game it holds the game's place, its number of legal moves, a count,
 /// and that many moves which the worker has not been told yet, all in 16 bits.
@@ -26,9 +26,12 @@ pub const ASK: u8 = 3;
 /// Comes before `ASK` where there is a time bank. For each game it holds the game's place and the
 /// milliseconds in the bank, both in 32 bits. It has no reply.
 pub const BANKS: u8 = 4;
+/// Comes before an `ASK` about games that are over, whose answers mean nothing. For each game it holds
+/// the game's place, the seat to move and the winner's seat or 2, all in 16 bits. It has no reply.
+pub const RESULTS: u8 = 5;
 
 // None of these can occur in UTF-8, so no stray text passes for a reply.
-/// Holds the moves, 64 bits each. After set-up it holds one byte, which is 1 if games may be interleaved.
+/// Holds the moves, 64 bits each. After set-up it holds the [`Abilities`] in one byte.
 pub const ANSWER: u8 = 0xF8;
 pub const UNSUPPORTED: u8 = 0xF9;
 /// Holds a message.
@@ -97,12 +100,28 @@ pub fn split_header(bytes: &[u8]) -> Option<(u8, usize, &[u8])> {
     Some((kind, u32::from_le_bytes(length) as usize, body))
 }
 
+/// What a bot says of itself once it is set up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Abilities {
+    /// Whether its games may be interleaved.
+    pub lockstep: bool,
+    /// Whether it is to be told how each game ended.
+    pub wants_results: bool,
+}
+
+impl Abilities {
+    pub fn to_byte(self) -> u8 {
+        u8::from(self.lockstep) | u8::from(self.wants_results) << 1
+    }
+
+    fn from_byte(byte: u8) -> Abilities {
+        Abilities { lockstep: byte & 1 != 0, wants_results: byte & 2 != 0 }
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Reply<'a> {
-    /// The plugin is set up, and says whether it can interleave games.
-    Ready {
-        lockstep: bool,
-    },
+    Ready(Abilities),
     Moves(&'a [[u8; 8]]),
     Dying(Exit),
     Failed(BotError),
@@ -126,7 +145,7 @@ pub fn read_reply(bytes: &[u8], moves: usize) -> Option<Reply<'_>> {
     let body = body.get(..length)?;
     let text = || String::from_utf8_lossy(body).into_owned();
     Some(match (kind, body) {
-        (ANSWER, &[lockstep]) => Reply::Ready { lockstep: lockstep == 1 },
+        (ANSWER, &[byte]) => Reply::Ready(Abilities::from_byte(byte)),
         (ANSWER, _) => Reply::Moves(body.as_chunks().0),
         (UNSUPPORTED, _) => Reply::Failed(reasons::unsupported()),
         (REFUSED, _) => Reply::Failed(reasons::refused(&text())),

@@ -3,8 +3,10 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::compilations::Profile;
 use super::compiler::{self, Compilation};
 use super::copy::{copy_file, copy_folder};
+use super::letter_case::explain_letter_case;
 use super::stage::{LIBRARY, Recipe};
 use super::{
     BuiltBot, Language, Program, SourceCopy, cache, compilations, crates, encoding, java, registry, scaffold,
@@ -25,9 +27,7 @@ pub struct Builder<'a> {
     pub host: &'a Host,
     /// The wall-clock time that one build may take.
     pub allowance: Duration,
-    /// Builds without optimisation or the cache, with debugging information that names the
-    /// original files.
-    pub for_debugger: bool,
+    pub profile: Profile,
     /// Called before each build that is not in the cache.
     pub announce: &'a (dyn Fn() + Sync),
 }
@@ -41,7 +41,7 @@ impl Builder<'_> {
         };
         source.recipe.language().map_or(Ok(()), |language| self.check_toolchain(language))?;
         let explained = encoding::explain_failure(&source.folder, source.recipe.extensions(), &error.output);
-        Err(explained.map_or(error, BotError::build).into())
+        Err(explained.map_or_else(|| explain_letter_case(error, &source.folder), BotError::build).into())
     }
 
     /// Fails unless the bot that `umatobi new` writes builds here. It is built once for each language.
@@ -52,7 +52,8 @@ impl Builder<'_> {
             scaffold(folder.path(), language)?;
             let source = stage(&Origin::Path(folder.path().to_owned()), None, self.host)?;
             // A build for the debugger is quicker, and never comes from the cache.
-            let builder = Builder { allowance: OWN_ALLOWANCE, for_debugger: true, announce: &|| (), ..*self };
+            let builder =
+                Builder { allowance: OWN_ALLOWANCE, profile: Profile::Debugger, announce: &|| (), ..*self };
             builder.compile(&source).map(drop).map_err(|error| self.blame_toolchain(language, error))
         };
         CHECKED[language as usize].get_or_init(check).clone()
@@ -85,9 +86,9 @@ impl Builder<'_> {
                     folder: source.folder.clone(),
                 });
             }
-            Recipe::Rust { .. } => compilations::cargo(source, self.for_debugger)?,
+            Recipe::Rust { .. } => compilations::cargo(source, self.profile)?,
             Recipe::C { files } | Recipe::Cpp { files } => {
-                compilations::cc(source, files, self.for_debugger, self.host)?
+                compilations::cc(source, files, self.profile, self.host)?
             }
             Recipe::Java { files, .. } => compilations::javac(source, files, self.host)?,
         };
@@ -105,7 +106,8 @@ impl Builder<'_> {
         let key = Digest::new("umatobi build").field(env!("CARGO_PKG_VERSION")).field(&source.hash);
         let key = key.field(&compilation.fingerprint).field([u8::from(self.host.sandbox())]).hex();
         let key = format!("{key}.{}", files::extension(file));
-        if self.for_debugger || !cache::fetch(&key, &library) {
+        let is_cached = self.profile != Profile::Debugger;
+        if !is_cached || !cache::fetch(&key, &library) {
             (self.announce)();
             if let Recipe::Rust { uses_registry } = source.recipe {
                 crates::add_sdk(&source.folder)?;
@@ -122,7 +124,7 @@ impl Builder<'_> {
             let copied = built.and_then(|built| keep(&built, &library));
             let _ = std::fs::remove_dir_all(source.folder.join("target"));
             copied?;
-            if !self.for_debugger {
+            if is_cached {
                 cache::store(&key, &library);
             }
         }

@@ -9,10 +9,20 @@ use crate::error::Result;
 use crate::system::{Host, Launch, Role};
 use crate::text::joined;
 
+/// What a build is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile {
+    Release,
+    /// Rust stops at arithmetic that overflows, as it does in a debug build.
+    Checked,
+    /// Without optimisation or the cache, and with debugging information that names the original files.
+    Debugger,
+}
+
 /// The value of a compiler's option that replaces the copy's temporary path in messages and
 /// debugging information.
-fn path_map(source: &SourceCopy, for_debugger: bool) -> String {
-    let shown = if for_debugger { &source.origin } else { Path::new(".") };
+fn path_map(source: &SourceCopy, profile: Profile) -> String {
+    let shown = if profile == Profile::Debugger { &source.origin } else { Path::new(".") };
     format!("{}={}", source.folder.display(), shown.display())
 }
 
@@ -22,7 +32,7 @@ fn as_argument(file: &String) -> String {
 }
 
 /// Compiles C or C++.
-pub fn cc(source: &SourceCopy, files: &[String], for_debugger: bool, host: &Host) -> Result<Compilation> {
+pub fn cc(source: &SourceCopy, files: &[String], profile: Profile, host: &Host) -> Result<Compilation> {
     let is_cpp = source.recipe.language() == Some(Language::Cpp);
     let cc = if is_cpp { toolchain::cpp()? } else { toolchain::c()? };
     let support = support_folder(host)?;
@@ -35,7 +45,7 @@ pub fn cc(source: &SourceCopy, files: &[String], for_debugger: bool, host: &Host
     });
     // The bot's own `step` or `random` must not be taken for the C library's.
     flags.push("-fvisibility=hidden");
-    flags.push(if for_debugger { "-O0" } else { "-O2" });
+    flags.push(if profile == Profile::Debugger { "-O0" } else { "-O2" });
     if cfg!(target_os = "linux") {
         // This reports a missing function now, and not when the bot is loaded.
         flags.push("-Wl,-z,defs");
@@ -44,7 +54,7 @@ pub fn cc(source: &SourceCopy, files: &[String], for_debugger: bool, host: &Host
     launch.args([&cc.program]);
     launch.args(&flags);
     launch.args([
-        format!("-ffile-prefix-map={}", path_map(source, for_debugger)),
+        format!("-ffile-prefix-map={}", path_map(source, profile)),
         format!("-ffile-prefix-map={}=.deps", support.display()),
         format!("-I{}", support.display()),
     ]);
@@ -55,12 +65,13 @@ pub fn cc(source: &SourceCopy, files: &[String], for_debugger: bool, host: &Host
     Ok(Compilation { launch, product: ".bot.so".into(), fingerprint })
 }
 
-pub fn cargo(source: &SourceCopy, for_debugger: bool) -> Result<Compilation> {
+pub fn cargo(source: &SourceCopy, profile: Profile) -> Result<Compilation> {
     let (cargo, rustc) = toolchain::rust()?;
     let cc = toolchain::c()?;
-    let profile = match for_debugger {
-        true => ["profile.release.opt-level=0", "profile.release.debug=true"],
-        false => ["profile.release.opt-level=3", "profile.release.debug='line-tables-only'"],
+    let settings: &[&str] = match profile {
+        Profile::Release => &["profile.release.opt-level=3", "profile.release.debug='line-tables-only'"],
+        Profile::Checked => &["profile.release.opt-level=1", "profile.release.overflow-checks=true"],
+        Profile::Debugger => &["profile.release.opt-level=0", "profile.release.debug=true"],
     };
     let vendor = toml::Value::from(&*source.folder.join(registry::VENDOR).to_string_lossy());
     let vendored = format!("source.vendored.directory={vendor}");
@@ -73,19 +84,16 @@ pub fn cargo(source: &SourceCopy, for_debugger: bool) -> Result<Compilation> {
     launch.start_in = "/".into();
     launch.args(["--manifest-path".into(), source.folder.join("Cargo.toml")]);
     launch.args(["--target-dir".into(), source.folder.join("target")]);
-    for setting in profile.into_iter().chain(["source.crates-io.replace-with='vendored'", &vendored]) {
+    for setting in settings.iter().copied().chain(["source.crates-io.replace-with='vendored'", &vendored]) {
         launch.args(["--config", setting]);
     }
     launch.read = [&cargo.installation[..], &cc.installation].concat();
-    let flags = format!(
-        "--remap-path-prefix={}\x1f-Clinker={}",
-        path_map(source, for_debugger),
-        cc.program.display()
-    );
+    let flags =
+        format!("--remap-path-prefix={}\x1f-Clinker={}", path_map(source, profile), cc.program.display());
     launch.environment = vec![("RUSTC", rustc.into()), ("CARGO_ENCODED_RUSTFLAGS", flags.into())];
     let product = format!("target/release/libumatobi_bot{}", std::env::consts::DLL_SUFFIX).into();
     let sdk = umatobi_sdk::source::RUST.iter().map(|(_, text)| *text);
-    let fingerprint = joined([&cargo.version, profile[0], profile[1]].into_iter().chain(sdk), "\n");
+    let fingerprint = joined([&cargo.version, settings[0], settings[1]].into_iter().chain(sdk), "\n");
     Ok(Compilation { launch, product, fingerprint })
 }
 

@@ -14,6 +14,7 @@ mod game;
 mod java;
 mod language;
 mod launch;
+mod letter_case;
 mod manifest;
 pub mod module;
 mod notebook;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use umatobi_agents::Builtin;
 
 pub use build::Builder;
+pub use compilations::Profile;
 pub use copy::{
     MOST_BYTES, MOST_FILES, copy_built, copy_file, copy_folder, copy_name, hash_folder, is_clutter,
     list_files,
@@ -36,6 +38,7 @@ pub use copy::{
 pub use crates::{default_manifest, write_sdk};
 pub use game::{build_game, game_code};
 pub use language::{Language, is_source};
+pub use letter_case::explain_letter_case;
 pub use scaffold::{scaffold, scaffold_for_game, scaffold_game, starter_code};
 pub use stage::{SourceCopy, require_tools, stage};
 pub use trace::tidy_trace;

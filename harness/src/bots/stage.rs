@@ -58,6 +58,10 @@ impl Recipe {
 }
 
 impl SourceCopy {
+    pub fn language(&self) -> Option<Language> {
+        self.recipe.language()
+    }
+
     pub fn is_compiled(&self) -> bool {
         !matches!(self.recipe, Recipe::Ready(_))
     }

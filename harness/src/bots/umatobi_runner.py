@@ -1,10 +1,11 @@
 """Speaks the program protocol for a Python bot.
 
-Beyond the protocol, a reply may be `!ENDING message`, which forfeits the game.
+`arena/protocol.rs` says what this script understands beyond the protocol.
 """
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]  # A bot may have a `signal.py` of its own.
 import importlib.util
 import json
 import operator
@@ -16,11 +17,16 @@ from importlib.machinery import SourceFileLoader
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import ModuleType
+    from types import FrameType, ModuleType, TracebackType
     from typing import Any, NoReturn, TextIO
 
 # The file of a course's game, if that is what is played.
 GAME = next((word.removeprefix("--game=") for word in sys.argv[2:] if word.startswith("--game=")), "")
+IS_DEBUGGED = "--debug" in sys.argv[2:]
+
+
+class ForfeitError(BaseException):
+    """The bot broke a rule, and raised nothing itself. This holds the ending and the message."""
 
 
 class Harness:
@@ -47,8 +53,22 @@ class Harness:
     def send_failure(self, ending: str, message: str) -> None:
         self.reply(f"!{ending} {' '.join(message[:1000].splitlines())}")
 
-    def forfeit(self, ending: str, message: str) -> NoReturn:
-        self.send_failure(ending, message)
+    def write_trace(self, lines: list[str]) -> None:
+        # The bot runs from a copy, whose path would mean nothing to its author.
+        printed = "".join(lines).replace(os.getcwd() + os.sep, "")
+        printed = printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed
+        with open(self.log, "w", errors="backslashreplace", closefd=False) as log:
+            log.write(printed)
+
+    def say_where(self, _signal: int, frame: FrameType | None) -> NoReturn:
+        """The harness asks this of a bot that has run out of time."""
+        import traceback
+
+        frames = traceback.extract_stack(frame)
+        while frames and not frames[0].filename.startswith(os.getcwd()):
+            del frames[0]
+        if frames:
+            self.write_trace(["Time ran out here (most recent call last):\n", *frames.format()])
         os._exit(1)
 
 
@@ -71,10 +91,12 @@ def multiprocessing_folder() -> str:
     return os.path.join(os.path.dirname(os.__file__), "multiprocessing")
 
 
-def report(harness: Harness, error: BaseException) -> NoReturn:
-    """Replies first, as that stops the bot's clock, and then prints the trace."""
+def describe(error: BaseException) -> tuple[str, str]:
+    """The ending of the game that an exception forfeits, and its message."""
+    if isinstance(error, ForfeitError):
+        return error.args[0], error.args[1]
     if type(error).__name__ == "BdbQuit":
-        harness.forfeit("crash", "the debugger was quit")
+        return "crash", "the debugger was quit"
     own_place = place_in(os.getcwd(), error)
     # A Rust game's panic brings its own place.
     game_place = GAME and (place_in(os.path.dirname(GAME), error) or getattr(error, "place_in_game", ""))
@@ -85,23 +107,45 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         what = f"called exit({text}){place}"
     else:
         what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
+    return "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash", what + remedy(error)
+
+
+def remedy(error: BaseException) -> str:
+    """Explains the errors that a bot meets only here, and not under plain Python."""
     if isinstance(error, PermissionError) and place_in(multiprocessing_folder(), error):
-        what += "; use concurrent.futures.ThreadPoolExecutor, as multiprocessing needs shared memory"
-    ending = "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash"
-    harness.send_failure(ending, what)
+        return "; use concurrent.futures.ThreadPoolExecutor, as multiprocessing needs shared memory"
+    if isinstance(error, ValueError) and "between 0 and 2**32 - 1" in str(error):
+        return '; the seed has 53 bits, so use np.random.default_rng(turn["seed"])'
+    if isinstance(error, AttributeError) and str(error).startswith("Can't get attribute"):
+        return "; move the pickled class to a module of its own, import it in both scripts, and pickle again"
+    return ""
 
-    import traceback
 
-    trace = error.__traceback__
-    while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
-        trace = trace.tb_next
-    lines = traceback.format_exception(type(error), error, trace)
-    # The bot runs from a copy, whose path would mean nothing to its author.
-    printed = "".join(lines).replace(os.getcwd() + os.sep, "")
-    printed = printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed
-    with open(harness.log, "w", errors="backslashreplace") as log:
-        log.write(printed)
+def report(harness: Harness, error: BaseException) -> NoReturn:
+    """Replies first, as that stops the bot's clock, and then prints the trace."""
+    ending, message = describe(error)
+    has_trace = not isinstance(error, ForfeitError) and type(error).__name__ != "BdbQuit"
+    if not (IS_DEBUGGED and has_trace):
+        harness.send_failure(ending, message)
+    if has_trace:
+        import traceback
+
+        trace = error.__traceback__
+        while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
+            trace = trace.tb_next
+        harness.write_trace(traceback.format_exception(type(error), error, trace))
+        if IS_DEBUGGED:
+            stop_at(trace)
+            harness.send_failure(ending, message)
     os._exit(1)
+
+
+def stop_at(trace: TracebackType | None) -> None:
+    import pdb  # noqa: T100 (this is what --debug is for)
+
+    if trace:
+        print("Stopped where it was raised. `p NAME` prints a value, `up` goes to the caller, and `c` ends.")
+        pdb.post_mortem(trace)
 
 
 def lend_game(settings: dict[str, Any]) -> None:
@@ -133,7 +177,9 @@ def load(file: str) -> ModuleType:
     # The loader is named, as Python knows none for a file that ends in `.PY`.
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, os.path.abspath(file)))
     assert spec and spec.loader
-    bot = sys.modules[name] = importlib.util.module_from_spec(spec)
+    # What the bot's file pickled when it ran as a script names its classes under `__main__`.
+    sys.modules["umatobi_runner"] = sys.modules["__main__"]
+    bot = sys.modules[name] = sys.modules["__main__"] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(bot)
     except (SyntaxError, ValueError) as error:
@@ -186,6 +232,21 @@ def not_a_move(choose: Callable[[Any], object], value: object, example: object) 
     return f"returned {what} from choose{where}: {remedy}"
 
 
+def as_reply(choose: Callable[[Any], object], move: Any, example: object) -> str:
+    if type(example) is str:
+        if not isinstance(move, str):
+            raise ForfeitError("illegal", not_a_move(choose, move, example))
+        return json.dumps(move[:100])
+    if type(move) is not int:
+        # NumPy's whole numbers count. True does not.
+        if isinstance(move, bool) or not hasattr(move, "__index__"):
+            raise ForfeitError("illegal", not_a_move(choose, move, example))
+        move = operator.index(move)
+    if move.bit_length() > (64 if GAME else 63):
+        raise ForfeitError("illegal", "returned a number of 19 digits or more")
+    return str(move)
+
+
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
     if GAME:
@@ -194,41 +255,44 @@ def serve(harness: Harness, file: str) -> None:
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
     if not callable(choose):
-        harness.forfeit("crash", missing_choose(bot, file))
+        raise ForfeitError("crash", missing_choose(bot, file))
     setup = getattr(bot, "setup", None)
     if game["options"] and setup is None:
-        harness.forfeit("refused", "this bot has no `setup(game)` to read options")
+        raise ForfeitError("refused", "this bot has no `setup(game)` to read options")
     if setup and setup(game) in (False, "unsupported"):
         return harness.reply("unsupported")
-    harness.reply("ready")
+    # The module may be missing, or a bot's own older copy.
+    on_game_end: Any = getattr(sys.modules.get("umatobi"), "_listener", lambda _: None)(bot)
+    is_lockstep = getattr(bot, "LOCKSTEP", False) is True
+    harness.reply("ready" + " results" * bool(on_game_end) + " lockstep" * is_lockstep)
+
+    def answer(turn: dict[str, Any]) -> str:
+        random.seed(turn["seed"])
+        if "result" in turn:
+            on_game_end(turn)
+            return "ok"
+        example = turn["legal"][0]
+        return as_reply(choose, choose(turn), example)
 
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
-        turn = decode(line)[0]
-        random.seed(turn["seed"])
-        example = turn["legal"][0]
-        move = choose(turn)
-        if type(example) is str:
-            if not isinstance(move, str):
-                harness.forfeit("illegal", not_a_move(choose, move, example))
-            harness.reply(json.dumps(move[:100]))
-            continue
-        if type(move) is not int:
-            # NumPy's whole numbers count. True does not.
-            if isinstance(move, bool) or not hasattr(move, "__index__"):
-                harness.forfeit("illegal", not_a_move(choose, move, example))
-            move = operator.index(move)
-        if move.bit_length() > (64 if GAME else 63):
-            harness.forfeit("illegal", "returned a number of 19 digits or more")
-        harness.reply(str(move))
+        may_survive = line[0] == "+"
+        request = decode(line, may_survive)[0]
+        try:
+            harness.reply("\t".join([answer(turn) for turn in request]) if is_lockstep else answer(request))
+        except BaseException as error:
+            if not may_survive:
+                raise
+            harness.send_failure(*describe(error))
 
 
 def main() -> None:
     harness = Harness()
-    if "--debug" in sys.argv:
+    if IS_DEBUGGED:
         sys.stdin = open("/dev/tty")  # noqa: SIM115 (open for life)
     else:
         sys.breakpointhook = lambda *_, **__: print("breakpoint() needs --debug")
+    _signal.signal(_signal.SIGUSR1, harness.say_where)
     try:
         serve(harness, sys.argv[1])
     except BaseException as error:  # noqa: BLE001 (even `exit` is to be reported)

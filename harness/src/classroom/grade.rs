@@ -13,7 +13,7 @@ use super::rubric::Rubric;
 use super::{exports, feedback, similar};
 use crate::error::{Error, Result};
 use crate::runs::Session;
-use crate::text::{counted, joined, listed};
+use crate::text::{counted, joined, listed, quoted};
 use crate::{files, parallel};
 
 /// The arguments of `class grade`.
@@ -35,6 +35,12 @@ pub fn grade(class: &Class, rubric: &Rubric, request: Request, session: &Session
         let _ = fs::remove_dir_all(&store);
     }
     let (mut grader, scale) = Grader::new(rubric, &store, session)?;
+    for setup in scale.setups.iter().filter(|setup| !setup.spec.varies()) {
+        console.warn(&format!(
+            "every round of {} has the same deal, so two bots that take no chances play the same two games over and over; for varied deals, add `opening=N` to that game in the rubric",
+            quoted(&setup.label)
+        ));
+    }
     let again = !request.only.is_empty();
     let entered = students.into_iter().map(|student| enter(class, student, rubric, again, &mut grader));
     let entered = entered.collect::<Result<Vec<_>>>()?;

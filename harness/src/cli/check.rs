@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{LimitFlags, MachineFlags, limit_words, within};
+use super::flags::{LimitFlags, MachineFlags, within};
 use super::terminal::Terminal;
 use crate::bots::module;
 use crate::classroom::single::SingleGrade;
@@ -19,6 +19,7 @@ use crate::tournament::{BotSource, GameSource, Limits, ROUNDS};
 #[command(after_help = "Examples:
   umatobi check mybot
   umatobi check mybot.py --game stones:balls=112 --move-ms 100
+  umatobi check mybot.py:depth=4 --against mybot.py:depth=2
   umatobi check mybot --rubric rubric.toml
 
 It exits with 1 if the bot does not build or load, or forfeits a game.")]
@@ -30,11 +31,15 @@ pub struct Check {
     #[arg(long)]
     game: Vec<GameSource>,
 
+    /// An opponent in place of the built-in agents: an agent, a file or a folder; may be repeated
+    #[arg(long, value_name = "BOT")]
+    against: Vec<String>,
+
     /// Use this assignment's games and limits, and show the grade to expect. It needs no seed [default: in a kit, its assignment.toml]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "move_ms", "bank_ms", "setup_ms", "memory_mb"])]
     rubric: Option<PathBuf>,
 
-    /// Rounds against each built-in agent [default: 20, or fewer for a slow bot]
+    /// Rounds against each opponent [default: 20, or fewer for a slow bot]
     #[arg(long, value_name = "N", value_parser = within(ROUNDS))]
     rounds: Option<u32>,
 
@@ -76,7 +81,9 @@ impl Check {
         let games: Vec<GameSource> = rubric.games.iter().map(|game| from_here(&game.value, path)).collect();
         // Only the grading unpacks an archive.
         let is_ready = archive_stem(bot).is_some() || self.try_bot(bot, &games, rubric.limits, &session)?;
-        if BotSource::from_argument(bot)?.agent().is_some() {
+        // The grade is for a bot as it is handed in, without options.
+        let source = BotSource::from_argument(bot)?;
+        if source.agent().is_some() || !source.options.is_empty() {
             return Ok(is_ready);
         }
         let grade = SingleGrade::new(Path::new(bot), &rubric, &session)?;
@@ -93,8 +100,8 @@ impl Check {
     }
 
     fn try_bot(&self, bot: &str, games: &[GameSource], limits: Limits, session: &Session) -> Result<bool> {
-        let flags = &(limit_words(limits) + if self.machine.no_sandbox { " --no-sandbox" } else { "" });
-        check::Check { bot, games, rounds: self.rounds, seed: &self.seed, limits, flags }.run(session)
+        check::Check { bot, games, against: &self.against, rounds: self.rounds, seed: &self.seed, limits }
+            .run(session)
     }
 }
 

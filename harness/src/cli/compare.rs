@@ -13,9 +13,10 @@ use crate::tournament::{GameSource, ROUNDS};
 #[derive(Args)]
 #[command(after_help = "Examples:
   umatobi compare greedy random --game stones
-  umatobi compare new/bot.py old/bot.py --game leapfrog:opening=7 --margin 50")]
+  umatobi compare new/bot.py old/bot.py --game leapfrog:opening=7 --margin 50
+  umatobi compare bot.py:depth=4 bot.py:depth=3 --game stones --csv")]
 pub struct Compare {
-    /// The bot in question: a built-in agent, a file or a folder
+    /// The bot in question: a built-in agent, a file or a folder, with any options after a colon
     new: String,
 
     /// The bot to measure it against
@@ -37,6 +38,10 @@ pub struct Compare {
     #[arg(long, value_name = "N", default_value_t = SequentialTest::default().max_rounds, value_parser = within(ROUNDS))]
     max_rounds: u32,
 
+    /// Print CSV, and nothing else
+    #[arg(long)]
+    csv: bool,
+
     #[command(flatten)]
     seed: SeedFlag,
 
@@ -56,6 +61,6 @@ impl Compare {
             margin_elo: self.margin,
             max_rounds: self.max_rounds,
         };
-        compare([&self.new, &self.old], &setup, test, &session)
+        compare([&self.new, &self.old], &setup, test, self.csv, &session)
     }
 }

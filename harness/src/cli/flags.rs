@@ -1,17 +1,14 @@
 //! Flags and arguments that several commands take.
 
-use std::ffi::c_int;
-use std::io::IsTerminal;
 use std::ops::RangeInclusive;
 
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
 use super::terminal::Terminal;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::{Seed, Spec};
 use crate::parallel::cores;
-use crate::report::game::Match;
 use crate::runs::load::load_game;
 use crate::runs::solution::solve_or_refuse;
 use crate::runs::{Console, Session};
@@ -32,7 +29,17 @@ pub struct SeedFlag {
 }
 
 impl SeedFlag {
-    /// Sets a game up under this seed. A seed that had to be drawn is shown, if it `matters`.
+    /// A seed that had to be drawn is shown, if it `matters`.
+    pub fn seed(&self, matters: bool, terminal: &Terminal) -> Result<Seed> {
+        let seed = self.seed.clone().map_or_else(Seed::draw, Ok)?;
+        if matters && self.seed.is_none() {
+            terminal.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
+        }
+        names::lookalike("the seed", seed.as_str()).inspect(|warning| terminal.warn(warning));
+        Ok(seed)
+    }
+
+    /// Sets a game up under this seed.
     pub fn setup(
         &self,
         spec: &Spec,
@@ -40,12 +47,7 @@ impl SeedFlag {
         matters: bool,
         terminal: &Terminal,
     ) -> Result<GameSetup> {
-        let seed = self.seed.clone().map_or_else(Seed::draw, Ok)?;
-        if matters && self.seed.is_none() {
-            terminal.note(&format!("Drew a seed. To repeat this, add --seed {seed}"));
-        }
-        names::lookalike("the seed", seed.as_str()).inspect(|warning| terminal.warn(warning));
-        Ok(GameSetup::unlabelled(spec, &seed, limits))
+        Ok(GameSetup::unlabelled(spec, &self.seed(matters, terminal)?, limits))
     }
 }
 
@@ -86,22 +88,6 @@ impl LimitFlags {
             ..Limits::default()
         }
     }
-}
-
-/// The flags for the limits that differ from their defaults, each after a space.
-pub fn limit_words(limits: Limits) -> String {
-    let usual = Limits::default();
-    let flags = [
-        ("move-ms", limits.move_ms, usual.move_ms),
-        ("bank-ms", limits.bank_ms, usual.bank_ms),
-        ("setup-ms", limits.setup_ms, usual.setup_ms),
-        ("memory-mb", limits.memory_mb, usual.memory_mb),
-    ];
-    flags
-        .iter()
-        .filter(|(_, given, usual)| given != usual)
-        .map(|(flag, given, _)| format!(" --{flag} {given}"))
-        .collect()
 }
 
 #[derive(Args, Clone, Copy)]
@@ -182,40 +168,6 @@ pub struct TableFlags {
     /// Start each CSV file with a byte-order mark, without which Excel garbles accents
     #[arg(long)]
     pub excel: bool,
-}
-
-#[derive(Args, Clone)]
-pub struct ShowFlags {
-    /// Print the game as a row of games.csv, and nothing else
-    #[arg(long)]
-    pub csv: bool,
-
-    /// Run this bot without limits or sandbox: Rust and C under gdb, Python with breakpoint()
-    #[arg(long, value_name = "NAME")]
-    debug: Option<String>,
-}
-
-impl ShowFlags {
-    /// The name of the bot to debug, if any. From here on, Ctrl-C is left to its debugger.
-    pub fn debugged(&self) -> Result<Option<&str>> {
-        extern "C" fn carry_on(_signal: c_int) {}
-        if self.debug.is_some() {
-            if !std::io::stdin().is_terminal() {
-                return Err(Error::input("--debug needs a terminal to type in"));
-            }
-            // SAFETY: the handler does nothing. Unlike an ignored signal, it is not inherited.
-            unsafe { libc::signal(libc::SIGINT, carry_on as extern "C" fn(c_int) as libc::sighandler_t) };
-        }
-        Ok(self.debug.as_deref())
-    }
-
-    pub fn show(&self, game: &Match, terminal: &Terminal) -> Result<()> {
-        let undrawn = |cause| {
-            terminal.warn_undrawn(&cause);
-            game.list_moves()
-        };
-        terminal.print(&if self.csv { game.csv() } else { game.narrate().unwrap_or_else(undrawn) })
-    }
 }
 
 /// Reads a number that may have decimals.

@@ -18,6 +18,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod show;
 mod solve;
 mod terminal;
 

@@ -1,24 +1,36 @@
 //! `umatobi match`
 
+use std::time::Duration;
+
 use clap::Args;
 use umatobi_agents::Builtin;
 
-use super::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag, ShowFlags};
+use super::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag};
+use super::show::ShowFlags;
 use super::terminal::Terminal;
-use crate::error::Result;
-use crate::runs::one_game::play_sources;
-use crate::tournament::{BotSource, GameSource};
+use crate::error::{Error, Result};
+use crate::report::commands::MatchCommand;
+use crate::report::game;
+use crate::report::page::Reproduction;
+use crate::runs::one_game::{Manner, play};
+use crate::runs::prepare::build;
+use crate::text::folded;
+use crate::tournament::{BotSource, GameId, GameSetup, GameSource, names};
+
+/// With bots that never think for longer than this, a trial adds little to the time of one game.
+const QUICK_MOVE: Duration = Duration::from_millis(5);
 
 /// Play one game, and show it move by move
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  umatobi match leapfrog greedy dp-optimal\n  umatobi match stones:balls=12 mybot.py random --seed 7"
-)]
+#[command(after_help = "Examples:
+  umatobi match leapfrog greedy dp-optimal
+  umatobi match stones:balls=12 mybot.py:depth=3 random --seed 7 --html game.html
+  umatobi match leapfrog:opening=7 ada.py bob.py --seed 1 --label race --round 2 --names ada bob")]
 pub struct Match {
     /// leapfrog, stones, count or the path of a game, with any settings
     game: GameSource,
 
-    /// The bot that moves first: a built-in agent, a file or a folder
+    /// The bot that moves first: a built-in agent, a file or a folder, with any options after a colon
     first: String,
 
     /// The bot that moves second
@@ -29,6 +41,14 @@ pub struct Match {
 
     #[command(flatten)]
     round: RoundFlag,
+
+    /// The game's label in a tournament, on which deals and chances depend [default: the game's name]
+    #[arg(long)]
+    label: Option<String>,
+
+    /// The bots' names in a tournament, on which their chances depend [default: from their files]
+    #[arg(long, num_args = 2, value_names = ["FIRST", "SECOND"], action = clap::ArgAction::Set)]
+    names: Vec<String>,
 
     #[command(flatten)]
     show: ShowFlags,
@@ -43,12 +63,41 @@ pub struct Match {
 impl Match {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let sources = [BotSource::from_argument(&self.first)?, BotSource::from_argument(&self.second)?];
+        let usual_names = names::distinct([&sources[0].default_name(), &sources[1].default_name()]);
+        let names = self.names(&usual_names).map_err(Error::Input)?;
+        self.label.as_deref().map_or(Ok(()), names::check_label).map_err(Error::Input)?;
+        self.show.prepare()?;
         let (session, spec) = self.machine.open_with(&self.game, terminal)?;
         let is_fixed =
             |source: &BotSource| matches!(source.agent(), Some(Builtin::Greedy | Builtin::DpOptimal));
         let seed_matters = spec.varies() || spec.course_game().is_some() || !sources.iter().all(is_fixed);
-        let setup = self.seed.setup(&spec, self.limits.limits(), seed_matters, terminal)?;
-        let game = play_sources(&sources, &setup, self.round.round, self.show.debugged()?, &session)?;
-        self.show.show(&game, terminal)
+        let label = self.label.as_deref().map_or(spec.game(), str::trim);
+        let setup =
+            GameSetup::new(label, &spec, &self.seed.seed(seed_matters, terminal)?, self.limits.limits());
+        let id = GameId::new(label, self.round.round, names);
+
+        // A page, and the note about a drawn seed, both say how to play the game again.
+        let is_quick = |game: &game::Match| {
+            !game.record().ending.is_forfeit() && game.slowest.iter().all(|&(time, _)| time < QUICK_MOVE)
+        };
+        let needs_trial = |game: &_| self.show.html.is_some() || self.seed.seed.is_none() && is_quick(game);
+        let manner = Manner { debug: self.show.debug.as_deref(), needs_trial: &needs_trial };
+        let game =
+            play(&setup, &id, manner, &session, |seat, options| build(&sources[seat], options, &session))?;
+        let sources = [&*self.first, &self.second];
+        let command =
+            MatchCommand { setup: &setup, id: &id, sources, usual_names, sandbox: session.host.sandbox() };
+        let again = Reproduction { place: "where this page was made", command: command.text() };
+        self.show.show(&game, again, false, terminal)
+    }
+
+    fn names<'a>(&'a self, usual: &'a [String; 2]) -> Result<[&'a str; 2], String> {
+        let [first, second] =
+            <&[String; 2]>::try_from(&self.names[..]).unwrap_or(usual).each_ref().map(|name| name.trim());
+        [first, second].iter().try_for_each(|name| names::check("name", name))?;
+        match folded(first) == folded(second) {
+            true => Err("--names gives both bots the same name; tell them apart".into()),
+            false => Ok([first, second]),
+        }
     }
 }

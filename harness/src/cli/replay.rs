@@ -4,44 +4,44 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{MachineFlags, ShowFlags};
+use super::flags::MachineFlags;
+use super::show::ShowFlags;
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::extension;
 use crate::games::Seed;
-use crate::report::game::Match;
-use crate::report::page;
-use crate::report::privacy::published_record;
-use crate::report::standings::replay_command;
+use crate::report::commands::{replay_command, seed_flag, word};
+use crate::report::page::Reproduction;
 use crate::results::Results;
 use crate::runs::Console;
-use crate::runs::load::restore_for_drawing;
-use crate::runs::replay::{self, Changes};
-use crate::tournament::{GameId, Tournament};
+use crate::runs::replay::{Replayed, Request, Row, verify};
+use crate::tournament::{GameId, Origin, Tournament};
 
 /// Play a tournament's game again from its seed, or check a whole results folder
 #[derive(Args)]
 #[command(after_help = "Examples:
   umatobi replay results/classic leapfrog/7/greedy/random
   umatobi replay tournaments/classic.toml leapfrog/7/greedy/random
+  umatobi replay t.toml 'c/1/ada/bob,c,1,ada,bob,first,played,,,1 3 1 3 1 1,'
+  umatobi replay tournament.json leapfrog/7/greedy/random
   umatobi replay results/class stones/3/ada/greedy --with ada=new/ada.py
   umatobi replay results/classic stones/9/greedy/random --html game.html
   umatobi replay results/classic --all")]
 pub struct Replay {
-    /// A results folder, or a tournament file
+    /// A results folder, its tournament.json, or a tournament file
     #[arg(value_name = "DIR|FILE")]
     from: PathBuf,
 
-    /// LABEL/ROUND/FIRST/SECOND, as in games.csv
-    #[arg(required_unless_present = "all")]
-    id: Option<GameId>,
+    /// LABEL/ROUND/FIRST/SECOND, as in games.csv, or the game's whole row to compare with
+    #[arg(value_name = "ID|ROW", required_unless_present = "all")]
+    id: Vec<String>,
 
     /// Play every logged game again, and compare the CSV files with the journal
-    #[arg(long, conflicts_with_all = ["id", "with", "debug", "csv", "html"])]
+    #[arg(long, conflicts_with_all = ["id", "with", "game", "debug", "csv", "html"])]
     all: bool,
 
     /// Show what was logged, and run no bot
-    #[arg(long, conflicts_with_all = ["with", "debug"])]
+    #[arg(long, conflicts_with_all = ["with", "game", "debug"])]
     from_log: bool,
 
     /// Let another bot, such as a new version, play under this name
@@ -52,9 +52,9 @@ pub struct Replay {
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
 
-    /// Write the game as a page to step through, in place of printing it
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    /// The path of a course's game, where the results have no copy of it
+    #[arg(long, value_name = "PATH")]
+    game: Option<String>,
 
     #[command(flatten)]
     show: ShowFlags,
@@ -64,77 +64,89 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Returns whether the replay agrees with the log, where there is one.
+    /// Returns whether the replay agrees with the log and the row, where there are such.
     pub fn execute(self, terminal: &'static Terminal) -> Result<bool> {
-        self.html.as_deref().map_or(Ok(()), check_page_path)?;
-        let changes = Changes { with: &self.with, debug: self.show.debugged()? };
-        if self.from.is_file() {
-            let id = self.id.as_ref().filter(|_| !self.from_log).ok_or_else(|| {
-                Error::input(
-                    "--all and --from-log read logged games; give the results folder in place of the file",
-                )
-            })?;
-            let tournament = Tournament::read(&self.from)?;
-            let game = replay::from_file(
-                &tournament,
-                self.seed.as_ref(),
-                id,
-                &changes,
-                &self.machine.open(terminal)?,
-            )?;
-            return self.present(&game, tournament.anonymous, terminal).map(|()| true);
+        self.show.prepare()?;
+        let is_listed = self.from.is_file() && extension(&self.from.to_string_lossy()) != "json";
+        if is_listed && (self.all || self.from_log || self.game.is_some()) {
+            return Err(Error::input(
+                "--all, --from-log and --game are for stored results; give the results folder in place of the file",
+            ));
         }
+        if self.all {
+            return verify(&self.open_results(terminal)?, self.from_log, &self.machine.open(terminal)?);
+        }
+        // A row that was pasted without quotes arrives as several words.
+        let (id, row) = Row::read(&self.id.join(" "))?;
+        let request = Request {
+            id: &id,
+            row: row.as_ref(),
+            with: &self.with,
+            game: self.game.as_deref(),
+            debug: self.show.debug.as_deref(),
+            is_for_page: self.show.html.is_some(),
+        };
+        let (replayed, anonymous): (Replayed, bool) = if is_listed {
+            let tournament = Tournament::read(&self.from)?;
+            (
+                request.play_listed(&tournament, self.seed.as_ref(), &self.machine.open(terminal)?)?,
+                tournament.anonymous,
+            )
+        } else {
+            let results = self.open_results(terminal)?;
+            let replayed = match self.from_log {
+                true => request.logged(&results, || self.machine.open(terminal))?,
+                false => request.play_stored(&results, &self.machine.open(terminal)?)?,
+            };
+            (replayed, results.manifest.anonymous)
+        };
+        self.show.show(
+            &replayed.game,
+            self.reproduction(&request, &replayed.game.id)?,
+            anonymous,
+            terminal,
+        )?;
+        Ok(request.judge(&replayed, terminal))
+    }
 
-        let results = Results::open(&self.from)?;
+    fn open_results(&self, terminal: &Terminal) -> Result<Results> {
+        let results =
+            if self.from.is_file() { Results::of_manifest(&self.from)? } else { Results::open(&self.from)? };
         if self.seed.as_ref().is_some_and(|seed| *seed != results.manifest.seed) {
             return Err(Error::input(
                 "a results folder has its own seed; drop --seed, or give the tournament file",
             ));
         }
         results.journal.damage().for_each(|damage| terminal.warn(&damage));
-        let Some(id) = &self.id else {
-            return replay::verify(&results, self.from_log, &self.machine.open(terminal)?);
-        };
-        let logged = replay::logged(&results, id)?;
-        if self.from_log {
-            if logged.setup.spec.course_game().is_some() {
-                let round = logged.id.round;
-                restore_for_drawing(&results, &logged.setup, round..=round, &self.machine.open(terminal)?);
+        Ok(results)
+    }
+
+    /// This same command, as it is given in the results folder or beside the file. A page may be
+    /// published, so it does not say where that is.
+    fn reproduction(&self, request: &Request, id: &GameId) -> Result<Reproduction> {
+        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let from = real(&self.from);
+        let (folder, name, place) = match (from.parent(), from.file_name()) {
+            (Some(folder), Some(name)) if from.is_file() => {
+                (folder, Path::new(name), "beside the tournament's file")
             }
-            return self.present(&logged, results.manifest.anonymous, terminal).map(|()| true);
+            _ => (&*from, Path::new("."), "in the results folder"),
+        };
+        let relative =
+            |path: &Path| Path::new(".").join(pathdiff::diff_paths(path, folder).unwrap_or_default());
+        let mut command = replay_command(name, id, !self.machine.no_sandbox);
+        command.extend(self.seed.iter().map(|seed| format!(" {}", seed_flag(seed))));
+        for (seat, bot) in request.replacements(id)? {
+            let source = match &bot.origin {
+                Origin::Path(path) => format!("{}:{}", relative(path).display(), bot.options),
+                _ => bot.agent().map(|agent| agent.to_string()).unwrap_or_default(),
+            };
+            command +=
+                &format!(" --with {}", word(&format!("{}={}", id.names[seat], source.trim_end_matches(':'))));
         }
-        let session = self.machine.open(terminal)?;
-        let again = replay::from_folder(&results, &logged, &changes, &session)?;
-        self.present(&again, results.manifest.anonymous, terminal)?;
-        Ok(replay::compare(&results, &logged, &again, &changes, &session))
+        let game = self.game.iter().map(|game| relative(&real(Path::new(game))));
+        command.extend(game.map(|game| format!(" --game {}", word(&game.to_string_lossy()))));
+        command.extend(self.from_log.then_some(" --from-log"));
+        Ok(Reproduction { place, command })
     }
-
-    /// Prints the game, or writes its page.
-    fn present(&self, game: &Match, anonymous: bool, terminal: &Terminal) -> Result<()> {
-        let Some(path) = &self.html else { return self.show.show(game, terminal) };
-        // The page may be published, so it does not say where the results are kept.
-        let command = replay_command(Path::new(if self.from.is_dir() { "." } else { "FILE" }), &game.id);
-        let record = published_record(game.record(), anonymous);
-        files::replace(
-            path,
-            page::game(&game.setup, &game.id, record, command, &|cause| terminal.warn_undrawn(cause))?
-                .as_bytes(),
-        )?;
-        terminal.note(&format!("The game's page is {}", path.display()));
-        if self.show.csv { self.show.show(game, terminal) } else { Ok(()) }
-    }
-}
-
-/// A slip of the hand must not replace a tournament file or a table with a page.
-fn check_page_path(path: &Path) -> Result<()> {
-    let is_page =
-        path.extension().is_some_and(|end| ["html", "htm"].iter().any(|page| end.eq_ignore_ascii_case(page)));
-    let fault = if path.is_dir() || path.exists() && !is_page {
-        "exists, and is not a page"
-    } else if path.parent().is_some_and(|folder| !Path::new(".").join(folder).is_dir()) {
-        "is in a folder that does not exist"
-    } else {
-        return Ok(());
-    };
-    Err(Error::input(format!("{} {fault}; give --html a file such as game.html", path.display())))
 }

@@ -1,10 +1,11 @@
 //! The terminal: results on standard output, and all else on standard error.
 
+use std::collections::HashSet;
 use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
@@ -24,6 +25,8 @@ pub struct Terminal {
     /// After an interruption, this host's processes are ended, and the user is given this advice.
     host: Mutex<Weak<Host>>,
     advice: Mutex<&'static str>,
+    /// The warnings that have been given. A sweep would repeat each for every value.
+    warnings: Mutex<HashSet<String>>,
 }
 
 impl Terminal {
@@ -85,17 +88,19 @@ impl Console for Terminal {
     }
 
     fn warn(&self, message: &str) {
-        self.say(&(paint(WARNING, "warning:") + " "), message);
+        if lock(&self.warnings).insert(message.to_owned()) {
+            self.say(&(paint(WARNING, "warning:") + " "), message);
+        }
     }
 
     fn begin(&self, stage: &str, total: u64) {
         self.end();
         let style = ProgressStyle::with_template(match total {
-            0 => "{msg}: {human_pos}",
-            _ => "{msg} [{wide_bar}] {human_pos}/{human_len}, {eta} left",
+            0 => "{msg}: {human_pos}, {elapsed} so far",
+            _ => "{msg} [{wide_bar}] {human_pos}/{human_len}, {elapsed} so far{left}",
         });
-        let bar =
-            ProgressBar::new(total).with_style(style.expect("the template is valid").progress_chars("=> "));
+        let style = style.expect("the template is valid").progress_chars("=> ").with_key("left", time_left);
+        let bar = ProgressBar::new(total).with_style(style);
         if !bar.is_hidden() {
             bar.set_message(stage.to_owned());
             bar.enable_steady_tick(Duration::from_millis(200));
@@ -125,5 +130,16 @@ impl Console for Terminal {
             self.print(&(excerpt(&typed, 80) + "\n"))?;
         }
         Ok((length > 0).then_some(typed))
+    }
+}
+
+/// Goes by the mean speed so far, as games come in bursts. Nothing is said until there is a speed to go by.
+fn time_left(state: &ProgressState, text: &mut dyn std::fmt::Write) {
+    let (done, spent) = (f64::from(state.fraction()), state.elapsed().as_secs_f64());
+    if state.pos() > 0
+        && spent >= 1.0
+        && let Ok(left) = Duration::try_from_secs_f64(spent * (1.0 - done) / done)
+    {
+        let _ = write!(text, ", {:#} left", HumanDuration(left.max(Duration::from_secs(1))));
     }
 }

@@ -25,6 +25,10 @@ pub trait Rules: Send + Sync {
     /// Makes a marker. It is quickest when it is given the games of one round together.
     fn marker(&self) -> Marker<'_>;
 
+    /// In a solved game that somebody won, the place of the move after which the loser could never
+    /// escape again. There is none if they never could.
+    fn losing_move(&self, round: u32, record: Record) -> Option<usize>;
+
     /// Fails if the rules themselves are faulty shortly after these moves. A bot that crashed while
     /// it looked ahead from there is then not to blame.
     fn probe(&self, _round: u32, _moves: &[Move]) -> Result<()> {
@@ -104,8 +108,8 @@ pub trait Boards {
 
     fn statuses(&self) -> &[Status];
 
-    /// A board's position for a bot's turn. It need have no drawing, scores or solution.
-    fn position(&mut self, board: usize) -> Result<Rc<dyn Position>>;
+    /// These boards' positions, for bots' turns. They need have no drawing, scores or solution.
+    fn positions(&mut self, boards: &[usize]) -> Result<Vec<Rc<dyn Position>>>;
 
     /// What a board's record is to hold as `Record::names`.
     fn names(&self, _board: usize) -> &str {
@@ -134,6 +138,11 @@ pub trait Position {
 
     fn name(&self, choice: Move) -> String {
         self.names().map_or_else(|| choice.to_string(), |names| names[choice as usize - 1].clone())
+    }
+
+    /// What the drawing calls the piece that a move picks, in a game whose moves are pieces.
+    fn piece(&self, _choice: Move) -> Option<String> {
+        None
     }
 
     /// What a move does, in words that can follow a name: "takes 2 balls for 9". It may be empty.

@@ -1,39 +1,53 @@
 //! What `check` found, step by step.
 
 use std::rc::Rc;
+use std::time::Duration;
 
-use umatobi_agents::Builtin;
-
-use super::game::{criticism, described, drawing, letter, quote, seed_flag};
+use super::commands::MatchCommand;
+use super::game::{criticism, described, drawing, letter, quote};
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
 use crate::analysis::mistakes::closest_defeats;
+use crate::analysis::score::PairScore;
 use crate::analysis::tally::{Forfeits, Tally};
 use crate::arena::Usage;
 use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault, Result};
 use crate::games::{Ending, Ply, Position, Proof, Record, Records};
-use crate::text::{argument, counted, excerpt, grouped, printable, printable_lines};
-use crate::tournament::{GameRef, GameSetup, names};
+use crate::text::{argument, counted, excerpt, grouped, joined, printable, printable_lines};
+use crate::tournament::{BotSource, GameId, GameNumber, GameRef, GameSetup, names};
 
 const MARGIN: &str = "        ";
 /// How many of the games that a bot did not win are searched for mistakes, where nothing is solved.
 const SEARCHED_GAMES: usize = 4;
 
-/// How one bot fared in one game against the built-in agents.
+/// One of the bots that a checked bot plays against.
+pub struct Opponent {
+    pub name: String,
+    /// The bot as a command names it.
+    pub typed: String,
+    pub source: BotSource,
+}
+
+/// How one bot fared in one game against its opponents.
 pub struct Findings<'a> {
     /// The bot as the user typed it, and its name.
     pub source: &'a str,
-    pub name: &'a str,
+    pub name: String,
     pub setup: &'a GameSetup,
-    /// What `match` needs to play under the same limits, each flag after a space.
-    pub flags: &'a str,
+    pub sandbox: bool,
     pub reproducible: bool,
     pub usage: Usage,
     /// The first failure that did not happen again in a fresh worker.
     pub first_retry: Option<BotError>,
-    /// The agents, and the games and the tally against each. In a `GameRef`, the bot is number 0
-    /// and the agents follow.
-    pub agents: Vec<Builtin>,
+    /// The first failure on being told a result.
+    pub failure_at_end: Option<BotError>,
+    /// What it did in a build that stops at arithmetic that overflows, if it crashed there.
+    pub overflow: Option<String>,
+    /// The game and the ply of its slowest move, and that move's time, if it was slow.
+    pub slowest: Option<((GameRef, usize), Duration)>,
+    /// The opponents, and the games and the tally against each. In a `GameRef`, the bot is number 0
+    /// and the opponents follow.
+    pub opponents: Vec<Opponent>,
     pub games: Vec<Records>,
     pub tallies: Vec<Tally>,
     pub total: Tally,
@@ -96,6 +110,13 @@ impl Findings<'_> {
                 format!("takes {} ms a move, and {} ms at most", decimals(mean, 2), decimals(worst, 2));
             text += &measured(&time, worst, limits.move_ms + limits.bank_ms, "ms");
         }
+        if let Some(((game, ply), time)) = self.slowest {
+            let (place, position) = self.scene(game, ply - self.setup.spec.opening as usize)?;
+            let drawing = indented(&drawing(&*position), "      ");
+            let time = grouped(time.as_millis() as u64);
+            text += &format!("{MARGIN}Its slowest move here took {time} ms. {place}:\n{drawing}");
+            text += &format!("{MARGIN}    {}\n", self.command(game));
+        }
         text += &match self.usage.peak_mb() {
             Some(peak) => measured(&format!("uses {} MB", decimals(peak, 0)), peak, limits.memory_mb, "MB"),
             None => warned("its memory cannot be measured on this system"),
@@ -107,15 +128,53 @@ impl Findings<'_> {
             text += &warned(&format!("failed {times} after playing earlier games: it {}", printable(reason)));
             text += &(indented(&quote(&tidy_trace(output)), "  ") + &indented(advice, MARGIN));
         }
+        if let Some(BotError { reason, output, .. }) = &self.failure_at_end {
+            text += &warned(&format!(
+                "failed when it was told a result, which costs no game: it {}",
+                printable(reason)
+            ));
+            text += &indented(&quote(&tidy_trace(output)), "  ");
+        }
+        if let Some(reason) = &self.overflow {
+            let advice = "A tournament's build lets the number wrap round in silence, so the bot may play wrongly.\n\
+                          Use a wider type, or say what you mean with `saturating_…` or `wrapping_…`.";
+            text += &warned(&format!(
+                "stops where arithmetic is checked, as in a debug build: it {}",
+                printable(reason)
+            ));
+            text += &indented(advice, MARGIN);
+        }
         if self.reproducible && self.first_retry.is_none() {
             text += &passed("is reproducible");
         } else if !self.reproducible {
             let advice = "It may play, but the commands below can show other games. Take chances only from the\n\
-                          SDK's random stream (in Python, `random`), and keep nothing from game to game.";
+                          SDK's random stream (in Python, `random`), and keep nothing from game to game.\n\
+                          For NumPy, use `np.random.default_rng(turn[\"seed\"])`.";
             text += &warned("is not reproducible: a clock, its own generator or earlier games steer it");
             text += &indented(advice, MARGIN);
         }
-        Ok(text + &indented(&self.scores(), MARGIN))
+        Ok(text + &self.repeats() + &indented(&self.scores(), MARGIN))
+    }
+
+    /// Says against whom every round was the same two games.
+    fn repeats(&self) -> String {
+        let repeats = |games: &Records| {
+            let mut score = PairScore::new([0, 1], Default::default(), self.setup.spec.varies());
+            (0..)
+                .map(GameNumber)
+                .zip(games.iter())
+                .for_each(|(number, record)| score.add_game(number, record));
+            score.repeats()
+        };
+        let opponents = self.opponents.iter().zip(&self.games).filter(|(_, games)| repeats(games));
+        match joined(opponents.map(|(opponent, _)| excerpt(&opponent.name, 32)), " and ") {
+            names if names.is_empty() => names,
+            names => {
+                let advice = "For varied deals, add `opening=N` to the game, and drop `deal=N`.";
+                warned(&format!("played the same two games in every round against {names}"))
+                    + &indented(advice, MARGIN)
+            }
+        }
     }
 
     fn forfeit(&self, Forfeits { ending, first: game, detail, .. }: &Forfeits) -> Result<String> {
@@ -123,8 +182,7 @@ impl Findings<'_> {
         let mut text = failed(&format!("forfeits ({ending}): {}", printable(detail)));
         text += &indented(&quote(&self.trace), "  ");
         text += &format!("{MARGIN}{place}:\n{}", indented(&drawing(&*position), "      "));
-        let names = names::distinct(game.number.seated([self.name, self.opponent(*game)]));
-        let name = argument(&names[game.number.seat(0).index()]);
+        let name = argument(&self.names(*game)[game.number.seat(0).index()]);
         let advice = match ending {
             Ending::Illegal if self.setup.spec.course_game().is_some() => {
                 "Return one of the turn's legal moves on every path."
@@ -138,9 +196,15 @@ impl Findings<'_> {
     }
 
     fn scores(&self) -> String {
-        let rows = self.agents.iter().zip(&self.tallies).map(|(agent, tally)| {
+        let rows = self.opponents.iter().zip(&self.tallies).map(|(opponent, tally)| {
             let [wins, draws, losses] = tally.score().counts().map(grouped);
-            vec![spec_of(*agent), wins, draws, losses, tally.score().share().map(percent).unwrap_or_default()]
+            vec![
+                excerpt(&opponent.typed, 40),
+                wins,
+                draws,
+                losses,
+                tally.score().share().map(percent).unwrap_or_default(),
+            ]
         });
         let scores = table(&["against", "won", "drawn", "lost", "score"], &[0], rows);
         if !self.setup.spec.is_solved() {
@@ -194,8 +258,13 @@ impl Findings<'_> {
         )
     }
 
-    fn opponent(&self, game: GameRef) -> &'static str {
-        self.agents[game.pair[1] - 1].name()
+    fn opponent(&self, game: GameRef) -> &Opponent {
+        &self.opponents[game.pair[1] - 1]
+    }
+
+    /// The names by seat, on which the bots' chances depend.
+    fn names(&self, game: GameRef) -> [String; 2] {
+        names::distinct(game.number.seated([&self.name, &self.opponent(game).name]))
     }
 
     fn record(&self, game: GameRef) -> Record<'_> {
@@ -214,23 +283,26 @@ impl Findings<'_> {
         format!(
             "In {name}, as {} against {}, on move {}",
             letter(game.number.seat(0)),
-            self.opponent(game),
+            excerpt(&self.opponent(game).name, 32),
             plies + 1
         )
     }
 
     fn command(&self, game: GameRef) -> String {
-        let opponent = spec_of(self.agents[game.pair[1] - 1]);
-        let [first, second] = game.number.seated([self.source, &opponent]).map(argument);
-        let spec = argument(&self.setup.spec.brief());
-        let seed = seed_flag(&self.setup.seed);
-        format!("umatobi match {spec} {first} {second} {seed} --round {}{}", game.number.round(), self.flags)
+        let opponent = self.opponent(game);
+        let command = MatchCommand {
+            setup: self.setup,
+            id: &GameId {
+                label: self.setup.label.clone(),
+                round: game.number.round(),
+                names: self.names(game),
+            },
+            sources: game.number.seated([self.source, &opponent.typed]),
+            usual_names: names::distinct(game.number.seated([&self.name, &opponent.source.default_name()])),
+            sandbox: self.sandbox,
+        };
+        command.text()
     }
-}
-
-/// Only the agents that search are on the panel with other options than their defaults.
-fn spec_of(agent: Builtin) -> String {
-    if agent.searches() { agent.to_string() } else { agent.name().to_owned() }
 }
 
 fn measured(finding: &str, used: f64, limit: u32, unit: &str) -> String {

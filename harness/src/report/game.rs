@@ -1,17 +1,17 @@
 //! One game drawn move by move, with the solver's marks.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use umatobi_sdk::{Move, Outcome, Seat};
 
 use super::board;
+use super::commands::irreproducible;
 use super::rows::{GAME_COLUMNS, GameRows};
 use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
 use crate::error::Result;
-use crate::games::{
-    Ending, GameMarks, Grid, Ply, Position, Proof, ProvedMistake, Record, Records, Round, Seed,
-};
-use crate::text::{counted, excerpt, printable, printable_lines, shell_word};
+use crate::games::{Ending, GameMarks, Grid, Ply, Position, Proof, ProvedMistake, Record, Records, Round};
+use crate::text::{counted, excerpt, grouped, printable, printable_lines, short_name};
 use crate::tournament::{GameId, GameSetup};
 
 /// How many lines of one move's output are shown: this many of its first, and of its last.
@@ -27,10 +27,12 @@ pub type Printed = BTreeMap<Stage, String>;
 pub enum Stage {
     Setup,
     Ply(usize),
+    End,
     Exit,
 }
 
 /// One finished game, with all that is needed to show it.
+#[derive(Clone)]
 pub struct Match {
     pub setup: GameSetup,
     pub id: GameId,
@@ -38,14 +40,34 @@ pub struct Match {
     pub records: Records,
     /// What each seat's bot printed.
     pub printed: [Printed; 2],
+    /// The time and the ply of each seat's slowest move.
+    pub slowest: [(Duration, usize); 2],
+    /// This is false for a seat whose bot is known not to be reproducible.
+    pub is_reproducible: [bool; 2],
 }
 
 impl Match {
+    pub fn new(setup: &GameSetup, id: &GameId, records: Records) -> Match {
+        Match {
+            setup: setup.clone(),
+            id: id.clone(),
+            records,
+            printed: Default::default(),
+            slowest: Default::default(),
+            is_reproducible: [true; 2],
+        }
+    }
+
+    /// The warning that playing this game again may give another, if there is cause for it.
+    pub fn irreproducible(&self) -> Option<String> {
+        irreproducible(&self.id, self.is_reproducible)
+    }
+
     pub fn record(&self) -> Record<'_> {
         self.records.get(0).expect("a match holds one game")
     }
 
-    fn marks(&self) -> GameMarks {
+    pub fn marks(&self) -> GameMarks {
         self.setup.rules.marker()(self.id.round, self.record()).unwrap_or_default()
     }
 
@@ -105,7 +127,17 @@ impl Match {
                 &format!("{:>4}. {} {how}: {}\n", plies.len() + 1, player(loser), printable(record.detail));
             text += &format!("{}\n", said(loser, Stage::Ply(plies.len())));
         }
+        text += &outside_game(Stage::End, "", "on hearing the result", "\n");
         text += &(outside_game(Stage::Exit, "", "quitting", "\n") + &self.conclusion());
+        for (name, (time, ply)) in names.iter().zip(self.slowest) {
+            if self.setup.limits.is_slow(time) {
+                text += &format!(
+                    "{name}: slowest at move {}, with {} ms\n",
+                    ply + 1,
+                    grouped(time.as_millis() as u64)
+                );
+            }
+        }
         if round.start.solution().is_none() {
             text +=
                 "This game is too large to solve, so a mistake is marked only where a search proved it.\n";
@@ -131,7 +163,7 @@ impl Match {
     }
 
     fn names(&self) -> [String; 2] {
-        self.id.names.each_ref().map(|name| excerpt(name, 32))
+        self.id.names.each_ref().map(|name| short_name(name))
     }
 
     /// Says who won, and how well each played.
@@ -168,8 +200,8 @@ pub fn review(round: &Round, names: &[String; 2], moves: &[Move]) -> Result<Stri
     let mut text = format!(
         "{}  A is {}, B is {}\n",
         paint(BOLD, "Review"),
-        excerpt(&names[0], 32),
-        excerpt(&names[1], 32)
+        short_name(&names[0]),
+        short_name(&names[1])
     );
     for ply in &round.review(moves, Proof::THOROUGH)?[round.deal.opening.len()..] {
         text += &(move_line(ply) + &mistake_line(ply));
@@ -256,12 +288,6 @@ fn mistake_line(ply: &Ply) -> String {
 /// Writes a move as "  12. A plays 3 (says 4, 5, 6)".
 pub fn move_line(Ply { index, choice, before, .. }: &Ply) -> String {
     format!("{:>4}. {} plays {}\n", index + 1, letter(before.status().to_move), described(&**before, *choice))
-}
-
-/// The flag that repeats a seed, as a shell takes it.
-pub fn seed_flag(seed: &Seed) -> String {
-    let separator = if seed.as_str().starts_with('-') { '=' } else { ' ' };
-    printable(&format!("--seed{separator}{}", shell_word(seed.as_str())))
 }
 
 /// Sets what a bot printed apart from our own words.

@@ -6,8 +6,9 @@ use umatobi_agents::Builtin;
 use umatobi_sdk::Seat;
 use umatobi_solver::Odds;
 
+use super::commands::seed_flag;
 use super::csv::Csv;
-use super::game::{drawing, final_score, letter, result, seed_flag};
+use super::game::{drawing, final_score, letter, result};
 use super::style::{BOLD, decimals, paint, table};
 use crate::error::Result;
 use crate::games::{Position, Round, Spec, solved};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::commands::{irreproducible, replay_command};
 use super::style::{BOLD, FAINT, WARNING, decimals, paint, percent, table};
 use super::summary::{Block, Summary};
 use crate::analysis::count::Counts;
@@ -10,22 +11,10 @@ use crate::analysis::ratings::Flag;
 use crate::analysis::standings::Standing;
 use crate::analysis::tally::Forfeits;
 use crate::results::Manifest;
-use crate::text::{argument, counted, excerpt, grouped, joined, printable, shell_word};
-use crate::tournament::GameId;
-
-const LONGEST_NAME: usize = 32;
-
-/// The command that shows a logged game.
-pub fn replay_command(folder: &Path, id: &GameId) -> String {
-    format!(
-        "umatobi replay {} {}",
-        argument(&folder.to_string_lossy()),
-        printable(&shell_word(&id.to_string()))
-    )
-}
+use crate::text::{counted, excerpt, grouped, joined, printable, short_name};
 
 pub fn standings(manifest: &Manifest, summary: &Summary, folder: &Path) -> String {
-    let names: Vec<String> = manifest.bots.keys().map(|name| excerpt(name, LONGEST_NAME)).collect();
+    let names: Vec<String> = manifest.bots.keys().map(|name| short_name(name)).collect();
     // With one label, the overall standings would only repeat it.
     let shown = &summary.blocks[..if summary.counts.len() == 1 { 1 } else { summary.blocks.len() }];
     let mut parts: Vec<String> =
@@ -130,7 +119,10 @@ fn forfeits(manifest: &Manifest, overall: &Block, names: &[String], folder: &Pat
         for Forfeits { ending, count, first, detail } in &row.tally.forfeits {
             let games = counted(*count, "game");
             text += &format!("{} forfeited {games} ({ending}): {}\n", names[row.bot], printable(detail));
-            text += &format!("    {}\n", replay_command(folder, &manifest.id(*first)));
+            let id = manifest.id(*first);
+            text += &format!("    {}\n", replay_command(folder, &id, manifest.sandbox.wanted));
+            let warning = irreproducible(&id, manifest.are_reproducible(&id));
+            text.extend(warning.map(|warning| format!("    {warning}; --from-log shows the logged one.\n")));
         }
     }
     if text.is_empty() { text } else { format!("{}\n{text}", paint(BOLD, "forfeits")) }

@@ -12,6 +12,7 @@ use crate::error::{Context, Error, Result, catch_bot_error};
 use crate::files::{self, AtomicFile};
 use crate::games::course::CourseGame;
 use crate::system::Host;
+use crate::text::decode;
 
 const MANIFEST: &str = "tournament.json";
 const JOURNAL: &str = "journal";
@@ -23,6 +24,16 @@ const RUN_LOCK: &str = "umatobi.lock";
 const REPORT_LOCK: &str = "report.lock";
 const PARTIAL: &str = "PARTIAL.txt";
 const LARGEST_MANIFEST: u64 = 256 << 20;
+
+pub(super) fn read_manifest(path: &Path) -> Result<Manifest> {
+    let parsed = match files::read_at_most(path, LARGEST_MANIFEST).or_cannot_read(path)? {
+        Some(bytes) => decode(&bytes, None)
+            .map_err(|cause| cause.to_string())
+            .and_then(|text| Manifest::parse(text.as_bytes())),
+        None => Err("is past the limit of 256 MiB".to_owned()),
+    };
+    parsed.map_err(|fault| Error::input(format!("{} {fault}", path.display())))
+}
 
 /// A results folder, opened for reading.
 #[derive(Clone, Debug)]
@@ -43,6 +54,12 @@ impl Folder {
         Ok(folder)
     }
 
+    /// Takes the folder that a file is in for a results folder, whatever it holds.
+    pub(super) fn around(file: &Path) -> Result<Folder> {
+        let folder = Folder(Path::new(".").join(file.parent().unwrap_or(file)));
+        folder.refuse_links().map(|()| folder)
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -52,12 +69,7 @@ impl Folder {
     }
 
     pub fn manifest(&self) -> Result<Manifest> {
-        let path = self.0.join(MANIFEST);
-        let parsed = match path.metadata().or_cannot_read(&path)?.len() {
-            0..LARGEST_MANIFEST => Manifest::parse(&fs::read(&path).or_cannot_read(&path)?),
-            _ => Err("is past the limit of 256 MiB".to_owned()),
-        };
-        parsed.map_err(|fault| Error::input(format!("{} {fault}", path.display())))
+        read_manifest(&self.0.join(MANIFEST))
     }
 
     /// In a folder from someone else, a link could lead our reads and writes anywhere.

@@ -57,7 +57,8 @@ impl Logs {
             }
             OutputKind::Forfeit(note) => (&FORFEITS, "FORFEIT in", note),
             OutputKind::Retry(note) => (&PRINTS, "RETRIED in a fresh process, after failing in", note),
-            OutputKind::Debugging => return,
+            OutputKind::Unscored(note) => (&PRINTS, "FAILED, at no cost, in", note),
+            OutputKind::Debugging | OutputKind::Timed(_) => return,
         };
         let heading = format!("{prefix} {}", output.heading());
         self.append(output.bot, cap, || entry(&heading, &format!("{note}\n{}", tail(output.text, 500))));

@@ -131,6 +131,13 @@ impl Manifest {
         self.games.keys().map(String::as_str).collect()
     }
 
+    /// Whether the bot in each seat of a game is reproducible.
+    pub fn are_reproducible(&self, id: &GameId) -> [bool; 2] {
+        id.names
+            .each_ref()
+            .map(|name| self.bots[name].games[&id.label] == Admission::Ok { reproducible: true })
+    }
+
     pub fn id(&self, game: GameRef) -> GameId {
         game.id(&self.labels(), &self.names())
     }

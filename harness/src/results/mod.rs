@@ -21,6 +21,7 @@ pub use manifest::{Admission, BotCopy, BotRecord, Manifest, Sandbox};
 pub use schedule::{Pair, Schedule};
 pub use usage::Usages;
 
+use self::folder::read_manifest;
 use crate::error::Result;
 
 /// A results folder with its manifest and the index of its journal loaded.
@@ -34,6 +35,12 @@ impl Results {
     pub fn open(path: &Path) -> Result<Results> {
         let folder = Folder::open(path)?;
         Ok(Results { manifest: folder.manifest()?, journal: Journal::load(&folder)?, folder })
+    }
+
+    /// Opens a `tournament.json` by any name. The rest of its folder need not be there.
+    pub fn of_manifest(file: &Path) -> Result<Results> {
+        let folder = Folder::around(file)?;
+        Ok(Results { manifest: read_manifest(file)?, journal: Journal::load(&folder)?, folder })
     }
 
     /// How many of the tournament's games the journal has.

@@ -121,7 +121,7 @@ impl Schedule<'_> {
 
     /// The pairs in the order of the result files.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> + Send {
-        self.pairs_in_blocks(usize::MAX)
+        self.pairs_in_blocks(1, usize::MAX)
     }
 
     pub fn pair_count(&self) -> u64 {
@@ -137,11 +137,14 @@ impl Schedule<'_> {
         self.drawn.is_none() && self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
     }
 
-    /// Pairs every bot with one block of opponents, and then with the next block. A pool that holds
-    /// a block's workers then has to start few of them.
-    pub fn pairs_in_blocks(&self, size: usize) -> impl Iterator<Item = Pair> + Send {
-        let pairs = self.playing.chunks(size).flat_map(move |block| {
-            self.playing.iter().flat_map(move |&bot| block.iter().map(move |&other| [bot, other]))
+    /// Pairs every bot with one block of `columns` opponents, and then with the next block. A pool that
+    /// holds a block's workers then has to start few of them. So many `rows` of bots meet each opponent in
+    /// turn, so that pairs which follow each other have few bots between them.
+    pub fn pairs_in_blocks(&self, rows: usize, columns: usize) -> impl Iterator<Item = Pair> + Send {
+        let pairs = self.playing.chunks(columns).flat_map(move |block| {
+            self.playing.chunks(rows).flat_map(move |bots| {
+                block.iter().flat_map(move |&other| bots.iter().map(move |&bot| [bot, other]))
+            })
         });
         pairs.filter(|&pair| self.meet(pair))
     }

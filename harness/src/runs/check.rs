@@ -1,4 +1,4 @@
-//! Tries one bot as a tournament would, and then against each built-in agent.
+//! Tries one bot as a tournament would, and then against a panel of opponents.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -8,17 +8,17 @@ use umatobi_agents::Builtin;
 
 use super::load::load_game;
 use super::panel::{Evaluation, Panel, evaluate};
-use super::prepare::{BuildOptions, build_copies, copy_all, hold_trials};
+use super::prepare::{BuildOptions, build, build_copies, copy_all, hold_trials};
 use super::session::Session;
 use super::solution::solve_if_small;
 use crate::analysis::tally::Tally;
-use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, Trial, When};
-use crate::bots::{Program, module, tidy_trace};
-use crate::error::{BotError, Fault, Result, catch_bot_error};
+use crate::arena::{BotOutput, Observer, OutputKind, Player, Trial, When};
+use crate::bots::{BuiltBot, Language, Profile, Program, module, tidy_trace};
+use crate::error::{Fault, Result, catch_bot_error};
 use crate::games::{Ending, Seed, Spec};
 use crate::parallel::lock;
-use crate::report::check::{Findings, cannot_play, conclusion, failed, passed, title, warned};
-use crate::tournament::{BotSource, GameNumber, GameSetup, GameSource, Limits, names};
+use crate::report::check::{Findings, Opponent, cannot_play, conclusion, failed, passed, title, warned};
+use crate::tournament::{BotSource, GameNumber, GameRef, GameSetup, GameSource, Limits, names};
 
 const ROUNDS: u32 = 20;
 /// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
@@ -33,11 +33,11 @@ pub struct Check<'a> {
     pub bot: &'a str,
     /// With no games, the bot is tried in every built-in game that it plays.
     pub games: &'a [GameSource],
+    /// The opponents, as the user typed them. With none, built-in agents that suit the game are chosen.
+    pub against: &'a [String],
     pub rounds: Option<u32>,
     pub seed: &'a Seed,
     pub limits: Limits,
-    /// The flags that `match` needs to play under the same limits, each after a space.
-    pub flags: &'a str,
 }
 
 impl Check<'_> {
@@ -45,6 +45,7 @@ impl Check<'_> {
     pub fn run(&self, session: &Session) -> Result<bool> {
         let source = BotSource::from_argument(self.bot)?;
         let name = source.default_name();
+        self.against.iter().try_for_each(|typed| BotSource::from_argument(typed).map(drop))?;
         names::lookalike("the seed", self.seed.as_str()).inspect(|warning| session.console.warn(warning));
         let specs = self.games.iter().map(|game| load_game(game, None, self.limits, session));
         let specs = if self.games.is_empty() { Spec::varied() } else { specs.collect::<Result<_>>()? };
@@ -59,18 +60,20 @@ impl Check<'_> {
         }
         let is_ready = match built {
             Ok(bot) => {
-                let is_compiled = copy.is_ok_and(|copy| copy.is_compiled())
+                let is_compiled = copy.as_ref().is_ok_and(|copy| copy.is_compiled())
                     || matches!(bot.program, Program::Plugin { .. });
                 session.console.print(&passed(if is_compiled { "builds" } else { "needs no build" }))?;
                 let setups: Vec<_> =
                     specs.iter().map(|spec| GameSetup::unlabelled(spec, self.seed, self.limits)).collect();
                 let rounds = self.rounds.unwrap_or(ROUNDS);
                 setups.iter().try_for_each(|setup| solve_if_small(setup, 1..=rounds, session))?;
-                self.try_games(
-                    setups.iter().map(|setup| Player::new(&name, bot.clone(), setup)).collect(),
-                    &name,
-                    session,
-                )?
+                // A tournament's build lets Rust's arithmetic wrap round, so a second one looks for that.
+                let is_rust = copy.as_ref().is_ok_and(|copy| copy.language() == Some(Language::Rust));
+                let options = BuildOptions { profile: Profile::Checked, ..BuildOptions::new(self.limits) };
+                let checked =
+                    is_rust.then(|| build(&source, options, session)).map(catch_bot_error).transpose()?;
+                let player = |setup| Player::new(&name, bot.clone(), setup).with_traces();
+                self.try_games(setups.iter().map(player).collect(), checked.and_then(Result::ok), session)?
             }
             Err(error) => session.console.print(&cannot_play(&error)).map(|()| false)?,
         };
@@ -79,7 +82,8 @@ impl Check<'_> {
     }
 
     /// Returns whether the bot played some game, and failed in none.
-    fn try_games(&self, players: Vec<Player>, name: &str, session: &Session) -> Result<bool> {
+    /// `checked` is the same bot, built to stop at arithmetic that overflows.
+    fn try_games(&self, players: Vec<Player>, checked: Option<BuiltBot>, session: &Session) -> Result<bool> {
         let trials = hold_trials(&players, None, session)?;
         let is_unsupported =
             |trial: &Trial| trial.reproducible.as_ref().is_err_and(|error| error.fault == Fault::Unsupported);
@@ -89,17 +93,19 @@ impl Check<'_> {
 
         let mut failures = Vec::new();
         let mut with_mistakes = Vec::new();
-        for (mut player, trial) in players.into_iter().zip(trials) {
+        for (player, trial) in players.into_iter().zip(trials) {
             session.console.print(&format!("\n{}", title(&player.setup.spec.brief())))?;
             if may_skip && is_unsupported(&trial) {
                 session.console.print(&warned("it does not play this game"))?;
                 continue;
             }
-            player.traced = true;
             let (text, failure) = match trial.reproducible {
                 Ok(reproducible) => {
-                    let mut findings =
-                        self.play_panel(player.after_trial(reproducible, trial.usage), name, session)?;
+                    let mut findings = self.play_panel(
+                        player.after_trial(reproducible, trial.usage),
+                        checked.as_ref(),
+                        session,
+                    )?;
                     findings.first_retry = findings.first_retry.or(trial.first_retry);
                     let found = (
                         findings.steps()?,
@@ -110,10 +116,7 @@ impl Check<'_> {
                     with_mistakes.extend((!mistakes.is_empty()).then_some((findings, mistakes)));
                     found
                 }
-                Err(error) => {
-                    let error = with_trace(error, &player, session)?;
-                    (cannot_play(&error), Some(error.reason))
-                }
+                Err(error) => (cannot_play(&error), Some(error.reason)),
             };
             let is_repeat = failure.as_ref().is_some_and(|failure| failures.contains(failure));
             session.console.print(&if is_repeat { failed("for the same reason") } else { text })?;
@@ -141,74 +144,112 @@ impl Check<'_> {
         Ok(failures.is_empty())
     }
 
-    fn play_panel<'a>(
-        &'a self,
-        player: Player<'a>,
-        name: &'a str,
-        session: &Session,
-    ) -> Result<Findings<'a>> {
-        let setup = player.setup;
-        let agents: Vec<Builtin> = match setup.spec.is_solved() {
+    fn opponents(&self, spec: &Spec) -> Result<Vec<Opponent>> {
+        let agents: Vec<Builtin> = match spec.is_solved() {
             true => Builtin::EXACT.into(),
             false => [Builtin::Random, Builtin::Greedy]
                 .into_iter()
-                .chain(setup.spec.lookahead_within(PANEL_POSITIONS))
+                .chain(spec.lookahead_within(PANEL_POSITIONS))
                 .collect(),
         };
-        let per_round = player.time_per_game().unwrap_or_default() * 2 * agents.len() as u32;
-        let rounds =
-            self.rounds.unwrap_or((TIME_PER_GAME.div_duration_f64(per_round) as u32).clamp(1, ROUNDS));
+        // Only the agents that search have other options than their defaults.
+        let typed =
+            |agent: &Builtin| if agent.searches() { agent.to_string() } else { agent.name().to_owned() };
+        let all =
+            if self.against.is_empty() { agents.iter().map(typed).collect() } else { self.against.to_vec() };
+        let mut opponents: Vec<Opponent> = Vec::new();
+        for typed in all {
+            let source = BotSource::from_argument(&typed)?;
+            let usual = source.default_name();
+            let mut candidates =
+                [usual.clone()].into_iter().chain((2..).map(|number| format!("{usual}-{number}")));
+            let name = candidates.find(|name| opponents.iter().all(|earlier| earlier.name != *name));
+            opponents.push(Opponent { name: name.expect("there is no end of numbers"), typed, source });
+        }
+        Ok(opponents)
+    }
 
-        let traces = Mutex::new(HashMap::new());
-        let keep_trace = |output: BotOutput| {
-            if let (OutputKind::Forfeit(_), When::Move { opponent, round, seat, .. }) =
-                (output.kind, output.when)
-            {
-                let number = GameNumber::with_seat(round, seat);
-                lock(&traces).insert((opponent.to_owned(), number), tidy_trace(output.text));
-            }
-        };
+    fn play_panel<'a>(
+        &'a self,
+        player: Player<'a>,
+        checked: Option<&BuiltBot>,
+        session: &Session,
+    ) -> Result<Findings<'a>> {
+        let setup = player.setup;
+        let opponents = self.opponents(&setup.spec)?;
         // In lockstep, a slow move would hide among the quick ones of its batch.
         let session = &Session { batch: 1, ..session.clone() };
-        let panel = Panel::new(
-            agents.iter().map(|&agent| (agent.name(), BotSource::builtin(agent))),
-            setup,
-            session,
-        )?;
-        let mut evaluation = Evaluation::default();
-        evaluate(&[(&player, &panel)], rounds, true, Some(&keep_trace), session, |_, finished| {
-            evaluation = finished;
-            Ok(())
-        })?;
+        let sources = opponents.iter().map(|opponent| (&*opponent.name, opponent.source.clone()));
+        let panel = Panel::new(sources, setup, session)?;
+        let affordable = TIME_PER_GAME.div_duration_f64(panel.time_per_round(&player)) as u32;
+        let rounds = self.rounds.unwrap_or(affordable.clamp(1, ROUNDS));
 
+        let traces = Mutex::new(HashMap::new());
+        let times = Mutex::new(HashMap::new());
+        let observer = |output: BotOutput| {
+            let When::Move { opponent, round, seat, ply } = output.when else { return };
+            let place =
+                opponents.iter().position(|known| known.name == opponent && output.bot == player.name);
+            let Some(place) = place else { return };
+            let game = GameRef { label: 0, pair: [0, 1 + place], number: GameNumber::with_seat(round, seat) };
+            match output.kind {
+                OutputKind::Forfeit(_) => drop(lock(&traces).insert(game, tidy_trace(output.text))),
+                OutputKind::Timed(time) if setup.limits.is_slow(time) => {
+                    lock(&times).insert((game, ply), time);
+                }
+                _ => {}
+            }
+        };
+        let evaluation = play_until_forfeit(&player, &panel, rounds, Some(&observer), session)?;
         let tallies = evaluation.tallies(0, setup);
         let total = Tally::sum(&tallies);
-        let forfeit = total.forfeits.first().filter(|forfeit| forfeit.ending != Ending::Timeout);
-        let game = forfeit
-            .map(|forfeit| (agents[forfeit.first.pair[1] - 1].name().to_owned(), forfeit.first.number));
-        let trace = game.and_then(|game| lock(&traces).remove(&game)).unwrap_or_default();
-        let Evaluation { reproducible, games, .. } = evaluation;
-        let Check { bot: source, flags, .. } = *self;
+        let overflow = match checked.filter(|_| total.forfeits.is_empty()) {
+            Some(bot) => {
+                first_crash(&Player::new(&player.name, bot.clone(), setup), &panel, rounds, session)?
+            }
+            None => None,
+        };
+        let slowest = lock(&times).drain().max_by_key(|&(_, time)| time);
+        let trace = total.forfeits.first().and_then(|forfeit| lock(&traces).remove(&forfeit.first));
         Ok(Findings {
-            source,
-            name,
+            source: self.bot,
+            name: player.name.clone(),
             setup,
-            flags,
-            reproducible,
+            sandbox: session.host.sandbox(),
+            reproducible: evaluation.reproducible,
             usage: player.usage(),
             first_retry: player.first_retry.get().cloned(),
-            agents,
-            games,
+            failure_at_end: player.first_failure_at_end.get().cloned(),
+            overflow,
+            slowest,
+            opponents,
+            games: evaluation.games,
             tallies,
             total,
-            trace,
+            trace: trace.unwrap_or_default(),
         })
     }
 }
 
-/// The trial prints no stack traces, as they are slow. Setting the bot up once more gets one.
-fn with_trace(error: BotError, player: &Player, session: &Session) -> Result<BotError> {
-    let mut pool = Pool::new(&session.host, None, 1);
-    let again = catch_bot_error(Referee::new(&mut pool, [player; 2])?.set_up(0))?;
-    Ok(again.err().unwrap_or(error))
+fn play_until_forfeit(
+    player: &Player,
+    panel: &Panel,
+    rounds: u32,
+    observer: Observer,
+    session: &Session,
+) -> Result<Evaluation> {
+    let mut evaluation = Evaluation::default();
+    evaluate(&[(player, panel)], rounds, true, observer, session, |_, finished| {
+        evaluation = finished;
+        Ok(())
+    })?;
+    Ok(evaluation)
+}
+
+/// What a bot does in its first crash. This build is slower, so it plays fewer rounds, and a timeout is no finding.
+fn first_crash(player: &Player, panel: &Panel, rounds: u32, session: &Session) -> Result<Option<String>> {
+    let tallies =
+        play_until_forfeit(player, panel, rounds.div_ceil(4), None, session)?.tallies(0, player.setup);
+    let crash = Tally::sum(&tallies).forfeits.into_iter().find(|forfeit| forfeit.ending == Ending::Crash);
+    Ok(crash.map(|crash| crash.detail))
 }

@@ -13,14 +13,20 @@ use crate::analysis::sequential::SequentialTest;
 use crate::analysis::tally::Tally;
 use crate::error::Result;
 use crate::games::GameMarks;
-use crate::report::comparison;
+use crate::report::comparison::{Comparison, answer, csv};
 use crate::tournament::{BotSource, GameRef, GameSetup, names};
 
 /// A bot that is not reproducible gets a fresh worker after this many rounds.
 pub(super) const ROUNDS_PER_WORKER: u32 = 10;
 
 /// `bots` are the two bots as the user typed them.
-pub fn compare(bots: [&str; 2], setup: &GameSetup, test: SequentialTest, session: &Session) -> Result<()> {
+pub fn compare(
+    bots: [&str; 2],
+    setup: &GameSetup,
+    test: SequentialTest,
+    as_csv: bool,
+    session: &Session,
+) -> Result<()> {
     let [new, old] = [BotSource::from_argument(bots[0])?, BotSource::from_argument(bots[1])?];
     if [&new, &old].iter().any(|bot| bot.agent().is_some_and(Builtin::needs_solution)) {
         solve_if_small(setup, 1..=test.max_rounds, session)?;
@@ -53,5 +59,7 @@ pub fn compare(bots: [&str; 2], setup: &GameSetup, test: SequentialTest, session
     for player in [&new, &old] {
         warn_of_retries(player, "`umatobi check` shows more", session);
     }
-    session.console.print(&comparison::answer(&setup.spec, bots, test, &score, &tallies))
+    let comparison =
+        Comparison { setup, sources: bots, test, pair: score, tallies, sandbox: session.host.sandbox() };
+    session.console.print(&if as_csv { csv(&comparison) } else { answer(&comparison) })
 }

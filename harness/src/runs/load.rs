@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::prepare::BUILD_NOTE;
 use super::session::Session;
 use super::solution::solve_if_small;
-use crate::bots::{Builder, build_game, copy_name, game_code};
+use crate::bots::{Builder, Profile, build_game, copy_name, game_code};
 use crate::error::{Error, Result};
 use crate::games::course::check::{Effort, check};
 use crate::games::course::explore::Playout;
@@ -47,7 +47,7 @@ pub(super) fn load_course_game(
     let builder = Builder {
         host: &session.host,
         allowance: limits.for_build(),
-        for_debugger: false,
+        profile: Profile::Release,
         announce: &announce,
     };
     let place = if source.place.is_empty() { String::new() } else { format!("\n --> {}", source.place) };
@@ -150,7 +150,7 @@ pub fn restore_game(
             )));
         }
         let folder = results.folder.restore_game(game, &session.host)?.ok_or_else(|| {
-            Error::input(format!("the copy of the game {name} under games/ is missing or changed; run the tournament again to restore it"))
+            Error::input(format!("the copy of the game {name} under games/ is missing or changed; run the tournament again to restore it, or give `replay` its path with --game"))
         })?;
         let _ = game.code.set(game_code(&game.name, &folder, &game.file, &session.host)?);
     }

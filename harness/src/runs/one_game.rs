@@ -2,63 +2,85 @@
 
 use std::sync::Mutex;
 
-use super::prepare::{BuildOptions, build};
+use super::prepare::{BuildOptions, hold_trials};
 use super::session::Session;
 use super::solution::solve_if_small;
 use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee, When};
-use crate::bots::{BuiltBot, tidy_trace};
+use crate::bots::{BuiltBot, Profile, tidy_trace};
 use crate::error::Result;
 use crate::parallel::lock;
 use crate::report::game::{Match, Printed, Stage, letter};
-use crate::tournament::{BotSource, GameId, GameNumber, GameSetup, names};
+use crate::tournament::{GameId, GameNumber, GameSetup};
 
 const MOST_PRINTED: usize = 1 << 20;
 
-/// Plays the bots that the user named, given by seat. `debug` names one to run under a debugger.
-pub fn play_sources(
-    sources: &[BotSource; 2],
-    setup: &GameSetup,
-    round: u32,
-    debug: Option<&str>,
-    session: &Session,
-) -> Result<Match> {
-    let [first, second] = names::distinct([&sources[0].default_name(), &sources[1].default_name()]);
-    let id = GameId::new(&setup.label, round, [&first, &second]);
-    play(setup, id, debug, session, |seat, options| build(&sources[seat], options, session))
+/// How a game is to be played.
+#[derive(Clone, Copy)]
+pub struct Manner<'a> {
+    /// The name of a bot to run under a debugger.
+    pub debug: Option<&'a str>,
+    /// Given the finished game, says whether it is worth a trial to learn if its bots are reproducible.
+    pub needs_trial: &'a dyn Fn(&Match) -> bool,
 }
 
 /// Plays the game with this id. `bot` gives each seat's bot. One that cannot be built or set up is
 /// bad input.
-pub(super) fn play(
+pub fn play(
     setup: &GameSetup,
-    id: GameId,
-    debug: Option<&str>,
+    id: &GameId,
+    manner: Manner,
     session: &Session,
     bot: impl Fn(usize, BuildOptions) -> Result<BuiltBot>,
 ) -> Result<Match> {
-    let debugged = debug.map(|name| id.seat_of(name)).transpose()?;
+    let debugged = manner.debug.map(|name| id.seat_of(name)).transpose()?;
     solve_if_small(setup, id.round..=id.round, session)?;
     let player = |seat: usize| {
-        let for_debugger = debugged == Some(seat);
-        let bot = bot(seat, BuildOptions { for_debugger, ..BuildOptions::new(setup.limits) });
+        let profile = if debugged == Some(seat) { Profile::Debugger } else { Profile::Release };
+        let bot = bot(seat, BuildOptions { profile, ..BuildOptions::new(setup.limits) });
         let mut player =
             Player::new(&id.names[seat], bot.map_err(|error| error.naming_bot(&id.names[seat]))?, setup);
         player.traced = true;
-        player.debugged = for_debugger;
+        player.debugged = debugged == Some(seat);
         Result::<_>::Ok(player)
     };
     let players = [player(0)?, player(1)?];
-
-    let printed: Mutex<[Printed; 2]> = Mutex::default();
-    let observe = |output: BotOutput| match (output.kind, output.when) {
-        (OutputKind::Printed, _) => keep(&mut lock(&printed)[usize::from(output.bot == id.names[1])], output),
-        (OutputKind::Debugging, When::Move { seat, ply, .. }) => {
-            session.console.note(&format!("\nMove {}, for {}:\n{}\n", ply + 1, letter(seat), output.text));
+    let mut game = observe(&players, id, session)?;
+    if debugged.is_none() && (manner.needs_trial)(&game) {
+        for (seat, player) in players.iter().enumerate().filter(|(_, player)| player.bot.agent().is_none()) {
+            let trial = hold_trials(std::slice::from_ref(player), None, session)?.remove(0);
+            game.is_reproducible[seat] = trial.reproducible != Ok(false);
         }
-        _ => {}
+    }
+    Ok(game)
+}
+
+/// Plays the game, and keeps what its bots print and how long they take.
+fn observe(players: &[Player; 2], id: &GameId, session: &Session) -> Result<Match> {
+    let game = Mutex::new(Match::new(players[0].setup, id, Default::default()));
+    let observer = |output: BotOutput| {
+        let side = usize::from(output.bot == id.names[1]);
+        match (output.kind, output.when) {
+            (OutputKind::Printed, _) => keep(&mut lock(&game).printed[side], output),
+            (OutputKind::Timed(time), When::Move { ply, .. }) if !players[side].debugged => {
+                let slowest = &mut lock(&game).slowest[side];
+                *slowest = (time, ply).max(*slowest);
+            }
+            (OutputKind::Debugging, When::Move { seat, ply, .. }) => {
+                session.console.note(&format!(
+                    "\nMove {}, for {}:\n{}\n",
+                    ply + 1,
+                    letter(seat),
+                    output.text
+                ));
+            }
+            (OutputKind::Unscored(note), _) => {
+                session.console.warn(&format!("{} failed when it was told the result ({note})", output.bot));
+            }
+            _ => {}
+        }
     };
-    let mut pool = Pool::new(&session.host, Some(&observe), 1);
-    let mut referee = Referee::new(&mut pool, players.each_ref())?;
+    let mut pool = Pool::new(&session.host, Some(&observer), 1);
+    let mut referee = Referee::new(&mut pool, &[players.each_ref()])?;
     for seat in [0, 1] {
         referee.set_up(seat).map_err(|error| error.naming_bot(&id.names[seat]))?;
     }
@@ -66,21 +88,22 @@ pub(super) fn play(
     let records = referee.collect(number..number + 1)?;
     drop(referee);
     drop(pool);
-    Ok(Match { setup: setup.clone(), id: id.clone(), records, printed: std::mem::take(&mut lock(&printed)) })
+    Ok(Match { records, ..lock(&game).clone() })
 }
 
 fn keep(printed: &mut Printed, output: BotOutput) {
+    let stage = match output.when {
+        When::Move { ply, .. } => Stage::Ply(ply),
+        When::End { .. } => Stage::End,
+        When::Exit => Stage::Exit,
+        _ => Stage::Setup,
+    };
     // The latest move's output is always kept, as it may explain a forfeit.
     if printed.values().map(String::len).sum::<usize>() > MOST_PRINTED
-        && !matches!(output.when, When::Exit)
+        && stage < Stage::End
         && let Some(mut last) = printed.last_entry()
     {
         last.insert("[left out: over 1 MiB was printed]".into());
     }
-    let stage = match output.when {
-        When::Move { ply, .. } => Stage::Ply(ply),
-        When::Exit => Stage::Exit,
-        _ => Stage::Setup,
-    };
     printed.insert(stage, tidy_trace(output.text));
 }

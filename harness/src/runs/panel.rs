@@ -1,6 +1,7 @@
 //! Plays bots against a panel of opponents. `check` and `class grade` both judge a bot so.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,12 @@ impl<'a> Panel<'a> {
         session: &Session,
     ) -> Result<Self> {
         opponents.map(|(name, source)| enter(name, &source, setup, session)).collect::<Result<_>>().map(Panel)
+    }
+
+    /// How long a bot would take for one round against all of them, as far as that is known.
+    pub fn time_per_round(&self, bot: &Player) -> Duration {
+        let time = |player: &Player| player.time_per_game().unwrap_or_default();
+        self.0.iter().map(|opponent| 2 * (time(bot) + time(opponent))).sum()
     }
 }
 

@@ -10,7 +10,8 @@ use super::solution::solve_if_small;
 use crate::arena::{Player, Pool, Referee};
 use crate::error::{Error, Result};
 use crate::games::{Classic, Spec};
-use crate::report::game::{Match, YOU, drawing, letter, review, seed_flag};
+use crate::report::commands::seed_flag;
+use crate::report::game::{Match, YOU, drawing, letter, review};
 use crate::report::solution;
 use crate::text::{excerpt, keyword, printable, unknown};
 use crate::tournament::{BotSource, GameId, GameNumber, GameSetup, GameSource};
@@ -58,7 +59,7 @@ pub fn play(
     let mut opponent = Player::new(&name, bot, setup);
     opponent.traced = true;
     let mut pool = Pool::new(&session.host, None, 1);
-    let mut referee = Referee::new(&mut pool, [&opponent, &you])?;
+    let mut referee = Referee::new(&mut pool, &[[&opponent, &you]])?;
     referee.set_up(0).map_err(|error| error.naming_bot(&name))?;
 
     let round = setup.rules.round(round)?;
@@ -97,6 +98,6 @@ pub fn play(
     if record.ending.is_forfeit() {
         console.print(&format!("The bot forfeits ({}): {}\n", record.ending, printable(record.detail)))?;
     }
-    let game = Match { setup: setup.clone(), id, records, printed: Default::default() };
+    let game = Match::new(setup, &id, records);
     console.print(&format!("\n{}", game.conclusion()))
 }

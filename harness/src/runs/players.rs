@@ -54,10 +54,11 @@ impl<'a> Players<'a> {
         deliver: impl Fn(&Schedule, Pair, u32, Records) -> Result<()> + Sync,
     ) -> Result<()> {
         let room = Pool::room(Pool::affordable(session.jobs));
-        // One place in a pool is for the bot that meets the block, and one for the next such bot.
-        let block = room.saturating_sub(2).max(1);
+        // The pool needs room for the bots that meet the block, and for the next such bots.
+        let rows = scheduler::most_players(room) / 2;
+        let block = room.saturating_sub(2 * rows).max(1);
         let pairings = self.schedules.iter().zip(&self.players).flat_map(|(schedule, players)| {
-            schedule.pairs_in_blocks(block).flat_map(move |pair| {
+            schedule.pairs_in_blocks(rows, block).flat_map(move |pair| {
                 let players = pair.map(|bot| players[bot].as_ref().expect("only bots that play are paired"));
                 let pairing =
                     move |games| Pairing { tag: (schedule, pair), players, games, undivided: false };

@@ -8,7 +8,7 @@ use std::sync::Once;
 
 use super::session::Session;
 use crate::arena::{Observer, Player, Pool, Trial, hold_trial};
-use crate::bots::{self, Builder, BuiltBot, SourceCopy};
+use crate::bots::{self, Builder, BuiltBot, Profile, SourceCopy};
 use crate::digest::Digest;
 use crate::error::{BotError, Error, Result, catch_bot_error};
 use crate::parallel::{self, cores};
@@ -23,12 +23,12 @@ pub struct BuildOptions<'a> {
     pub limits: Limits,
     /// A file that no bot's copy may include: the tournament file, which holds the seed.
     pub secret: Option<&'a Path>,
-    pub for_debugger: bool,
+    pub profile: Profile,
 }
 
 impl BuildOptions<'_> {
     pub fn new(limits: Limits) -> Self {
-        BuildOptions { limits, secret: None, for_debugger: false }
+        BuildOptions { limits, secret: None, profile: Profile::Release }
     }
 }
 
@@ -82,8 +82,7 @@ pub(super) fn build_copies(
     let first_build = Once::new();
     let announce = || first_build.call_once(|| session.console.note(&format!("Building bots. {BUILD_NOTE}")));
     let allowance = options.limits.for_build();
-    let builder =
-        Builder { host: &session.host, allowance, for_debugger: options.for_debugger, announce: &announce };
+    let builder = Builder { host: &session.host, allowance, profile: options.profile, announce: &announce };
     // A build's limit is by the wall clock, so there are never more builds than cores.
     let session = &Session { jobs: session.jobs.min(cores()), ..session.clone() };
     let built = once_each(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
+use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -16,6 +17,9 @@ use crate::tournament::GameNumber;
 /// A task should take about this long, so that the jobs finish together.
 const TASK_TIME: Duration = Duration::from_millis(200);
 const MOST_GAMES_PER_TASK: u32 = 8192;
+/// The most players whose pairings share a task, and the most memory that each of them may be using.
+const MOST_PLAYERS: usize = 16;
+const MOST_MEMORY: u64 = 64 << 20;
 /// When pairs are played one after the other, a job needs idle workers only for a bot and its panel.
 const ROOM_IN_ORDER: usize = 6;
 
@@ -30,10 +34,14 @@ pub struct Pairing<'a, T> {
 }
 
 impl<T: Clone> Pairing<'_, T> {
-    /// Splits off the next task, whose size follows from the players' speed so far.
-    fn next_task(&mut self) -> Option<Self> {
-        let per_game: Option<Duration> = self.players.iter().map(|player| player.time_per_game()).sum();
-        let in_time = per_game.map_or(2, |per_game| TASK_TIME.div_duration_f64(per_game) as u32);
+    /// How long a game takes, going by the players' speed so far.
+    fn time_per_game(&self) -> Option<Duration> {
+        self.players.iter().map(|player| player.time_per_game()).sum()
+    }
+
+    /// Splits off as many games as make a task.
+    fn next_part(&mut self) -> Option<Self> {
+        let in_time = self.time_per_game().map_or(2, |per_game| TASK_TIME.div_duration_f64(per_game) as u32);
         let in_memory = (1 << 20) / self.players[0].setup.spec.longest();
         let size =
             if self.undivided { u32::MAX } else { in_time.min(in_memory).clamp(1, MOST_GAMES_PER_TASK) };
@@ -41,6 +49,74 @@ impl<T: Clone> Pairing<'_, T> {
         self.games.start = games.end;
         (!games.is_empty()).then(|| Pairing { games, ..self.clone() })
     }
+
+    /// Whether both players could play these games in lockstep with more.
+    fn can_share(&self) -> bool {
+        let has_room =
+            |player: &&Player| player.width() > self.games.len() && player.usage().peak_bytes < MOST_MEMORY;
+        self.players.iter().all(has_room)
+    }
+}
+
+/// The pairings that one referee plays. With several, one message to a bot covers several opponents.
+struct Task<'a, T> {
+    pairings: Vec<Pairing<'a, T>>,
+    players: Vec<&'a Player<'a>>,
+    games: u32,
+    time: Duration,
+}
+
+impl<'a, T: Clone> Task<'a, T> {
+    fn new(pairing: Pairing<'a, T>) -> Self {
+        let mut task = Task { pairings: Vec::new(), players: Vec::new(), games: 0, time: Duration::ZERO };
+        task.add(pairing);
+        task
+    }
+
+    fn add(&mut self, pairing: Pairing<'a, T>) {
+        self.players.extend(self.newcomers(&pairing));
+        self.games += pairing.games.len() as u32;
+        self.time += pairing.time_per_game().unwrap_or(TASK_TIME) * pairing.games.len() as u32;
+        self.pairings.push(pairing);
+    }
+
+    fn newcomers(&self, pairing: &Pairing<'a, T>) -> Vec<&'a Player<'a>> {
+        let is_new = |player: &&Player| !self.players.iter().any(|known| ptr::eq(*known, *player));
+        pairing.players.into_iter().filter(is_new).collect()
+    }
+
+    fn has_room_for(&self, pairing: &Pairing<'a, T>, most_players: usize) -> bool {
+        let setup = pairing.players[0].setup;
+        ptr::eq(setup, self.players[0].setup)
+            && self.time < TASK_TIME
+            && self.games + pairing.games.len() as u32 <= Referee::capacity(setup)
+            && self.players.len() + self.newcomers(pairing).len() <= most_players
+    }
+}
+
+/// The most players in one task, for a job that may keep `room` idle workers.
+pub fn most_players(room: usize) -> usize {
+    (room / 4).clamp(2, MOST_PLAYERS)
+}
+
+/// Cuts large pairings into tasks, and gathers small ones of quick players.
+fn tasks<'a, T: Clone>(
+    pairings: impl Iterator<Item = Pairing<'a, T>>,
+    most_players: usize,
+) -> impl Iterator<Item = Task<'a, T>> {
+    let mut parts = pairings.flat_map(|mut pairing| std::iter::from_fn(move || pairing.next_part()));
+    let mut shared: Option<Task<T>> = None;
+    std::iter::from_fn(move || {
+        for part in parts.by_ref() {
+            match &mut shared {
+                _ if most_players == 2 || !part.can_share() => return Some(Task::new(part)),
+                Some(task) if task.has_room_for(&part, most_players) => task.add(part),
+                Some(_) => return shared.replace(Task::new(part)),
+                None => shared = Some(Task::new(part)),
+            }
+        }
+        shared.take()
+    })
 }
 
 /// Plays the pairings until `deliver` breaks off. It is given each finished run of games with the
@@ -53,23 +129,25 @@ pub fn play<'a, T: Copy + Send>(
     deliver: impl Fn(T, u32, Records) -> Result<ControlFlow<()>> + Sync,
 ) -> Result<()> {
     let stopped = AtomicBool::new(false);
-    let tasks = pairings.flat_map(|mut pairing| std::iter::from_fn(move || pairing.next_task()));
+    let tasks = tasks(pairings, most_players(room));
     let jobs = Pool::affordable(session.jobs);
     parallel::share(tasks.take_while(|_| !stopped.load(Ordering::Relaxed)), jobs, |queue| {
         let mut pool = Pool::new(&session.host, observer, jobs);
         pool.batch = session.batch;
         pool.room = pool.room.min(room);
-        while let Some(task) = queue.take() {
-            Referee::new(&mut pool, task.players)?.play(task.games, |first, records| {
+        while let Some(Task { pairings, .. }) = queue.take() {
+            let (pairs, games): (Vec<_>, Vec<_>) =
+                pairings.iter().map(|pairing| (pairing.players, pairing.games.clone())).unzip();
+            Referee::new(&mut pool, &pairs)?.play(&games, |place, first, records| {
                 session.console.advance(records.count().into());
-                stopped.fetch_or(deliver(task.tag, first, records)?.is_break(), Ordering::Relaxed);
+                stopped.fetch_or(deliver(pairings[place].tag, first, records)?.is_break(), Ordering::Relaxed);
                 Ok(if stopped.load(Ordering::Relaxed) {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())
                 })
             })?;
-            if task.undivided {
+            if pairings[0].undivided {
                 pool.end_workers(|player| !player.reproducible);
             }
         }

@@ -42,7 +42,11 @@ pub fn solve(setup: &GameSetup, round: u32, after: &str, as_table: bool, as_csv:
 pub(super) fn legal_move(position: &dyn Position, typed: &str) -> Result<Move, String> {
     let status = position.status();
     let choice = match position.names() {
-        None => typed.parse().ok().filter(|&choice| status.is_legal(choice)),
+        None => typed.parse().ok().filter(|&choice| status.is_legal(choice)).or_else(|| {
+            let is_typed =
+                |&choice: &Move| position.piece(choice).is_some_and(|name| name.eq_ignore_ascii_case(typed));
+            (1..=status.move_count).find(is_typed)
+        }),
         Some(names) => {
             // Letter case counts only where two moves differ by nothing else.
             let alike: Vec<_> =

@@ -32,9 +32,10 @@ pub struct ReplyLimits<'a> {
     /// The processor time for the answer. Under a debugger it is `None`, which lifts every limit.
     pub allowance: Option<Duration>,
     pub memory: u64,
-    /// Whether a failure would be a forfeit. If so, the opponent is stopped and memory measured in any case.
+    /// Whether a failure would be a forfeit. If so, the others are stopped and memory measured in any case.
     pub is_final: bool,
-    pub opponent: Option<&'a Process>,
+    /// The processes of the bots that it is playing with.
+    pub others: &'a [&'a Process],
 }
 
 /// A process, with what it has used and what it has printed.
@@ -85,9 +86,9 @@ impl Monitor {
         complete: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<Exit>> {
         let started = Instant::now();
-        let mut opponent = Opponent { process: limits.opponent, paused: false };
+        let mut others = Others { processes: limits.others, paused: false };
         if limits.is_final {
-            opponent.pause();
+            others.pause();
         }
         let mut unsent = request;
         let mut last_tick = started;
@@ -114,7 +115,7 @@ impl Monitor {
                     return Ok(Some(exit));
                 }
             } else if let Some(allowance) = limits.allowance.filter(|_| due) {
-                opponent.pause();
+                others.pause();
                 // A long gap means that the harness itself was held up.
                 asleep += (now - last_tick).min(2 * TICK).mul_f64(self.process.idleness());
                 last_tick = now;
@@ -126,6 +127,17 @@ impl Monitor {
                 }
             }
         }
+    }
+
+    /// Asks a process that has timed out to print where it is and to end, and holds it to its limits for
+    /// `grace` more. That time does not count as its answer's.
+    pub fn interrupt(&mut self, grace: Duration, limits: ReplyLimits) {
+        let (spent, clock) = (self.spent, self.clock);
+        self.clock = self.process.processor_time().unwrap_or(clock);
+        self.process.interrupt();
+        let _ = self
+            .exchange(&[], ReplyLimits { allowance: Some(grace), ..limits }, |bytes| bytes.len() > 1 << 20);
+        self.spent = spent;
     }
 
     fn spent_since(&self, started: Instant) -> Duration {
@@ -268,23 +280,25 @@ fn read_some(pipe: &std::io::PipeReader, bytes: &mut Vec<u8>) -> bool {
     !matches!(rustix::io::read(pipe, rustix::buffer::spare_capacity(bytes)), Ok(0))
 }
 
-/// The opponent, which is stopped while a bot thinks for long, so that it cannot compete for
+/// The other bots, which are stopped while one thinks for long, so that they cannot compete for
 /// the machine or grow unwatched.
-struct Opponent<'a> {
-    process: Option<&'a Process>,
+struct Others<'a> {
+    processes: &'a [&'a Process],
     paused: bool,
 }
 
-impl Opponent<'_> {
+impl Others<'_> {
     fn pause(&mut self) {
         if !std::mem::replace(&mut self.paused, true) {
-            self.process.inspect(|process| process.pause());
+            self.processes.iter().for_each(|process| process.pause());
         }
     }
 }
 
-impl Drop for Opponent<'_> {
+impl Drop for Others<'_> {
     fn drop(&mut self) {
-        self.process.filter(|_| self.paused).inspect(|process| process.resume());
+        if self.paused {
+            self.processes.iter().for_each(|process| process.resume());
+        }
     }
 }

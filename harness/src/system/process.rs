@@ -252,6 +252,11 @@ impl Process {
         }
     }
 
+    /// Sends SIGUSR1, at which our workers print where they are.
+    pub fn interrupt(&self) {
+        self.child.signal(Signal::USR1);
+    }
+
     pub fn pause(&self) {
         self.child.signal(Signal::STOP);
         self.companion.iter().for_each(|companion| companion.pause());

@@ -35,6 +35,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Whether a move took enough of its allowance to be worth showing to the bot's author.
+    pub fn is_slow(&self, time: Duration) -> bool {
+        time >= self.per_move() / 10
+    }
+
     pub fn per_move(&self) -> Duration {
         Duration::from_millis(self.move_ms.into())
     }

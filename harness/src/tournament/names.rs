@@ -1,6 +1,6 @@
 //! The rules for bots' names and games' labels.
 
-use crate::text::{folded, quoted, unknown};
+use crate::text::{folded, printable, quoted, unknown};
 
 /// The label of the standings that sum all other labels.
 pub const OVERALL: &str = "overall";
@@ -70,6 +70,7 @@ pub fn distinct([first, second]: [&str; 2]) -> [String; 2] {
 /// Finds the place of a name among others, whatever its letter case.
 pub fn find(what: &str, typed: &str, names: &[&str]) -> Result<usize, String> {
     let wanted = folded(typed.trim());
-    let place = names.iter().position(|name| folded(name) == wanted);
+    // A command that we print has a name's unprintable characters escaped.
+    let place = names.iter().position(|name| folded(name) == wanted || printable(name) == typed);
     place.ok_or_else(|| unknown(what, typed, names.iter().copied()))
 }

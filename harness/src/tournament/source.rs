@@ -39,20 +39,41 @@ impl BotSource {
         BotSource { origin: Origin::Builtin(agent), options: agent.options(), place: String::new() }
     }
 
-    /// Reads a built-in agent's spec, or a path from `base`. A built-in's name means the built-in, so
-    /// write `./greedy` for a folder of that name. But students often call a bot `mcts` or `lookahead`,
+    /// Reads a built-in agent's spec, or a path from `base` with any options after a colon. A built-in's
+    /// name means the built-in, so write `./greedy` for a folder of that name. But students often call a bot `mcts` or `lookahead`,
     /// so those two names mean the file or folder if there is one.
     pub fn parse(text: &str, options: &str, base: &Path) -> Result<BotSource, String> {
         let text = text.trim();
         let (name, inline) = text.split_once(':').unwrap_or((text, ""));
         let agents = || Builtin::all().map(Builtin::name);
         if let Some(agent) = keyword(name, agents()).and_then(Builtin::named)
-            && !(agent.searches() && base.join(text).exists())
+            && !(agent.searches() && inline.is_empty() && base.join(text).exists())
         {
             return with_options(agent, &format!("{inline},{options}")).map(BotSource::builtin);
         }
-        match locate(text, base) {
-            Ok(path) => Ok(BotSource::path(path, options)),
+        // A path may hold colons of its own, so the longest one that exists is taken.
+        let mut splits = text.rmatch_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let exists = |path: &str| locate(path, base).is_ok();
+        let (path, inline) = match exists(text) {
+            true => (text, ""),
+            false => splits
+                .find(|(path, _)| exists(path))
+                .unwrap_or((if name.len() > 1 { name } else { text }, "")),
+        };
+        if !inline.trim().is_empty() && !options.trim().is_empty() {
+            return Err(format!(
+                "{} has options after its colon and under `options`; keep one",
+                quoted(text)
+            ));
+        }
+        if inline.len() > 4096 || inline.contains('\0') {
+            return Err(
+                "options have at most 4,096 bytes, and no zero byte; put data in a file beside the bot"
+                    .into(),
+            );
+        }
+        match locate(path, base) {
+            Ok(path) => Ok(BotSource::path(path, &format!("{inline}{options}"))),
             Err(_) if !name.contains(['/', '\\', '.']) => {
                 Err(unknown("built-in agent, file or folder", name, agents()))
             }

@@ -1,16 +1,18 @@
 // One bot's view.
 
+const MOST_PROVED = 3;
+
 function botView(name) {
   const bot = botNumbers.get(name);
   if (bot === undefined) return undefined;
   const cards = (items) => items.length > 0 && html("ul", { class: "cards" }, items);
-  const remarks = [...document.querySelectorAll(`#remarks [data-bot="${bot}"]`)].map((remark) => remark.cloneNode(true));
   return [
     html("h2", {}, html("bdi", {}, name)),
     standingsOf(bot),
-    section("Remarks", cards(remarks)),
+    section("Remarks", cards(remarksOn(bot))),
     section("Forfeits", cards((data.forfeits[bot] ?? []).map(forfeitCard))),
     section("Worst mistakes", cards(data.mistakes[bot].map(mistakeCard))),
+    section("Mistakes that a search proved", cards(provedMistakes(bot).map(mistakeCard))),
     seatsAndTimes(bot),
     section("By opponent", opponentsOf(bot)),
     section("Its games on this page", gameList(games.filter((game) => game.bots.includes(bot)).sort(byRound))),
@@ -36,6 +38,17 @@ function standingsOf(bot) {
 function forfeitCard({ ending, count, id, detail }) {
   const link = html("a", { href: address("game", ...id.split("/"), 99999) }, "See the first");
   return html("li", {}, html("b", {}, `${counted(count, "game")} (${ending}) `), link, html("p", {}, detail));
+}
+
+/** The bot's last mistake in each of a few games that are not solved, in the form of `data.mistakes`. */
+function provedMistakes(bot) {
+  const lastIn = (game, place) => {
+    if (game.lead !== null || !game.bots.includes(bot)) return [];
+    const isOwn = (number) => plyOf(game, number).criticism && game.bots[plyOf(game, number).seat] === bot;
+    const number = range(1, game.plies.length + 1).findLast(isOwn);
+    return number ? [[place, number - game.label.opening - 1]] : [];
+  };
+  return games.flatMap(lastIn).slice(0, MOST_PROVED);
 }
 
 function mistakeCard([place, move]) {
@@ -72,5 +85,5 @@ function opponentsOf(bot) {
     return records ? [[link(), ...recordCells(records)]] : [];
   });
   const cut = data.paired && faint(`The page has the pairs among the best ${data.paired} bots. pairings.csv has them all.`);
-  return rows.length > 0 ? [pagedTable(["Opponent", ...RECORD_HEADINGS], rows, (row) => row), cut] : cut;
+  return rows.length > 0 ? [pagedTable("opponents", ["Opponent", ...RECORD_HEADINGS], rows, (row) => row), cut] : cut;
 }

@@ -22,10 +22,3 @@ const clamp = (number, low, high) => Math.max(low, Math.min(number, high));
 const grouped = (number) => number.toLocaleString("en");
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 const faint = (...children) => html("p", { class: "faint" }, children);
-const shortName = ({ name }) => html("bdi", { class: "cut", title: name }, name);
-
-document.getElementById("theme").addEventListener("click", () => {
-  const style = document.documentElement.style;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-});

@@ -40,6 +40,8 @@ drawings.leapfrog = ({ at, number, ply, rules }) => {
       "g",
       { class: `arrow seat${piece.seat}` },
       svg("path", { class: kind, d: `M${from + 3} ${y}C${from + 3} ${bend} ${to - 3} ${bend} ${to - 3} ${y}` }),
+      // Pieces are numbered from the front, so the one that was picked may have had another name.
+      piece === landed && piece.move !== picked.move && svg("text", { class: "former", x: from - 10, y: 42 }, letter(piece.seat) + picked.move),
       svg("path", { d: `M${to - 9} ${y + 5 * tip}L${to - 3} ${y}L${to + 1} ${y + 7 * tip}` }),
     );
   };
@@ -61,6 +63,8 @@ drawings.stones = ({ at, number, rules }) => {
 
 drawings.count = ({ at, number, rules }) =>
   track(range(1, rules.target + 1), (number) => at(number).said, number, rules.max_say, "fatal");
+
+const drawAsText = ({ at, number }) => html("pre", {}, JSON.stringify(at(number)));
 
 /** A course's own game gives a grid or a text, and perhaps scores. It gives nothing if it cannot run. */
 function drawOwnGame({ at, number, ply }) {

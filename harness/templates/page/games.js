@@ -6,24 +6,31 @@ const gameAddress = (game, ...ply) => address("game", ...idParts(game), ...ply);
 const sampleNote = () => faint(document.getElementById("sample").textContent);
 const byRound = (a, b) => a.round - b.round || data.labels.indexOf(a.label) - data.labels.indexOf(b.label) || a.bots[0] - b.bots[0];
 
+/** The command that plays a game again, with a warning if it may not. */
 function command(label, round, bots, ...flags) {
   const id = [label.word, round, ...bots.map((bot) => data.bots[bot].word)].join("/");
-  return html("pre", { class: "command" }, ["umatobi replay .", id, ...flags].join(" "));
+  const culprits = bots.filter((bot) => data.irreproducible[data.labels.indexOf(label)].includes(bot));
+  const warning = (bot) =>
+    html("p", { class: "notice" }, shortName(data.bots[bot]), " is not reproducible, so this may give another game. Add --from-log for the one that was played.");
+  return [html("pre", { class: "command" }, [`umatobi replay . ${id}${data.sandbox_flag}`, ...flags].join(" ")), culprits.map(warning)];
 }
 
-/** A table with a link in each row, which shows more rows on request. */
-function pagedTable(headings, items, cellsOf, textColumns) {
+/** A table with a link in each row, which shows more rows on request. The setting `name` holds how many. */
+function pagedTable(name, headings, items, cellsOf, textColumns) {
   const holder = html("div");
   function show(count) {
-    const showMore = () => show(4 * count).querySelectorAll("a")[count].focus();
+    const showMore = () => {
+      show(4 * count).querySelectorAll("tbody tr")[count].querySelector("a").focus();
+      keepSetting(name, 4 * count);
+    };
     const more = html("button", { class: "more", onclick: showMore }, `Show more of the ${grouped(items.length)}`);
     replace(holder, table(headings, items.slice(0, count).map(cellsOf), textColumns), count < items.length && more);
     return holder;
   }
-  return show(LISTED);
+  return show(Math.max(LISTED, parseInt(here.settings.get(name)) || 0));
 }
 
-function gameList(listed) {
+function gameList(listed, name = "games") {
   const cellsOf = (game) => {
     const side = (seat) => (game.winner === seat ? html("b", {}, player(game, seat)) : player(game, seat));
     const result = ["½–½", "1–0", "0–1"][game.winner + 1] + (game.forfeit ? " forfeit" : "");
@@ -31,18 +38,18 @@ function gameList(listed) {
     return [link, side(0), side(1), result];
   };
   if (!listed.length) return faint("None on this page.");
-  return html("div", { class: "game-list" }, pagedTable(["Round", "First", "Second", "Result"], listed, cellsOf, 3));
+  return html("div", { class: "game-list" }, pagedTable(name, ["Round", "First", "Second", "Result"], listed, cellsOf, 3));
 }
 
 const section = (title, content) => content && [html("h3", {}, title), content];
 
 function gamesView() {
-  const some = (listed) => listed.length > 0 && gameList(listed);
+  const some = (name, listed) => listed.length > 0 && gameList(listed, name);
   return [
     html("h2", {}, "Games"),
     sampleNote(),
-    section("Upsets: wins against a higher rating", some(data.upsets.map((place) => games[place]))),
-    section("Forfeits", some(games.filter((game) => game.forfeit).sort(byRound))),
+    section("Upsets: wins against a higher rating", some("upsets", data.upsets.map((place) => games[place]))),
+    section("Forfeits", some("forfeits", games.filter((game) => game.forfeit).sort(byRound))),
     section("All on this page", gameList([...games].sort(byRound))),
   ];
 }
@@ -56,7 +63,7 @@ function pairView(name, ...names) {
   const met = data.labels.map((label, place) => [label, duel(place, ...bots)]).filter(([, records]) => records);
   const isWanted = (label) => name === "overall" || label.name === name;
   const theirs = games.filter((game) => isWanted(game.label) && bots.every((bot) => game.bots.includes(bot)));
-  const [label] = met.find(([label]) => isWanted(label)) ?? data.labels;
+  const [label] = met.find(([label]) => isWanted(label)) ?? [];
   return [
     html("h2", {}, botLink(bots[0]), html("small", {}, " against "), botLink(bots[1])),
     table(["Game", ...RECORD_HEADINGS], met.map(([label, records]) => [shortName(label), ...recordCells(records)])),
@@ -78,16 +85,15 @@ function gameView(name, round, first, second, ply) {
       command(label, round, bots, "--html game.html"),
     ];
   }
-  // Some browsers refuse to change the address many times a second.
-  let pending;
-  const remember = (number) => {
-    clearTimeout(pending);
-    pending = setTimeout(() => shown.isConnected && history.replaceState(null, "", gameAddress(game, number)), 200);
+  const move = clamp(parseInt(ply) || 0, 0, game.plies.length);
+  const link = html("a", { href: gameAddress(game, move) }, "Link to this game at this move");
+  const keepMove = (number) => {
+    link.href = gameAddress(game, number);
+    keepPath(gameAddress(game, number));
   };
-  const shown = viewer(game, parseInt(ply) || 0, remember);
   return [
-    shown,
-    html("p", {}, html("a", { href: gameAddress(game) }, "Link to this game"), " · ", html("a", { href: pairAddress(name, ...bots) }, "More games of this pair")),
+    viewer(game, move, keepMove),
+    html("p", {}, link, " · ", html("a", { href: pairAddress(name, ...bots) }, "More games of this pair")),
     faint("To play it again, in the results folder:"),
     command(label, round, bots),
   ];

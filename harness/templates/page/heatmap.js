@@ -34,7 +34,8 @@ function percent(score, places) {
   return Number.isNaN(score) ? "" : `${clamp(100 * score, least, 100 - least).toFixed(places)}%`;
 }
 
-function heatView(label, top, left) {
+function heatView(name, top, left) {
+  const label = knownLabel(name);
   const paired = new Set(ranked(firstLabel).slice(0, data.paired ?? undefined));
   const bots = ranked(label).filter((bot) => paired.has(bot));
   const corner = [top, left].map((place) => clamp(parseInt(place) || 0, 0, Math.max(0, bots.length - 1)));
@@ -103,7 +104,7 @@ function overview(label, bots, corner, onMove) {
   }
   function move(places) {
     corner.splice(0, 2, ...places.map((place) => Math.floor(clamp(place, 0, bots.length - 1) / WINDOW) * WINDOW));
-    history.replaceState(null, "", address("head-to-head", label, ...corner));
+    keepPath(address("head-to-head", label, ...corner));
     mark();
     onMove();
   }

@@ -1,37 +1,37 @@
 // Shows the view that the address names, so that every view has a link and the back button works.
 
-const knownLabel = (label) => (blocks.has(label) ? label : firstLabel);
+const PAGE_TITLE = document.title;
 
-/** For each view that is built on request: the tab that it belongs under, and what builds it. */
-const builtViews = new Map([
-  ["head-to-head", ["head-to-head", (label, ...corner) => heatView(knownLabel(label), ...corner)]],
-  ["pair", ["head-to-head", pairView]],
-  ["games", ["games", gamesView]],
-  ["game", ["games", gameView]],
-  ["bot", ["standings", botView]],
+/** For each view: the tab that it belongs under, its title, and what builds it unless the page has it already. */
+const views = new Map([
+  ["standings", { tab: "standings", title: (label) => `Standings: ${knownLabel(label)}` }],
+  ["about", { tab: "about", title: () => "About" }],
+  ["head-to-head", { tab: "head-to-head", title: (label) => `Head to head: ${knownLabel(label)}`, build: heatView }],
+  ["pair", { tab: "head-to-head", title: (label, bot, opponent) => `${bot} against ${opponent}: ${label}`, build: pairView }],
+  ["games", { tab: "games", title: () => "Games", build: gamesView }],
+  ["game", { tab: "games", title: (label, round, first, second) => `${first} against ${second}: ${label}, round ${round}`, build: gameView }],
+  ["bot", { tab: "standings", title: (name) => name, build: botView }],
 ]);
 
-function addressParts() {
-  try {
-    return location.hash.slice(1).split("/").map(decodeURIComponent);
-  } catch {
-    return [];
-  }
-}
-
 function route() {
-  const [name, ...parts] = addressParts();
-  const [tab, build] = builtViews.get(name) ?? [name === "about" ? name : "standings"];
+  readAddress();
+  const [name, ...parts] = viewParts();
+  const { tab, title, build } = views.get(name) ?? views.get("standings");
+  const built = build?.(...parts);
   const nothing = html("p", { class: "notice" }, "This link leads to nothing on the page. Is it from another tournament?");
-  replace(document.getElementById("built-view"), build && (build(...parts) ?? nothing));
+  replace(document.getElementById("built-view"), build && (built ?? nothing));
   if (!build && tab === "standings") showStandings(knownLabel(parts[0]));
+  document.title = build && !built ? PAGE_TITLE : `${title(...parts)} · ${PAGE_TITLE}`;
   for (const view of document.querySelectorAll(".view")) view.classList.toggle("shown", view.id === `${build ? "built" : tab}-view`);
   for (const link of document.querySelectorAll("#views a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
 }
 
-addEventListener("hashchange", () => {
+// This comes at once on any change of the address, before a late write could put the old one back.
+addEventListener("popstate", () => {
   route();
+  if (restorePlace()) return;
   document.querySelector("main").focus({ preventScroll: true });
   scrollTo(0, 0);
 });
 route();
+restorePlace();

@@ -3,15 +3,17 @@
 const blocks = new Map([...document.querySelectorAll(".block")].map((block) => [block.dataset.label, block]));
 const rowsOf = new Map([...blocks].map(([label, block]) => [label, [...block.querySelectorAll("tbody tr")]]));
 const [firstLabel] = blocks.keys();
+const knownLabel = (label) => (blocks.has(label) ? label : firstLabel);
 const botNumbers = new Map(data.bots.map(({ name }, bot) => [name, bot]));
 
-const address = (...parts) => `#${parts.map(encodeURIComponent).join("/")}`;
 const botLink = (bot) => html("a", { href: address("bot", data.bots[bot].name) }, shortName(data.bots[bot]));
 const ranked = (label) => rowsOf.get(label).map((row) => +row.dataset.bot);
+const remarksOn = (bot) => [...document.querySelectorAll(`#remarks [data-bot="${bot}"]`)].map((remark) => remark.cloneNode(true));
 
-/** Links to one view under each label. */
+/** Links to one view, with its settings, under each label. */
 function labelLinks(view, current) {
-  const link = (name) => html("a", { href: address(view, name), "aria-current": name === current && "page" }, shortName({ name }));
+  const link = (name) =>
+    html("a", { href: withSettings(address(view, name)), "aria-current": name === current && "page" }, shortName({ name }));
   return blocks.size > 1 ? html("nav", { class: "pills", "aria-label": "Game" }, [...blocks.keys()].map(link)) : "";
 }
 
@@ -22,45 +24,69 @@ function table(headings, rows, textColumns = 1) {
   return html("div", { class: "scroll" }, html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(row))));
 }
 
-function sortBy(label, heading) {
-  const column = heading.cellIndex;
-  // Ranks and names start from the top, and figures from the highest.
-  const sorted = heading.getAttribute("aria-sort");
-  const ascending = sorted ? sorted === "descending" : column < 2;
-  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
+/** Sorts as the setting says: by a column's heading, after a `-` if the highest come first. */
+function sortRows(label) {
+  const headings = [...blocks.get(label).querySelectorAll("thead th")];
+  const [, minus, title] = (here.settings.get("sort") ?? "").match(/^(-?)(.*)$/s);
+  const column = Math.max(0, headings.findIndex((heading) => heading.textContent === title));
+  headings.forEach((heading, place) => (heading.ariaSort = place !== column ? null : minus ? "descending" : "ascending"));
 
   const text = (row) => row.cells[column].textContent;
   const figure = (row) => parseFloat(text(row).replaceAll(",", ""));
   const isEmpty = (row) => column !== 1 && Number.isNaN(figure(row));
   const collator = new Intl.Collator(undefined, { numeric: true });
   const compare = column === 1 ? (a, b) => collator.compare(text(a), text(b)) : (a, b) => figure(a) - figure(b) || 0;
-  const rows = [...rowsOf.get(label)].sort((a, b) => isEmpty(a) - isEmpty(b) || (ascending ? compare(a, b) : compare(b, a)));
-  heading.closest("table").tBodies[0].append(...rows);
+  const rows = [...rowsOf.get(label)].sort((a, b) => isEmpty(a) - isEmpty(b) || (minus ? compare(b, a) : compare(a, b)));
+  blocks.get(label).querySelector("tbody").append(...rows);
 }
 
 function enliven(label) {
   const headings = blocks.get(label).querySelectorAll("thead th");
   if (headings[0].firstElementChild) return;
-  headings[0].setAttribute("aria-sort", "ascending");
   for (const heading of headings) {
-    replace(heading, html("button", { onclick: () => sortBy(label, heading) }, heading.textContent));
+    const sort = () => {
+      // Ranks and names start from the top, and figures from the highest.
+      const ascending = heading.ariaSort ? heading.ariaSort === "descending" : heading.cellIndex < 2;
+      keepSetting("sort", (ascending ? "" : "-") + heading.textContent);
+      showStandings(label);
+    };
+    replace(heading, html("button", { onclick: sort }, heading.textContent));
   }
   for (const row of rowsOf.get(label)) replace(row.cells[1], botLink(+row.dataset.bot));
 }
 
 const search = document.getElementById("search");
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const MOST_ABSENT = 20;
+/** Unicode does not take these letters apart into a plain one and an accent. */
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
+
+function plain(text) {
+  const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
+  return bare.replace(/./gu, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(/[\s_-]+/g, " ").trim();
+}
+
+/** Hides the rows that do not match the search, and names the matching bots that have no row. */
+function filterRows(label) {
+  const [rows, wanted] = [rowsOf.get(label), plain(search.value)];
+  const matches = (bot) => plain(data.bots[bot].name).includes(wanted);
+  for (const row of rows) row.hidden = !matches(row.dataset.bot);
+  const listed = new Set(ranked(label));
+  const absent = wanted ? range(0, data.bots.length).filter((bot) => !listed.has(bot) && matches(bot)) : [];
+  const card = (bot) => html("li", {}, botLink(bot), " is not in this table.", remarksOn(bot).map((remark) => remark.lastChild));
+  const found = rows.filter((row) => !row.hidden).length + absent.length;
+  document.getElementById("found").textContent = wanted && `Found ${found} of ${counted(data.bots.length, "bot")}.`;
+  replace(document.getElementById("absent"), absent.slice(0, MOST_ABSENT).map(card));
+  replace(document.getElementById("labels"), labelLinks("standings", label));
+}
 
 function showStandings(label) {
   enliven(label);
   for (const [name, block] of blocks) block.classList.toggle("shown", name === label);
-  replace(document.getElementById("labels"), labelLinks("standings", label));
+  search.value = here.settings.get("find") ?? "";
   search.oninput = () => {
-    const [rows, wanted] = [rowsOf.get(label), plain(search.value)];
-    for (const row of rows) row.hidden = !plain(data.bots[row.dataset.bot].name).includes(wanted);
-    const found = rows.filter((row) => !row.hidden).length;
-    document.getElementById("found").textContent = wanted && `Found ${found} of ${counted(rows.length, "bot")}.`;
+    keepSetting("find", search.value);
+    filterRows(label);
   };
-  search.oninput();
+  sortRows(label);
+  filterRows(label);
 }

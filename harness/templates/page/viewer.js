@@ -10,7 +10,7 @@ function viewer(game, firstShown, onStep = () => {}) {
   const last = game.plies.length;
   const plies = [undefined, ...range(1, last + 1).map((number) => plyOf(game, number))];
   const leads = plies.map((ply) => (ply ?? game).lead);
-  const drawing = game.label.own ? drawOwnGame : drawings[game.label.game];
+  const drawing = game.label.own ? drawOwnGame : (drawings[game.label.game] ?? drawAsText);
   const at = positionsOf(game);
   const hasPoints = !game.label.own && Boolean(at(0).scores);
   const isSolved = game.lead !== null;
@@ -53,7 +53,7 @@ function viewer(game, firstShown, onStep = () => {}) {
     const firstSeat = plies[1]?.seat ?? null;
     const opening = html("p", {}, "The start. ", firstSeat !== null && [badge(firstSeat), "moves first."]);
     replace(board, drawing({ at, number, ply, rules: game.label.rules }));
-    replace(caption, ply ? describe(game, ply, isSolved) : opening,
+    replace(caption, ply ? describe(game, ply, isSolved, plies[number + 1]) : opening,
       number === last ? conclude(game) : leads[number] !== null && faint(forecast(leads[number], hasPoints)));
     [slider.value, counter.value] = [number, `${number} / ${last}`];
     graph.point(number);
@@ -85,12 +85,13 @@ function viewer(game, firstShown, onStep = () => {}) {
   }
 
   function start() {
-    show(number === last ? 0 : number + 1);
+    step(number === last ? 0 : number + 1);
     play.textContent = "Pause";
     timer = setInterval(() => {
-      if (!root.isConnected) return pause();
+      if (!isShown(root)) return pause();
       show(number + 1);
-      if (number === last) step(last);
+      onStep(number);
+      if (number === last) pause();
     }, STEP_MS);
   }
 
@@ -104,23 +105,30 @@ function viewer(game, firstShown, onStep = () => {}) {
   return root;
 }
 
-// Keys go to the viewer that has the focus, or else to the first one in sight.
+const isShown = (element) => element.isConnected && !element.closest("details:not([open])");
+
+// Keys go to the viewer that has the focus or whose heading has it, or else to the first one in sight.
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const inSight = (element) => element.getBoundingClientRect().bottom > innerHeight / 4;
-  const target = event.target.closest(".viewer") ?? [...document.querySelectorAll(".viewer")].find(inSight);
+  const inSight = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return isShown(element) && bottom > innerHeight / 4 && top < innerHeight;
+  };
+  const focused = event.target.closest(".viewer") ?? event.target.closest("details[open]")?.querySelector(".viewer");
+  const target = focused ?? [...document.querySelectorAll(".viewer")].find(inSight);
   target?.dispatchEvent(new CustomEvent("steer", { detail: event }));
 });
 
-function describe(game, { seat, move, words, opening, decision, criticism }, isSolved) {
+function describe(game, { seat, move, words, opening, decision, criticism }, isSolved, next) {
   const who = seat === null ? "The mover" : [badge(seat), opening ? "The opening" : player(game, seat)];
+  const again = seat !== null && next?.seat === seat && ", and moves again";
   const mark = () => {
     if (opening) return faint("Opening moves are drawn at random, and are not marked.");
     if (criticism) return html("p", { class: "bad" }, html("b", {}, "✗ Mistake: "), criticism, ".");
     if (decision) return html("p", { class: "good" }, "✓ No move is better.");
     return isSolved && faint("All moves here are worth the same.");
   };
-  return [html("p", {}, who, " plays ", html("bdi", {}, move), words && `: ${words}`, "."), mark()];
+  return [html("p", {}, who, " plays ", html("bdi", {}, move), words && `: ${words}`, again, "."), mark()];
 }
 
 function forecast(lead, hasPoints) {

@@ -49,12 +49,19 @@ public final class Runner {
             throw new NoSuchMethodError("this bot has no `setup(Json game)` to read options");
         }
         Class.forName(type.getName());
-        boolean isStatic = Modifier.isStatic(choose.getModifiers()) && setup == null;
+        Method onGameEnd = method(type, "onGameEnd", Turn.class);
+        boolean isStatic = Modifier.isStatic(choose.getModifiers()) && setup == null && onGameEnd == null;
         Object bot = isStatic ? null : create(type);
         boolean plays = setup == null || !Boolean.FALSE.equals(setup.invoke(bot, game));
-        replies.print(plays ? "ready\n" : "unsupported\n");
+        replies.print(!plays ? "unsupported\n" : onGameEnd == null ? "ready\n" : "ready results\n");
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            replies.print(String.valueOf(choose.invoke(bot, new Turn(line))).replace('\n', ' ').concat("\n"));
+            Turn turn = new Turn(line);
+            if (turn.result == null) {
+                replies.print(String.valueOf(choose.invoke(bot, turn)).replace('\n', ' ').concat("\n"));
+            } else {
+                onGameEnd.invoke(bot, turn);
+                replies.print("ok\n");
+            }
         }
     }
 

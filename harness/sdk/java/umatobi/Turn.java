@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
 
 /**
  * All that a bot is told about one turn. A bot is a class with a method {@code choose(Turn)}, which
- * returns a move as a String or an int.
+ * returns a move as a String or an int. If it has a method {@code onGameEnd(Turn)}, that is given the
+ * last position of each game, with its result.
  */
 public final class Turn {
     /** The game's name. */
@@ -28,6 +29,10 @@ public final class Turn {
     public final Random random;
     /** The milliseconds left in the time bank, or 0 if there is none. */
     public final int bankMs;
+    /** "win", "draw" or "loss" once the game is over, and null before. There are no legal moves then. */
+    public final String result;
+    /** Whether the game is over because the opponent forfeited. */
+    public final boolean forfeit;
 
     /** Reads a line of the protocol, which a unit test may write too. */
     public Turn(String line) {
@@ -36,9 +41,11 @@ public final class Turn {
         rules = turn.get("rules");
         position = turn.get("position");
         seat = turn.get("seat").asInt();
-        legal = moves(turn.get("legal"));
+        result = turn.has("result") ? turn.get("result").asString() : null;
+        forfeit = result != null && turn.get("forfeit").asBoolean();
+        legal = result == null ? moves(turn.get("legal")) : List.of();
         history = moves(turn.get("history"));
-        newGame = turn.get("new_game").asBoolean();
+        newGame = result == null && turn.get("new_game").asBoolean();
         // Random's first draws are alike for seeds that are alike, so the seed is mixed first.
         random = new Random(new SplittableRandom(turn.get("seed").asLong()).nextLong());
         bankMs = turn.has("bank_ms") ? turn.get("bank_ms").asInt() : 0;

@@ -117,7 +117,12 @@ impl<T: CustomGame> Playable for Typed<T> {
             }
             self.play(choice);
         }
-        if self.move_count() != referee.move_count || self.game.to_move().index() as u32 != referee.to_move {
+        // At `max_plies` the referee ends a game that the bot's copy would go on with.
+        let is_over = referee.move_count == 0;
+        if !is_over
+            && (self.move_count() != referee.move_count
+                || self.game.to_move().index() as u32 != referee.to_move)
+        {
             disagree(self.move_count(), referee.move_count);
         }
     }

@@ -10,7 +10,7 @@ use std::slice;
 
 pub use self::playable::Playable;
 pub use crate::custom::table::{MOST_MOVES, game_table};
-use crate::{Agent, CustomRules, Game, Random, Setup, Turn, abi};
+use crate::{Agent, CustomRules, Game, GameEnd, Outcome, Random, Seat, Setup, Turn, abi};
 
 /// Makes the crate a plugin. Name the agent, and the games that it plays:
 ///
@@ -61,6 +61,12 @@ macro_rules! plugin_table {
     (@ $G:ident => $agent:ty, [$($game:ty),+]) => {{
         struct UmatobiExports;
         impl $crate::plugin::Exports for UmatobiExports {
+            const WANTS_RESULTS: bool = false $(|| {
+                #[allow(dead_code)]
+                type $G = $game;
+                <$agent as $crate::Agent<$G>>::ON_GAME_END.is_some()
+            })+;
+
             fn find(offer: &$crate::plugin::Offer) -> ::core::option::Option<$crate::plugin::Prepare> {
                 ::core::option::Option::None$(.or_else(|| {
                     #[allow(dead_code)]
@@ -84,6 +90,8 @@ macro_rules! plugin_table {
 
 /// The games that a plugin plays.
 pub trait Exports {
+    const WANTS_RESULTS: bool;
+
     fn find(offer: &Offer) -> Option<Prepare>;
 }
 
@@ -115,7 +123,7 @@ pub const fn table<E: Exports>() -> abi::Plugin {
     abi::Plugin {
         version: abi::VERSION,
         size: size_of::<abi::Plugin>() as u32,
-        flags: abi::LOCKSTEP | abi::COURSE_GAMES,
+        flags: abi::LOCKSTEP | abi::COURSE_GAMES | if E::WANTS_RESULTS { abi::RESULTS } else { 0 },
         setup: Some(setup::<E>),
         choose: Some(take_turn),
         finish: Some(finish),
@@ -168,9 +176,23 @@ impl<G: Playable, A: Agent<G>> Player for Prepared<G, A> {
             .then(|| unsafe { &*lent.cast::<abi::FullTurn>() });
         playing.position.catch_up(&history[playing.plies..], || {
             let turn = full.expect("a course's game has full turns");
-            abi::Status { to_move: turn.seat, move_count: turn.move_count, winner: -1, flags: 0 }
+            let winner = if turn.move_count == 0 { turn.winner } else { -1 };
+            abi::Status { to_move: turn.to_move, move_count: turn.move_count, winner, flags: 0 }
         });
         playing.plies = history.len();
+        if let Some(full) = full.filter(|turn| turn.winner >= 0) {
+            let end = GameEnd {
+                position: &playing.position,
+                history,
+                seat: Seat::BOTH[full.seat as usize],
+                outcome: Seat::BOTH
+                    .get(full.winner as usize)
+                    .map_or(Outcome::Draw, |&seat| Outcome::Win(seat)),
+                is_forfeit: full.move_count > 0,
+            };
+            A::ON_GAME_END.inspect(|on_game_end| on_game_end(&mut playing.agent, &end));
+            return 0;
+        }
 
         // SAFETY: the stream lasts for this call, and `Turn` cannot outlive it.
         let mut bits = || unsafe { (turn.random)(turn.stream) };

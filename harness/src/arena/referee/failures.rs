@@ -3,15 +3,14 @@
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::Ordering;
 
-use super::{Referee, split};
-use crate::arena::game::RunningGame;
+use super::Referee;
+use crate::arena::game::{GameOrder, RunningGame};
 use crate::arena::output::{OutputKind, When};
 use crate::arena::player::Player;
 use crate::arena::reasons;
 use crate::error::{BotError, Error, Fault, Result};
 use crate::parallel::lock;
 use crate::text::quoted;
-use crate::tournament::GameNumber;
 
 /// How often one game's workers may be killed from outside.
 const MOST_KILLS: u32 = 5;
@@ -22,8 +21,8 @@ const MOST_PROBES: u32 = 5;
 /// A failure that cost the bot nothing so far, because its worker was not fresh. Unless one of the
 /// games is forfeited after all, it is reported once they are over.
 pub(super) struct Retry<'a> {
-    side: usize,
-    games: RangeInclusive<GameNumber>,
+    who: usize,
+    games: RangeInclusive<GameOrder>,
     when: When<'a>,
     error: BotError,
 }
@@ -33,50 +32,63 @@ impl Referee<'_, '_> {
     pub(super) fn handle_failure(
         &mut self,
         games: &mut [RunningGame],
-        side: usize,
+        who: usize,
         error: BotError,
     ) -> Result<ControlFlow<()>> {
-        lock(&self.pair[side].pace).failed(games.len());
+        let own = &mut self.participants[who];
+        let has_failed_before = own.worker().has_survived;
+        lock(&own.player.pace).failed(own.slots.len());
         // Many games together may pass a limit that each of them keeps, which is not the bot's fault.
         let is_own_fault = match error.fault {
             Fault::Killed(_) => false,
             Fault::Timeout | Fault::Memory => games.len() == 1,
             _ => true,
         };
-        if is_own_fault {
-            let numbers = games[0].number..=games[games.len() - 1].number;
+        if is_own_fault && !has_failed_before {
+            let [first, last] = [0, own.slots.len() - 1].map(|end| games[own.slots[end].place()].order());
             self.retries.push(Retry {
-                side,
-                games: numbers,
-                when: self.when(games, side),
+                who,
+                games: first..=last,
+                when: self.when(games, who),
                 error: error.clone(),
             });
         }
         let [game] = games else {
-            self.end_worker(side);
+            self.participants[who].end_worker();
             return Ok(ControlFlow::Break(()));
         };
-        self.judge(game, side, &error).map(ControlFlow::Continue)
+        self.judge(game, who, &error).map(ControlFlow::Continue)
     }
 
-    /// Ends the worker that failed in this one game. The game is forfeited if the worker was fresh,
-    /// and otherwise goes on in a new one. The opponent's worker is not disturbed.
-    fn judge(&mut self, game: &mut RunningGame, side: usize, error: &BotError) -> Result<()> {
-        let (process, _) = split(&mut self.processes, side);
+    /// Deals with a worker that failed in this one game. The game is forfeited if the worker was fresh,
+    /// or if it failed as the bot always does. Otherwise it goes on in a new one.
+    fn judge(&mut self, game: &mut RunningGame, who: usize, error: &BotError) -> Result<()> {
+        let own = &mut self.participants[who];
+        let (player, side) = (own.player, own.slots[0].side());
+        let was_playing = std::mem::take(&mut own.has_begun);
+        let process = own.worker();
         let is_fresh = process.games <= 1;
+        let is_usual = (is_fresh || process.has_survived) && {
+            let mut streak = lock(&player.streak);
+            if was_playing && !game.has_moved(side) && player.reproducible {
+                streak.add(error)
+            } else {
+                streak.end()
+            }
+            streak.is_confirmed()
+        };
         let measurements = process.measurements();
         let is_program = process.is_program();
-        let was_playing = self.batch.begun[side];
-        self.end_worker(side);
-        if self.may_try_again(side, error, is_fresh)? {
+        if !(is_usual && process.survive()) {
+            own.end_worker();
+        }
+        if self.may_try_again(who, error, is_fresh || is_usual)? {
             return Ok(());
         }
-        if error.fault == Fault::InGame
-            && self.pair[side].probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES
-        {
+        if error.fault == Fault::InGame && player.probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES {
             self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
         }
-        if let Player { is_exempt: true, name, .. } = self.pair[side] {
+        if let Player { is_exempt: true, name, .. } = player {
             let remedy = if error.fault == Fault::InGame {
                 ""
             } else {
@@ -88,7 +100,11 @@ impl Referee<'_, '_> {
                 error.reason
             )));
         }
-        let position = was_playing.then(|| self.position(game, side)).transpose()?;
+        let position = match was_playing && error.fault == Fault::Illegal {
+            false => None,
+            true if game.turn_of(side) == game.moves.len() => self.boards.positions(&[0])?.pop(),
+            true => Some(self.position(game, side)?),
+        };
         let legal = position.map(|position| {
             reasons::legal_moves(position.status().move_count, position.names().filter(|_| is_program))
         });
@@ -99,42 +115,39 @@ impl Referee<'_, '_> {
             false => (game.moves.len(), format!("while setting up, {detail}")),
         };
         let note = format!("{ending}: {detail}\n{measurements}");
-        self.tell(
-            side,
-            self.when(std::slice::from_ref(game), side),
-            OutputKind::Forfeit(&note),
-            &error.output,
-        );
+        self.tell(who, self.when(std::slice::from_ref(game), who), OutputKind::Forfeit(&note), &error.output);
         game.forfeit(side, moves, ending, detail);
-        self.retries.retain(|retry| retry.side != side || !retry.games.contains(&game.number));
+        self.retries.retain(|retry| retry.who != who || !retry.games.contains(&game.order()));
         self.set_boards(std::slice::from_ref(game))
     }
 
-    /// Logs and counts the retries in the games before `unfinished`.
-    pub(super) fn report_retries(&mut self, unfinished: GameNumber) {
-        let due: Vec<_> = self.retries.extract_if(.., |retry| *retry.games.end() < unfinished).collect();
-        for Retry { side, when, error, .. } in due {
+    /// Logs and counts the retries in the games before the first that is unfinished.
+    pub(super) fn report_retries(&mut self, unfinished: Option<GameOrder>) {
+        let is_due = |retry: &mut Retry| unfinished.is_none_or(|first| *retry.games.end() < first);
+        let due: Vec<_> = self.retries.extract_if(.., is_due).collect();
+        for Retry { who, when, error, .. } in due {
             let (ending, reason) = reasons::forfeit(&error, None, false);
-            self.tell(side, when, OutputKind::Retry(&format!("{ending}: {reason}")), &error.output);
-            lock(&self.pair[side].usage).retries += 1;
-            self.pair[side].first_retry.get_or_init(|| BotError { reason, ..error });
+            self.tell(who, when, OutputKind::Retry(&format!("{ending}: {reason}")), &error.output);
+            let player = self.participants[who].player;
+            lock(&player.usage).retries += 1;
+            player.first_retry.get_or_init(|| BotError { reason, ..error });
         }
     }
 
-    pub(super) fn may_try_again(&mut self, side: usize, error: &BotError, is_fresh: bool) -> Result<bool> {
+    pub(super) fn may_try_again(&mut self, who: usize, error: &BotError, is_fresh: bool) -> Result<bool> {
         let Fault::Killed(signal) = error.fault else {
             return Ok(!is_fresh);
         };
-        self.batch.kills += 1;
+        self.kills += 1;
         // Only a signal that the bot cannot send itself may end the run.
         let from_outside =
             signal == libc::SIGKILL && self.pool.host.protection().is_some_and(|held| held.seccomp);
-        if self.batch.kills >= MOST_KILLS && from_outside {
+        if self.kills >= MOST_KILLS && from_outside {
             return Err(Error::machine(format!(
                 "the workers of {} keep being killed from outside, as when memory is short; lower --jobs or memory_mb, and run the same command again",
-                quoted(&self.pair[side].name)
+                quoted(&self.participants[who].player.name)
             )));
         }
-        Ok(self.batch.kills < MOST_KILLS)
+        Ok(self.kills < MOST_KILLS)
     }
 }

@@ -1,3 +1,3 @@
+mod game;
 mod pace;
-mod referee;
 mod untrusted;

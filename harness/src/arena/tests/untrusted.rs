@@ -59,10 +59,14 @@ proptest! {
     #[test]
     fn a_programs_reply_is_decided_within_bounded_bytes(bytes in output(), by_runner: bool) {
         let bytes = if bytes.contains(&b'\n') { bytes } else { [bytes, vec![b'1'; 1 + (64 << 10)]].concat() };
-        let line = &bytes[..protocol::reply_length(&bytes).unwrap()];
+        let line = &bytes[..protocol::reply_length(&bytes, 1).unwrap()];
         protocol::read_ready(line, by_runner).err().into_iter().for_each(assert_is_one_safe_line);
-        protocol::read_move(line, by_runner, None).err().into_iter().for_each(assert_is_one_safe_line);
-        protocol::read_move(line, by_runner, Some(&["a1".into()])).err().into_iter().for_each(assert_is_one_safe_line);
+        protocol::read_ok(line, by_runner).err().into_iter().for_each(assert_is_one_safe_line);
+        for names in [&[None][..], &[Some(&["a1".into()][..])], &[None, None]] {
+            let mut answers = Vec::new();
+            let read = protocol::read_moves(line, by_runner, names.iter().copied(), &mut answers);
+            read.map_or_else(assert_is_one_safe_line, |()| assert_eq!(answers.len(), names.len()));
+        }
     }
 
     #[test]

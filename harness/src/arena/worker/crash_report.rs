@@ -17,7 +17,9 @@ use crate::arena::wire;
 static OUTPUT: OnceLock<File> = OnceLock::new();
 static TOLD: AtomicBool = AtomicBool::new(false);
 
-const FATAL: [c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT];
+/// The last is the referee's, which asks where a bot is that has timed out.
+const FATAL: [c_int; 6] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT, libc::SIGUSR1];
 
 /// Keeps the channel for crash reports, and lends it back for ordinary replies.
 pub fn share(output: File) -> &'static File {

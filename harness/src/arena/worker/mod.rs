@@ -14,8 +14,8 @@ mod stdio;
 mod watchdog;
 
 use std::io::{self, BufReader, Write};
-use std::ptr;
 
+use rand_chacha::ChaCha8Rng;
 use umatobi_agents::Builtin;
 
 use self::message::read;
@@ -40,8 +40,11 @@ pub fn serve(channel: Channel) -> io::Result<()> {
     crash_report::catch_signals(setup.traced);
     stdio::buffer_by_line();
     let bot = Bot::load(&setup);
-    let lockstep = if let Bot::Plugin(plugin) = &bot { plugin.lockstep() } else { true };
-    wire::write(&mut reply, wire::ANSWER, |body| body.push(lockstep.into()));
+    let abilities = match &bot {
+        Bot::Plugin(plugin) => plugin.abilities(),
+        Bot::Perfect(_) => wire::Abilities { lockstep: true, wants_results: false },
+    };
+    wire::write(&mut reply, wire::ANSWER, |body| body.push(abilities.to_byte()));
 
     let mut games = Games::default();
     loop {
@@ -53,6 +56,7 @@ pub fn serve(channel: Channel) -> io::Result<()> {
         match read(&mut input, &mut body)? {
             Some(wire::BEGIN) => games.begin(&bot, &body).ok_or(io::ErrorKind::InvalidData)?,
             Some(wire::BANKS) => games.set_banks(&body),
+            Some(wire::RESULTS) => games.set_results(&body),
             Some(_) => wire::write(&mut reply, wire::ANSWER, |moves| games.answer(&bot, &body, moves)),
             None => return Ok(()),
         }
@@ -88,40 +92,49 @@ struct Games {
 
 impl Games {
     fn begin(&mut self, bot: &Bot, mut body: &[u8]) -> Option<()> {
-        fn take<const N: usize>(body: &mut &[u8]) -> Option<[u8; N]> {
-            body.split_off(..N)?.try_into().ok()
-        }
         if let Bot::Plugin(plugin) = bot {
             self.places[..self.running].iter_mut().for_each(|game| plugin.finish(game));
         }
         self.running = 0;
-        // Copying a generator that has its key is quicker than making one.
-        let keyed = [take(&mut body)?, take(&mut body)?].map(|key| stream(key, 0));
-        while let Some([seat]) = take(&mut body) {
-            let keyed = &keyed[usize::from(seat)];
-            if self.places.len() == self.running {
-                let stream = keyed.clone();
-                self.places.push(Game {
-                    state: ptr::null_mut(),
-                    deal: vec![],
-                    history: vec![],
-                    seat: 0,
-                    bank_ms: 0,
-                    stream,
-                });
+        while !body.is_empty() {
+            // Copying a generator that has its key is quicker than making one.
+            let keyed = [take(&mut body)?, take(&mut body)?].map(|key| stream(key, 0));
+            for _ in 0..u16::from_le_bytes(take(&mut body)?) {
+                self.add(&keyed, &mut body)?;
             }
-            let game = &mut self.places[self.running];
-            game.stream.clone_from(keyed);
-            game.stream.set_stream(u32::from_le_bytes(take(&mut body)?).into());
-            let count = usize::from(u16::from_le_bytes(take(&mut body)?));
-            let numbers = body.split_off(..4 * count)?.as_chunks().0;
-            game.deal.clear();
-            game.deal.extend(numbers.iter().map(|&number| i32::from_le_bytes(number)));
-            game.history.clear();
-            game.seat = seat.into();
-            self.running += 1;
         }
         Some(())
+    }
+
+    /// Starts the game that comes next in a `BEGIN`.
+    fn add(&mut self, keyed: &[ChaCha8Rng; 2], body: &mut &[u8]) -> Option<()> {
+        let [seat] = take(body)?;
+        let keyed = &keyed[usize::from(seat)];
+        if self.places.len() == self.running {
+            self.places.push(Game::new(keyed.clone()));
+        }
+        let game = &mut self.places[self.running];
+        game.stream.clone_from(keyed);
+        game.stream.set_stream(u32::from_le_bytes(take(body)?).into());
+        let count = usize::from(u16::from_le_bytes(take(body)?));
+        let numbers = body.split_off(..4 * count)?.as_chunks().0;
+        game.deal.clear();
+        game.deal.extend(numbers.iter().map(|&number| i32::from_le_bytes(number)));
+        game.history.clear();
+        game.seat = seat.into();
+        game.to_move = seat.into();
+        game.winner = -1;
+        self.running += 1;
+        Some(())
+    }
+
+    fn set_results(&mut self, body: &[u8]) {
+        for result in body.as_chunks().0.as_chunks::<3>().0 {
+            let [place, to_move, winner] = result.map(u16::from_le_bytes);
+            let game = &mut self.places[usize::from(place)];
+            game.to_move = to_move.into();
+            game.winner = winner.into();
+        }
     }
 
     fn set_banks(&mut self, body: &[u8]) {
@@ -143,4 +156,8 @@ impl Games {
             moves.extend_from_slice(&choice.to_le_bytes());
         }
     }
+}
+
+fn take<const N: usize>(body: &mut &[u8]) -> Option<[u8; N]> {
+    body.split_off(..N)?.try_into().ok()
 }

@@ -26,7 +26,16 @@ pub struct Game {
     pub history: Vec<u32>,
     pub seat: u32,
     pub bank_ms: u32,
+    pub to_move: u32,
+    pub winner: i32,
     pub stream: ChaCha8Rng,
+}
+
+impl Game {
+    pub fn new(stream: ChaCha8Rng) -> Game {
+        let state = ptr::null_mut();
+        Game { state, deal: vec![], history: vec![], seat: 0, bank_ms: 0, to_move: 0, winner: -1, stream }
+    }
 }
 
 /// A bot that is loaded and set up.
@@ -78,8 +87,11 @@ impl Plugin {
         Plugin { choose, finish: table.finish, flags: table.flags, bot }
     }
 
-    pub fn lockstep(&self) -> bool {
-        self.flags & abi::LOCKSTEP != 0
+    pub fn abilities(&self) -> wire::Abilities {
+        wire::Abilities {
+            lockstep: self.flags & abi::LOCKSTEP != 0,
+            wants_results: self.flags & abi::RESULTS != 0,
+        }
     }
 
     #[inline]
@@ -98,7 +110,8 @@ impl Plugin {
             random,
             stream: ptr::from_mut(&mut game.stream).cast(),
         };
-        let turn = abi::FullTurn { base: turn, seat: game.seat, move_count, bank_ms: game.bank_ms };
+        let Game { seat, bank_ms, to_move, winner, .. } = *game;
+        let turn = abi::FullTurn { base: turn, seat, move_count, bank_ms, to_move, winner };
         let mut choice = 0;
         // SAFETY: `bot` came from this plugin's `setup`, and the rest outlives the call.
         check(unsafe { (self.choose)(self.bot, &mut game.state, ptr::from_ref(&turn).cast(), &mut choice) });

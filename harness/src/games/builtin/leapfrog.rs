@@ -31,6 +31,10 @@ impl BuiltinGame for Leapfrog {
         json.extend(b"]]}");
     }
 
+    fn piece(&self, choice: Move) -> Option<String> {
+        Some(format!("{}{choice}", ["A", "B"][self.to_move().index()]))
+    }
+
     /// Each piece is numbered by the move that picks it.
     fn draw(&self) -> String {
         let cells = Seat::BOTH.map(|seat| self.cells(seat));
@@ -57,11 +61,12 @@ impl BuiltinGame for Leapfrog {
         let to = from + self.distance(choice) as i32;
         let total =
             |position: &Leapfrog| Seat::BOTH.iter().flat_map(|&seat| position.cells(seat)).sum::<i32>();
-        let caught_up = total(&self.after(choice)) - total(self) > to - from;
-        format!(
-            "{} from {from} to {to}{}",
-            if to - from == 1 { "steps" } else { "jumps" },
-            if caught_up { ", and those behind catch up" } else { "" }
-        )
+        let after = self.after(choice);
+        let mut words = format!("{} from {from} to {to}", if to - from == 1 { "steps" } else { "jumps" });
+        // Pieces are numbered from the front, so the next drawing has another name for one that overtakes.
+        let place = 1 + after.cells(self.to_move()).iter().filter(|&&cell| cell > to).count() as Move;
+        words.extend(self.piece(place).filter(|_| place != choice).map(|name| format!(" to become {name}")));
+        words.extend((total(&after) - total(self) > to - from).then_some(", and those behind catch up"));
+        words
     }
 }

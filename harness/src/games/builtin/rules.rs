@@ -27,6 +27,10 @@ pub trait BuiltinGame: Solvable {
         None
     }
 
+    fn piece(&self, _choice: Move) -> Option<String> {
+        None
+    }
+
     fn write_json(&self, json: &mut Vec<u8>);
 
     fn draw(&self) -> String;
@@ -106,6 +110,19 @@ impl<G: BuiltinGame> Rules for BuiltinRules<G> {
             mark(position.clone(), solver, *forecast, record)
         })
     }
+
+    fn losing_move(&self, round: u32, record: Record) -> Option<usize> {
+        let (_, start, mut position) = self.deal(round);
+        let solver = self.solver(&start);
+        let mut losing = None;
+        for (place, &choice) in record.moves.iter().enumerate() {
+            if solver.forecast(&position) != record.outcome {
+                losing = Some(place);
+            }
+            position.play(choice);
+        }
+        losing
+    }
 }
 
 #[inline]
@@ -170,8 +187,10 @@ impl<G: BuiltinGame> Boards for BuiltinBoards<'_, G> {
         &self.statuses
     }
 
-    fn position(&mut self, board: usize) -> Result<Rc<dyn Position>> {
-        Ok(Rc::new(BuiltinPosition { game: self.games[board].clone(), solver: None }))
+    fn positions(&mut self, boards: &[usize]) -> Result<Vec<Rc<dyn Position>>> {
+        let position =
+            |&board: &usize| Rc::new(BuiltinPosition { game: self.games[board].clone(), solver: None }) as _;
+        Ok(boards.iter().map(position).collect())
     }
 }
 
@@ -194,6 +213,10 @@ impl<G: BuiltinGame> Position for BuiltinPosition<G> {
         let mut game = self.game.clone();
         moves.iter().for_each(|&choice| game.play(choice));
         Ok(Rc::new(BuiltinPosition { game, solver: self.solver.clone() }))
+    }
+
+    fn piece(&self, choice: Move) -> Option<String> {
+        self.game.piece(choice)
     }
 
     fn describe(&self, choice: Move) -> String {

@@ -152,10 +152,20 @@ impl Boards for CourseBoards<'_> {
         &self.statuses
     }
 
-    fn position(&mut self, board: usize) -> Result<Rc<dyn Position>> {
+    fn positions(&mut self, boards: &[usize]) -> Result<Vec<Rc<dyn Position>>> {
         self.prefetches = true;
-        let view = self.view.take().map_or_else(|| self.process.view(board, false), Ok)?;
-        Ok(Rc::new(CoursePosition::new(self.game, &mut self.process, board, self.statuses[board], view)?))
+        let views = match self.view.take() {
+            Some(view) => vec![view],
+            None => {
+                boards.iter().for_each(|&board| self.process.ask_view(board, false));
+                self.process.run(|reply| boards.iter().map(|_| reply.view(false)).collect())?
+            }
+        };
+        let position = |(&board, view): (&usize, View)| {
+            Ok(Rc::new(CoursePosition::new(self.game, &mut self.process, board, self.statuses[board], view)?)
+                as _)
+        };
+        boards.iter().zip(views).map(position).collect()
     }
 
     fn names(&self, board: usize) -> &str {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use umatobi_sdk::Move;
+use umatobi_solver::GraphPosition;
 
 use super::boards::CourseBoards;
 use super::game::CourseGame;
@@ -28,6 +29,12 @@ impl CourseRules {
             _ => Ok(Rc::unwrap_or_clone(self.boards()?.deal(&[round])?.remove(0))),
         }
     }
+
+    /// Where the bots take over in the solution's graph, if the game is solved.
+    fn solved_opening(&self, round: u32) -> Option<GraphPosition<'_>> {
+        let deal = self.game.solved().map(|_| self.dealing.number(round))?;
+        solution::after_opening(self.game.solved_start(deal)?, deal, self.dealing.opening)
+    }
 }
 
 impl Rules for CourseRules {
@@ -45,15 +52,21 @@ impl Rules for CourseRules {
     }
 
     fn marker(&self) -> Marker<'_> {
-        let mark = |round, record: Record| {
-            let deal = self.game.solved().map(|_| self.dealing.number(round))?;
-            solution::mark(
-                solution::after_opening(self.game.solved_start(deal)?, deal, self.dealing.opening)?,
-                record,
-            )
-        };
+        let mark = |round, record: Record| solution::mark(self.solved_opening(round)?, record);
         // The journal holds the whole result, so a game that cannot be marked still counts.
         Box::new(move |round, record| mark(round, record).or(Some(GameMarks::unsolved(record.scores))))
+    }
+
+    fn losing_move(&self, round: u32, record: Record) -> Option<usize> {
+        let mut position = self.solved_opening(round)?;
+        let mut losing = None;
+        for (place, &choice) in record.moves.iter().enumerate() {
+            if position.forecast() != record.outcome {
+                losing = Some(place);
+            }
+            position = position.follow(&[choice])?;
+        }
+        losing
     }
 
     fn probe(&self, round: u32, moves: &[Move]) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use super::figures::Figures;
 use crate::report::Summary;
+use crate::report::commands::{sandbox_flag, seed_flag};
 use crate::report::privacy::published;
 use crate::results::Manifest;
-use crate::text::{counted, excerpt, grouped, joined, printable, shell_word};
+use crate::text::{counted, excerpt, grouped, joined, printable};
 
 /// The page shows at most this many remarks. `bots.csv` has them all.
 const MOST_REMARKS: usize = 1000;
@@ -69,10 +70,11 @@ impl Facts {
                 .iter()
                 .map(|(label, spec)| (printable(label), excerpt(&spec.to_string(), 1000)))
                 .collect(),
-            command: printable(&format!(
-                "umatobi run FILE --seed={} --rounds {rounds}",
-                shell_word(seed.as_str())
-            )),
+            command: format!(
+                "umatobi run FILE {} --rounds {rounds}{}",
+                seed_flag(seed),
+                sandbox_flag(sandbox.wanted)
+            ),
             more_remarks: remarks(manifest).skip(MOST_REMARKS).count(),
             remarks: remarks(manifest).take(MOST_REMARKS).collect(),
         }

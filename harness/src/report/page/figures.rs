@@ -9,8 +9,9 @@ use super::standings::shown;
 use crate::analysis::score::{PairScore, Score};
 use crate::error::Result;
 use crate::report::Summary;
+use crate::report::commands::sandbox_flag;
 use crate::report::privacy::published;
-use crate::results::{Results, Usages};
+use crate::results::{Admission, Results, Usages};
 use crate::text::printable;
 
 /// Past this many, only the pairs among the best bots are on the page.
@@ -29,6 +30,10 @@ pub(super) struct Figures {
     /// Each bot's figures, by label and then by bot.
     records: Vec<BTreeMap<usize, BotFigures>>,
     forfeits: BTreeMap<usize, Vec<Forfeits>>,
+    /// The bots that are not reproducible under each label.
+    irreproducible: Vec<Vec<usize>>,
+    /// What a command needs to play as the tournament did.
+    sandbox_flag: &'static str,
 }
 
 #[derive(Serialize)]
@@ -77,7 +82,22 @@ impl Figures {
             (row.bot, kinds.collect())
         });
         let sample = sample::choose(results, summary, &listed)?;
-        Ok(Figures { sample, pairs, paired, records: records.collect(), forfeits: forfeits.collect() })
+        let manifest = &results.manifest;
+        let irreproducible = |label: &String| {
+            let bots = manifest.bots.values().enumerate();
+            bots.filter(|(_, bot)| bot.games[label] == Admission::Ok { reproducible: false })
+                .map(|(bot, _)| bot)
+                .collect()
+        };
+        Ok(Figures {
+            sample,
+            pairs,
+            paired,
+            records: records.collect(),
+            forfeits: forfeits.collect(),
+            irreproducible: manifest.games.keys().map(irreproducible).collect(),
+            sandbox_flag: sandbox_flag(manifest.sandbox.wanted),
+        })
     }
 }
 

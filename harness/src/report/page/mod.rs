@@ -15,12 +15,14 @@ pub use viewer::ViewerData;
 use self::facts::Facts;
 use self::figures::Figures;
 use self::standings::Table;
+use super::game::Match;
+use super::privacy::published_record;
 use super::summary::{Block, Summary};
 use crate::error::{Context, Error, Result};
-use crate::games::{Proof, Record};
+use crate::games::Proof;
 use crate::results::Results;
 use crate::text::printable;
-use crate::tournament::{GameId, GameSetup};
+use crate::tournament::GameSetup;
 
 /// The name of the results page in a results folder.
 pub const FILE: &str = "report.html";
@@ -32,7 +34,7 @@ macro_rules! asset {
 }
 
 const STYLE: &str = asset!("page.css", "tables.css", "viewer.css");
-const VIEWER: &str = asset!("dom.js", "unpack.js", "viewer.js", "drawings.js");
+const VIEWER: &str = asset!("dom.js", "names.js", "place.js", "unpack.js", "viewer.js", "drawings.js");
 
 /// What `base.html` puts round every page.
 pub struct Shell {
@@ -65,7 +67,7 @@ struct ResultsPage {
     shell: Shell,
     facts: Facts,
     tables: Vec<Table>,
-    /// A bot's view joins rows of all the tables, so all have this column or none has.
+    /// A bot's view joins rows of all the tables, so all have this column or none has. Some may hide it.
     has_accuracy: bool,
 }
 
@@ -90,20 +92,23 @@ pub fn results(results: &Results, summary: &Summary, warn: &dyn Fn(&Error)) -> R
 struct GamePage<'a> {
     shell: Shell,
     setup: &'a GameSetup,
-    command: String,
+    again: Reproduction,
+    warning: Option<String>,
 }
 
-/// A page for one game. `command` is how to replay it.
-pub fn game(
-    setup: &GameSetup,
-    id: &GameId,
-    record: Record,
-    command: String,
-    warn: &dyn Fn(&Error),
-) -> Result<String> {
+/// A command that shows a game again, and where to give it.
+pub struct Reproduction {
+    pub place: &'static str,
+    pub command: String,
+}
+
+/// A page for one game. An `anonymous` one withholds the bots' own words.
+pub fn game(game: &Match, anonymous: bool, again: Reproduction, warn: &dyn Fn(&Error)) -> Result<String> {
+    let Match { setup, id, .. } = game;
     let mut games =
         ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup), Proof::THOROUGH);
-    games.add(0, id.round, [0, 1], record);
+    games.add(0, id.round, [0, 1], published_record(game.record(), anonymous));
     games.undrawn.values().for_each(warn);
-    render(&GamePage { shell: Shell::showing(printable(&id.to_string()), &games)?, setup, command })
+    let shell = Shell::showing(printable(&id.to_string()), &games)?;
+    render(&GamePage { shell, setup, again, warning: game.irreproducible() })
 }

@@ -18,6 +18,7 @@ pub(super) struct Table {
     pub spec: String,
     pub rows: Vec<Row>,
     pub notes: Vec<String>,
+    pub has_accuracy: bool,
 }
 
 pub(super) struct Row {
@@ -70,6 +71,7 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
                 .map_or("all games together".into(), |spec| excerpt(&spec.to_string(), 80)),
             rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
             notes,
+            has_accuracy: block.has_accuracy(),
         }
     };
     overall.into_iter().chain(labelled).map(table).collect()

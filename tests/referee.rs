@@ -1,13 +1,13 @@
+//! The referee by itself, with real workers.
+
 use std::sync::Mutex;
 
+use umatobi::arena::{BotOutput, OutputKind, Player, Pool, Referee};
+use umatobi::bots::{BuiltBot, Program};
+use umatobi::games::{Ending, Records, Seed};
+use umatobi::system::Host;
+use umatobi::tournament::{GameSetup, Limits};
 use umatobi_sdk::{Outcome, Seat};
-
-use crate::arena::game::RunningGame;
-use crate::arena::{BotOutput, OutputKind, Player, Pool, Referee};
-use crate::bots::{BuiltBot, Program};
-use crate::games::{Ending, Records, Seed, Status};
-use crate::system::Host;
-use crate::tournament::{GameNumber, GameSetup, Limits};
 
 /// Workers are copies of the running program, which here is the test program. This runs before its
 /// `main`, and lets it be one.
@@ -16,7 +16,7 @@ use crate::tournament::{GameNumber, GameSetup, Limits};
 static BECOME_WORKER: extern "C" fn() = {
     extern "C" fn become_worker() {
         if std::env::args().nth(1).is_some_and(|word| word.starts_with("__")) {
-            crate::cli::main();
+            umatobi::cli::main();
             std::process::exit(0);
         }
     }
@@ -44,7 +44,7 @@ fn play(source: &str, games: u32) -> (Records, Vec<String>) {
         seen.lock().unwrap().push(format!("{}: {text}", output.heading()));
     };
     let mut pool = Pool::new(&host, Some(&observe), 1);
-    let records = Referee::new(&mut pool, [&bot, &greedy]).unwrap().collect(0..games).unwrap();
+    let records = Referee::new(&mut pool, &[[&bot, &greedy]]).unwrap().collect(0..games).unwrap();
     drop(pool);
     (records, seen.into_inner().unwrap())
 }
@@ -75,38 +75,4 @@ fn a_failure_that_a_fresh_worker_repeats_is_a_forfeit_and_no_retry() {
     let (records, seen) = play("def choose(turn):\n    return 1 - turn['seat']", 2);
     assert_eq!(records.iter().map(|game| game.ending).collect::<Vec<_>>(), [Ending::Played, Ending::Illegal]);
     assert!(matches!(&seen[..], [only] if only.contains("forfeit")), "{seen:?}");
-}
-
-#[test]
-fn a_new_worker_is_led_through_its_own_turns_however_they_were_spread() {
-    let mut game = RunningGame::new(GameNumber(0), 0);
-    for side in [0, 0, 1, 0, 1, 1] {
-        game.accept(side, 300, 300);
-    }
-    game.rewind(0);
-    let theirs = Status { to_move: Seat::Second, move_count: 300, outcome: None, is_cut_off: false };
-    let mut turns = Vec::new();
-    while game.awaits(0, theirs) {
-        turns.push(game.turn_of(0));
-        assert!(game.catch_up(0));
-    }
-    assert_eq!(turns, [0, 1, 3]);
-    assert_eq!((game.turn_of(0), game.catch_up(0)), (6, false));
-}
-
-#[test]
-fn a_new_worker_finds_the_bank_as_it_was_at_each_turn() {
-    let [full, first, second] = [100, 30, 50].map(std::time::Duration::from_millis);
-    let mut game = RunningGame::new(GameNumber(0), 0);
-    for (side, excess) in [(0, first), (1, full), (0, second)] {
-        game.accept(side, 1, 3);
-        game.draw_on_bank(excess);
-    }
-    game.rewind(0);
-    for left in [full, full - first, full - first - second] {
-        assert_eq!(game.bank(0, full), left);
-        game.catch_up(0);
-    }
-    game.reuse(GameNumber(1));
-    assert_eq!(game.bank(0, full), full);
 }

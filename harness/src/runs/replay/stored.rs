@@ -1,0 +1,25 @@
+//! The bots that a results folder keeps.
+
+use crate::bots::BuiltBot;
+use crate::error::{Error, Result};
+use crate::results::Results;
+use crate::runs::session::Session;
+use crate::text::quoted;
+
+/// Copies out the bot that played under this name.
+pub(super) fn restore_bot(results: &Results, name: &str, session: &Session) -> Result<BuiltBot> {
+    let record = &results.manifest.bots[name];
+    let bot = record.copy.as_ref().map(|copy| results.folder.restore(copy, &record.options, &session.host));
+    let bot = bot.transpose()?.flatten().ok_or_else(|| {
+        Error::input(format!(
+            "the copy of {} under bots/ is missing or changed; replay one game with --with NAME=PATH or --from-log, or run the tournament again to restore it",
+            quoted(name)
+        ))
+    })?;
+    if session.host.sandbox() && !record.is_builtin() && !session.host.probe()?.is_complete() {
+        return Err(Error::input(
+            "replaying runs the folder's bots, and this system has no full sandbox; use --from-log, or --no-sandbox if you trust them",
+        ));
+    }
+    Ok(bot)
+}
