@@ -25,7 +25,7 @@ VISIBLE_NAMES = """names => names.map(name => [...name.children].map(part => {
 def place(page: Page) -> object:
     return page.evaluate(
         """() => ({ top: Math.round(scrollY), focus: document.activeElement.outerHTML.slice(0, 200),
-                    text: document.querySelector("main").innerText, find: document.querySelector("#search")?.value })"""
+                    text: document.querySelector("main").innerText, find: document.querySelector(".shown #search")?.value })"""
     )
 
 
@@ -112,7 +112,9 @@ class Place(BrowserTest):
 
     def test_a_command_warns_of_a_bot_that_is_not_reproducible(self) -> None:
         for view in ["#game/race/1/bot%200/clocked", "#pair/race/clocked/bot%200"]:
-            expect(self.open(view).locator("#built-view .notice")).to_contain_text("clocked is not reproducible")
+            expect(self.open(view).locator("#built-view .notice")).to_contain_text(
+                "clocked is not reproducible"
+            )
         expect(self.open("#game/race/1/bot%200/bot%201").locator("#built-view .notice")).to_have_count(0)
 
     def test_a_piece_that_overtakes_has_both_its_names(self) -> None:
@@ -120,7 +122,9 @@ class Place(BrowserTest):
         renamed = 0
         while not page.locator(".result").count():
             page.keyboard.press("ArrowRight")
-            said = re.search(r"plays (\d): .* to become (\w)(\d)", page.locator(".caption").inner_text().split("\n")[0])
+            said = re.search(
+                r"plays (\d): .* to become (\w)(\d)", page.locator(".caption").inner_text().split("\n")[0]
+            )
             self.assertEqual(page.locator(".former").all_text_contents(), [said[2] + said[1]] if said else [])
             if said:
                 self.assertIn(said[2] + said[3], page.locator(".piece.moved").all_text_contents())
@@ -132,7 +136,9 @@ class Feedback(BrowserTest):
     def setUp(self) -> None:
         (self.folder / "in").mkdir(exist_ok=True)
         (self.folder / "in/ada.py").write_text("def choose(turn):\n    return 1 // (1 - turn['seat'])\n")
-        self.umatobi("class", "import", "in", "--out", "class", "--game", "count:opening=2", "--game", "stones")
+        self.umatobi(
+            "class", "import", "in", "--out", "class", "--game", "count:opening=2", "--game", "stones"
+        )
         rubric = self.folder / "class/rubric.toml"
         rubric.write_text(re.sub(r"(?m)^rounds = \d+", "rounds = 3", rubric.read_text()))
         self.umatobi("class", "grade", "class")
@@ -156,4 +162,6 @@ class Feedback(BrowserTest):
         self.assertEqual([place for place, text in enumerate(after) if text != before[place]], [1])
         page.reload()
         self.assertEqual(page.locator("output").all_text_contents(), after)
-        self.assertEqual(page.locator("details").evaluate_all("all => all.slice(0, 2).map(one => one.open)"), [False, True])
+        self.assertEqual(
+            page.locator("details").evaluate_all("all => all.slice(0, 2).map(one => one.open)"), [False, True]
+        )

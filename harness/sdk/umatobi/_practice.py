@@ -109,7 +109,11 @@ def play(rules: Rules, players: list[Player], bot_seat: int, seed: str, round: i
     for seat, player in enumerate(seated):
         if player.on_game_end and has_moved[seat]:
             result = "win" if winner == seat else "loss" if winner == 1 - seat else "draw"
-            call(player.on_game_end, seat, {"to_move": positions[-1].to_move, "result": result, "forfeit": False})
+            call(
+                player.on_game_end,
+                seat,
+                {"to_move": positions[-1].to_move, "result": result, "forfeit": False},
+            )
     return PlayedGame(
         round, (first, second), bot_seat, rules.opening, moves, positions, DRAW if winner is None else winner
     )

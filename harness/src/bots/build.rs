@@ -4,23 +4,20 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::compilations::Profile;
-use super::compiler::{self, Compilation};
+use super::compiler;
 use super::copy::{copy_file, copy_folder};
 use super::letter_case::explain_letter_case;
+use super::prebuilt::{OWN_ALLOWANCE, add_preload, share_sdk};
 use super::stage::{LIBRARY, Recipe};
 use super::{
     BuiltBot, Language, Program, SourceCopy, cache, compilations, crates, encoding, java, registry, scaffold,
-    stage, toolchain,
+    stage,
 };
 use crate::digest::Digest;
 use crate::error::{BotError, Error, Result, catch_bot_error};
 use crate::files;
-use crate::system::{Host, Launch, Role};
+use crate::system::{Host, Launch};
 use crate::tournament::Origin;
-
-/// The time for building code of our own, which a tournament's `build_ms` does not limit.
-const OWN_ALLOWANCE: Duration = Duration::from_secs(120);
-const PRELOAD: &str = "libumatobi_preload.so";
 
 /// Turns copies of sources into bots that can start.
 pub struct Builder<'a> {
@@ -115,9 +112,8 @@ impl Builder<'_> {
                     registry::download(&source.folder, self.host)?;
                 }
                 files::make_folder(&source.folder.join(registry::VENDOR))?;
-                if cfg!(target_os = "linux") && self.host.sandbox() {
-                    self.add_preload(&mut compilation.launch)?;
-                }
+                self.add_prebuilt(&mut compilation.launch)
+                    .map_err(|error| self.blame_toolchain(Language::Rust, error))?;
             }
             let keep = if file == java::JAR { java::pack } else { copy_file };
             let built = compiler::run(&compilation, self.host, self.allowance);
@@ -131,25 +127,12 @@ impl Builder<'_> {
         Ok(BuiltBot { program, options: String::new(), folder })
     }
 
-    /// Compiles `preload.c`, and has every process of a Rust build load it.
-    fn add_preload(&self, build: &mut Launch) -> Result<()> {
-        let cc = toolchain::c()?;
-        let folder = build.folder.join(".preload");
-        files::write(&folder.join("preload.c"), include_str!("preload.c"))?;
-        let mut launch = Launch::new(Role::Build, &folder);
-        launch.args([&cc.program]);
-        launch.args(["-shared", "-fPIC", "preload.c", "-o", PRELOAD]);
-        launch.read = cc.installation.clone();
-        let compilation = Compilation { launch, product: PRELOAD.into(), fingerprint: String::new() };
-        compiler::run(&compilation, self.host, OWN_ALLOWANCE)
-            .map_err(|error| self.blame_toolchain(Language::C, error))?;
-
-        // LD_PRELOAD cannot hold a path with a blank in it, so the search path finds the library.
-        let mut search = folder.into_os_string();
-        if let Some(own) = std::env::var_os("LD_LIBRARY_PATH").filter(|own| !own.is_empty()) {
-            search.extend([":".into(), own]);
+    /// A debugger needs the SDK's source and every function of it, so its build has an SDK of its own.
+    fn add_prebuilt(&self, rust_build: &mut Launch) -> Result<()> {
+        if self.profile != Profile::Debugger {
+            let flags = share_sdk(&rust_build.folder, self.host)?;
+            compilations::add_rust_flags(rust_build, &flags);
         }
-        build.environment.extend([("LD_LIBRARY_PATH", search), ("LD_PRELOAD", PRELOAD.into())]);
-        Ok(())
+        add_preload(rust_build, self.host)
     }
 }

@@ -1,13 +1,16 @@
 //! The command line of each compiler.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::compiler::Compilation;
-use super::launch::support_folder;
+use super::support::support_folder;
 use super::{Language, SourceCopy, java, registry, toolchain};
 use crate::error::Result;
 use crate::system::{Host, Launch, Role};
 use crate::text::joined;
+
+const RUST_FLAGS: &str = "CARGO_ENCODED_RUSTFLAGS";
 
 /// What a build is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +68,13 @@ pub fn cc(source: &SourceCopy, files: &[String], profile: Profile, host: &Host) 
     Ok(Compilation { launch, product: ".bot.so".into(), fingerprint })
 }
 
+/// Appends flags for rustc to a command of [`cargo`].
+pub fn add_rust_flags(launch: &mut Launch, flags: &[String]) {
+    for (_, all) in launch.environment.iter_mut().filter(|(name, _)| *name == RUST_FLAGS) {
+        all.extend(flags.iter().map(|flag| OsString::from(format!("\x1f{flag}"))));
+    }
+}
+
 pub fn cargo(source: &SourceCopy, profile: Profile) -> Result<Compilation> {
     let (cargo, rustc) = toolchain::rust()?;
     let cc = toolchain::c()?;
@@ -84,13 +94,17 @@ pub fn cargo(source: &SourceCopy, profile: Profile) -> Result<Compilation> {
     launch.start_in = "/".into();
     launch.args(["--manifest-path".into(), source.folder.join("Cargo.toml")]);
     launch.args(["--target-dir".into(), source.folder.join("target")]);
-    for setting in settings.iter().copied().chain(["source.crates-io.replace-with='vendored'", &vendored]) {
+    for setting in settings.iter().copied().chain([
+        "profile.release.codegen-units=1",
+        "source.crates-io.replace-with='vendored'",
+        &vendored,
+    ]) {
         launch.args(["--config", setting]);
     }
     launch.read = [&cargo.installation[..], &cc.installation].concat();
     let flags =
         format!("--remap-path-prefix={}\x1f-Clinker={}", path_map(source, profile), cc.program.display());
-    launch.environment = vec![("RUSTC", rustc.into()), ("CARGO_ENCODED_RUSTFLAGS", flags.into())];
+    launch.environment = vec![("RUSTC", rustc.into()), (RUST_FLAGS, flags.into())];
     let product = format!("target/release/libumatobi_bot{}", std::env::consts::DLL_SUFFIX).into();
     let sdk = umatobi_sdk::source::RUST.iter().map(|(_, text)| *text);
     let fingerprint = joined([&cargo.version, settings[0], settings[1]].into_iter().chain(sdk), "\n");

@@ -17,7 +17,7 @@ use crate::text::{decode, quoted};
 
 pub(super) const LIBRARY_ROOT: &str = "src/lib.rs";
 /// The folder for path dependencies. Hidden files are never copied, so no bot has one of this name.
-const DEPENDENCIES: &str = ".deps";
+pub(super) const DEPENDENCIES: &str = ".deps";
 const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 

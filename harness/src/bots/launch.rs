@@ -3,29 +3,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::support::{START, compile_modules, support_folder};
 use super::{BuiltBot, Program, toolchain};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::system::{Host, Launch, Role};
 
-const RUNNER: &str = "umatobi_runner.py";
-pub(super) const RULES: &str = "umatobi_rules.py";
-
-/// The folder with the SDKs for C, Python and Java, and the scripts that run Python bots and games.
-pub(super) fn support_folder(host: &Host) -> Result<&Path> {
-    let files = [
-        ("umatobi.h", umatobi_sdk::source::C),
-        (RUNNER, include_str!("umatobi_runner.py")),
-        (RULES, include_str!("umatobi_rules.py")),
-        ("umatobi_library.py", include_str!("umatobi_library.py")),
-    ];
-    host.support_folder(|folder| {
-        let java = umatobi_sdk::source::JAVA.map(|(name, text)| (folder.join("java").join(name), text));
-        let others = files.into_iter().chain(umatobi_sdk::source::PYTHON_PACKAGE);
-        let mut all = others.map(|(name, text)| (folder.join(name), text)).chain(java);
-        all.try_for_each(|(path, text)| files::write(&path, text))
-    })
-}
+const RUNNER: &str = "umatobi_runner";
+pub(super) const RULES: &str = "umatobi_rules";
 
 fn plain_launch(folder: &Path) -> Launch {
     let mut launch = Launch::new(Role::Bot, folder);
@@ -47,7 +32,9 @@ pub(super) fn python_launch(folder: &Path, script: &str, host: &Host) -> Result<
     let python = toolchain::python()?;
     let support = support_folder(host)?;
     let mut launch = plain_launch(folder);
-    launch.args([&python.program, &support.join(script)]);
+    compile_modules(support, python)?;
+    launch.args([&python.program, &support.join(START)]);
+    launch.args([script]);
     launch.read = [&python.installation[..], &[support.to_owned()]].concat();
     launch.environment.push(("PYTHONUSERBASE", python.user_base.clone().into()));
     Ok(launch)

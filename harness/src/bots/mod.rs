@@ -18,9 +18,11 @@ mod letter_case;
 mod manifest;
 pub mod module;
 mod notebook;
+mod prebuilt;
 mod registry;
 mod scaffold;
 mod stage;
+mod support;
 mod toolchain;
 mod trace;
 

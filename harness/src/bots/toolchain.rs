@@ -84,6 +84,9 @@ pub fn rust() -> Result<&'static (Tool, PathBuf)> {
 }
 
 pub struct Python {
+    /// What the names of its bytecode files hold, such as `cpython-311`, and its whole version.
+    pub cache_tag: String,
+    pub version: String,
     pub program: PathBuf,
     pub installation: Vec<PathBuf>,
     /// Where `pip install --user` puts packages.
@@ -96,13 +99,22 @@ pub fn python() -> Result<&'static Python> {
     static PYTHON: LazyLock<Option<Python>> = LazyLock::new(|| {
         const SCRIPT: &str = "import importlib.util, site, sys; assert sys.version_info >= (3, 9); \
             module = getattr(importlib.util.find_spec('umatobi'), 'origin', None); \
-            print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), module, sep='\\n')";
+            print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), module, \
+            sys.implementation.cache_tag, sys.version.replace('\\n', ' '), sep='\\n')";
         let answer =
             ["python3", "python"].iter().find_map(|name| ask(&which::which(name).ok()?, &["-c", SCRIPT]))?;
-        let [program, base, user_base, user_packages, module] =
+        let [program, base, user_base, user_packages, module, cache_tag, version] =
             answer.lines().map(PathBuf::from).collect::<Vec<_>>().try_into().ok()?;
         let installation = [installation(&program), vec![base.join("lib"), user_packages]].concat();
-        Some(Python { program, installation, user_base, module: module.is_absolute().then_some(module) })
+        let [cache_tag, version] = [cache_tag, version].map(|text| text.to_string_lossy().into_owned());
+        Some(Python {
+            program,
+            installation,
+            user_base,
+            cache_tag,
+            version,
+            module: module.is_absolute().then_some(module),
+        })
     });
     PYTHON.as_ref().ok_or_else(|| {
         missing(

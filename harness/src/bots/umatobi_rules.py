@@ -256,5 +256,5 @@ def remedy_for(error: BaseException) -> str:
     return "correct that line"
 
 
-if __name__ == "__main__":
+def main() -> None:
     Server().serve()

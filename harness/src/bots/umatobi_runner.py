@@ -107,7 +107,9 @@ def describe(error: BaseException) -> tuple[str, str]:
         what = f"called exit({text}){place}"
     else:
         what = f"raised {type(error).__name__}{place}{': ' if text else ''}{text}"
-    return "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash", what + remedy(error)
+    return "memory" if isinstance(error, MemoryError) else "game" if game_place else "crash", what + remedy(
+        error
+    )
 
 
 def remedy(error: BaseException) -> str:
@@ -178,7 +180,6 @@ def load(file: str) -> ModuleType:
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, os.path.abspath(file)))
     assert spec and spec.loader
     # What the bot's file pickled when it ran as a script names its classes under `__main__`.
-    sys.modules["umatobi_runner"] = sys.modules["__main__"]
     bot = sys.modules[name] = sys.modules["__main__"] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(bot)
@@ -272,7 +273,11 @@ def serve(harness: Harness, file: str) -> None:
             on_game_end(turn)
             return "ok"
         example = turn["legal"][0]
-        return as_reply(choose, choose(turn), example)
+        move = choose(turn)
+        # Most moves are small numbers, which need no more checks.
+        if type(move) is int and type(example) is int and 0 <= move < 1 << 63:
+            return str(move)
+        return as_reply(choose, move, example)
 
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
@@ -297,7 +302,3 @@ def main() -> None:
         serve(harness, sys.argv[1])
     except BaseException as error:  # noqa: BLE001 (even `exit` is to be reported)
         report(harness, error)
-
-
-if __name__ == "__main__":
-    main()

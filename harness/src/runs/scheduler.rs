@@ -18,7 +18,7 @@ use crate::tournament::GameNumber;
 const TASK_TIME: Duration = Duration::from_millis(200);
 const MOST_GAMES_PER_TASK: u32 = 8192;
 /// The most players whose pairings share a task, and the most memory that each of them may be using.
-const MOST_PLAYERS: usize = 16;
+const MOST_PLAYERS: usize = 28;
 const MOST_MEMORY: u64 = 64 << 20;
 /// When pairs are played one after the other, a job needs idle workers only for a bot and its panel.
 const ROOM_IN_ORDER: usize = 6;

@@ -24,27 +24,25 @@ function viewer(game, firstShown, onStep = () => {}) {
   const play = html("button", { class: "play", onclick: () => (timer ? pause() : start()) }, "Play");
   const graph = leadGraph(leads, step);
   const button = (label, sign, target) => html("button", { "aria-label": label, title: label, onclick: () => step(target()) }, sign);
+  const controls = html(
+    "div",
+    { class: "controls" },
+    button("Start", "«", () => 0),
+    button("Back", "←", () => number - 1),
+    play,
+    button("Forward", "→", () => number + 1),
+    button("End", "»", () => last),
+    slider,
+    counter,
+  );
   const root = html(
     "div",
     { class: "viewer", tabindex: -1 },
     html("h2", {}, badge(0), player(game, 0), html("small", {}, " against "), badge(1), player(game, 1)),
-    faint(shortName(game.label), `, round ${grouped(game.round)}. `, game.label.help),
-    board,
-    caption,
-    html(
-      "div",
-      { class: "controls" },
-      button("Start", "«", () => 0),
-      button("Back", "←", () => number - 1),
-      play,
-      button("Forward", "→", () => number + 1),
-      button("End", "»", () => last),
-      slider,
-      counter,
-    ),
-    isSolved && graph.root,
-    moves,
+    faint(shortName(game.label), `, round ${grouped(game.round)}`),
+    html("div", { class: "game" }, board, html("div", {}, caption, controls, isSolved && graph.root, moves)),
     faint(isSolved ? SOLVED_LEGEND : PROVED_LEGEND, " ✓ best move, ✗ mistake. Keys: ← → Home End."),
+    faint(game.label.help),
   );
 
   function show(wanted) {

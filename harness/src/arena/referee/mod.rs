@@ -30,8 +30,8 @@ use crate::tournament::{GameNumber, GameSetup, names};
 const DELIVER_EVERY: Duration = Duration::from_millis(500);
 /// The most plies that the games of one batch may have between them, so that the batch fits the
 /// processor's cache, and the most games.
-const BATCH_PLIES: u32 = 1 << 16;
-const BATCH_GAMES: u32 = 2048;
+const BATCH_PLIES: u32 = 1 << 18;
+const BATCH_GAMES: u32 = 4096;
 
 /// The referee of one or more pairs in one game. It borrows their workers from a pool, and gives them
 /// back when it is dropped. A *side* is 0 for a pair's first player and 1 for its second.
