@@ -163,7 +163,7 @@ fn two_games_over_and_over_are_said_to_be_that() {
     let desk = Desk::new();
     desk.write("last.py", "def choose(turn):\n    return turn['legal'][-1]");
     desk.ok("check last.py --game leapfrog --rounds 3")
-        .prints("every round against greedy and dp-optimal")
+        .prints("every round against greedy, dp-optimal")
         .prints("opening=N");
     assert!(!desk.ok("check last.py --game leapfrog:opening=7 --rounds 3").out.contains("every round"));
 }

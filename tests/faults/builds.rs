@@ -141,3 +141,21 @@ fn a_failed_build_shows_the_compilers_own_message() {
     desk.ok("run t.toml").says("expected `u32`, found `&str`");
     assert_eq!(reason(&desk), "it does not build: src/lib.rs:6:1: error[E0308]: mismatched types");
 }
+
+#[test]
+fn a_damaged_cache_costs_only_time() {
+    let desk = Desk::new();
+    desk.write("bot.py", "import umatobi\ndef choose(turn):\n    return 1");
+    let play = |comment: &str| {
+        desk.write("crab.rs", include_str!("../bots/any_game.rs").to_owned() + comment);
+        let game = crate::support::repository("games/tic-tac-toe.py");
+        let mut command = desk.command(&format!("match {} crab.rs bot.py --seed 1 --csv", game.display()));
+        crate::support::Ran::of(command.env("UMATOBI_CACHE", desk.path("cache"))).exits(0).out
+    };
+    let game = play("");
+    for file in desk.path("cache").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let whole = std::fs::read(&file).unwrap();
+        std::fs::write(file, &whole[..whole.len() / 2]).unwrap();
+    }
+    assert_eq!(play("// Changed, so that it needs the SDK."), game);
+}

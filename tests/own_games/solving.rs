@@ -159,7 +159,8 @@ fn a_game_is_solved_once_and_again_if_its_cache_is_damaged() {
     let solve = || Ran::of(desk.command("solve pile.py").env("UMATOBI_CACHE", desk.path("cache"))).exits(0);
     let first = solve().says("Solving");
     assert_eq!(solve().err, "");
-    let file = fs::read_dir(desk.path("cache")).unwrap().next().unwrap().unwrap().path();
+    let mut cached = fs::read_dir(desk.path("cache")).unwrap().map(|entry| entry.unwrap().path());
+    let file = cached.find(|file| file.extension().unwrap() == "solution").unwrap();
     let whole = fs::read(&file).unwrap();
     let mut changed = whole.clone();
     changed[30] ^= 1;

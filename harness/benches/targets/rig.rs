@@ -158,17 +158,18 @@ pub fn side_by_side(
 pub enum Target {
     AtLeast(f64),
     AtMost(f64),
+    None,
 }
 
 pub fn report(work: &str, figure: f64, unit: &str, target: Target, detail: &str) {
-    let (met, target) = match target {
-        Target::AtLeast(least) => (figure >= least, format!(">= {least}")),
-        Target::AtMost(most) => (figure <= most, format!("<= {most}")),
+    let verdict =
+        |target: String, is_met| format!("target {target:<8} {:<7}", if is_met { "met" } else { "MISSED" });
+    let verdict = match target {
+        Target::AtLeast(least) => verdict(format!(">= {least}"), figure >= least),
+        Target::AtMost(most) => verdict(format!("<= {most}"), figure <= most),
+        Target::None => String::new(),
     };
-    println!(
-        "{work:<52} {figure:>7.3} {unit:<3} target {target:<8} {:<7} {detail}",
-        if met { "met" } else { "MISSED" }
-    );
+    println!("{work:<52} {figure:>7.3} {unit:<3} {verdict:<23} {detail}");
 }
 
 /// Reports two speeds in moves per second.

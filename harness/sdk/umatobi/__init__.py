@@ -438,7 +438,7 @@ def position(turn: Turn) -> Position | Any:
         found._said = state["said"]
     else:
         raise ValueError(f"this copy of the umatobi module does not know the game {game!r}")
-    found._mover = turn.get("to_move", turn["seat"])
+    found._mover = turn["to_move" if "to_move" in turn else "seat"]
     return found
 
 

@@ -1,8 +1,9 @@
-//! Built libraries and solved games, named by the hash of all that went into them. The folder can be
+//! Built libraries, bytecode and solved games, named by the hash of all that went into them. The folder can be
 //! deleted at any time.
 
 use std::env::var_os;
-use std::fs::{self, File};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 fn folder() -> Option<PathBuf> {
@@ -11,20 +12,24 @@ fn folder() -> Option<PathBuf> {
     set("UMATOBI_CACHE").or_else(|| Some(user_cache()?.join("umatobi")))
 }
 
-/// Copies a file out of the cache, and says whether it was there.
+/// Copies a file out of the cache, and says whether it was there and whole.
 pub fn fetch(name: &str, file: &Path) -> bool {
-    folder().is_some_and(|cache| fs::copy(cache.join(name), file).is_ok())
+    let stored = folder().and_then(|cache| fs::read(cache.join(name)).ok()).unwrap_or_default();
+    stored.split_last_chunk().is_some_and(|(content, checksum)| {
+        *checksum == crc32fast::hash(content).to_le_bytes() && fs::write(file, content).is_ok()
+    })
 }
 
-/// Copies a file into the cache. A cache that cannot be written only costs time, so
+/// Copies a file into the cache, with a checksum after it. A cache that cannot be written only costs time, so
 /// errors are ignored.
 pub fn store(name: &str, file: &Path) {
     let Some(cache) = folder() else { return };
     let _ = (|| {
         fs::create_dir_all(&cache)?;
         let mut draft = tempfile::NamedTempFile::new_in(&cache)?;
-        std::io::copy(&mut File::open(file)?, &mut draft)?;
-        draft.as_file().sync_data()?;
+        let content = fs::read(file)?;
+        draft.write_all(&content)?;
+        draft.write_all(&crc32fast::hash(&content).to_le_bytes())?;
         draft.persist(cache.join(name)).map_err(|failure| failure.error)
     })();
 }

@@ -22,6 +22,8 @@ const LONGEST_LINE: u64 = 1000;
 #[derive(Default)]
 pub struct Terminal {
     bar: Mutex<Option<ProgressBar>>,
+    /// The share of the bar's work that is done, if the stage counts that.
+    work: Arc<Mutex<f64>>,
     /// After an interruption, this host's processes are ended, and the user is given this advice.
     host: Mutex<Weak<Host>>,
     advice: Mutex<&'static str>,
@@ -99,7 +101,12 @@ impl Console for Terminal {
             0 => "{msg}: {human_pos}, {elapsed} so far",
             _ => "{msg} [{wide_bar}] {human_pos}/{human_len}, {elapsed} so far{left}",
         });
-        let style = style.expect("the template is valid").progress_chars("=> ").with_key("left", time_left);
+        *lock(&self.work) = 0.0;
+        let work = Arc::clone(&self.work);
+        let left = move |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+            let _ = text.write_str(&time_left(state, *lock(&work)));
+        };
+        let style = style.expect("the template is valid").progress_chars("=> ").with_key("left", left);
         let bar = ProgressBar::new(total).with_style(style);
         if !bar.is_hidden() {
             bar.set_message(stage.to_owned());
@@ -110,6 +117,10 @@ impl Console for Terminal {
 
     fn advance(&self, steps: u64) {
         lock(&self.bar).as_ref().inspect(|bar| bar.inc(steps));
+    }
+
+    fn advance_work(&self, share: f64) {
+        *lock(&self.work) += share;
     }
 
     fn end(&self) {
@@ -134,12 +145,11 @@ impl Console for Terminal {
 }
 
 /// Goes by the mean speed so far, as games come in bursts. Nothing is said until there is a speed to go by.
-fn time_left(state: &ProgressState, text: &mut dyn std::fmt::Write) {
-    let (done, spent) = (f64::from(state.fraction()), state.elapsed().as_secs_f64());
-    if state.pos() > 0
-        && spent >= 1.0
-        && let Ok(left) = Duration::try_from_secs_f64(spent * (1.0 - done) / done)
-    {
-        let _ = write!(text, ", {:#} left", HumanDuration(left.max(Duration::from_secs(1))));
+fn time_left(state: &ProgressState, work: f64) -> String {
+    let done = if work > 0.0 { work.min(1.0) } else { state.fraction().into() };
+    let spent = state.elapsed().as_secs_f64();
+    match Duration::try_from_secs_f64(spent * (1.0 - done) / done) {
+        Ok(left) if spent >= 1.0 => format!(", {:#} left", HumanDuration(left.max(Duration::from_secs(1)))),
+        _ => String::new(),
     }
 }

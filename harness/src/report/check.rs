@@ -167,7 +167,7 @@ impl Findings<'_> {
             score.repeats()
         };
         let opponents = self.opponents.iter().zip(&self.games).filter(|(_, games)| repeats(games));
-        match joined(opponents.map(|(opponent, _)| excerpt(&opponent.name, 32)), " and ") {
+        match joined(opponents.map(|(opponent, _)| excerpt(&opponent.name, 32)), ", ") {
             names if names.is_empty() => names,
             names => {
                 let advice = "For varied deals, add `opening=N` to the game, and drop `deal=N`.";

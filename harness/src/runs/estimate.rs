@@ -8,7 +8,7 @@ use super::players::Players;
 use super::session::Session;
 use crate::arena::Pool;
 use crate::parallel::cores;
-use crate::results::{Journal, Schedule};
+use crate::results::{Journal, Pair, Schedule};
 use crate::text::{counted, grouped, joined, quoted};
 
 /// Roughly what a pairing costs however few its games: waking two workers, and one batch's round trips.
@@ -16,8 +16,22 @@ const PAIRING_SECONDS: f64 = 2e-4;
 /// Looking up more pairs than this takes long enough to be worth a message.
 const MANY_PAIRS: u64 = 2_000_000;
 
-/// Returns the number of games that the journal lacks.
-pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) -> u64 {
+/// The games that the journal lacks.
+pub(super) struct Workload {
+    pub games: u64,
+    /// For each label and bot, the share of all the work that its part in one game is.
+    shares: Vec<Vec<f64>>,
+}
+
+impl Workload {
+    /// The share of all the work that so many games of a pair are.
+    pub fn share(&self, label: usize, pair: Pair, games: u32) -> f64 {
+        f64::from(games) * pair.iter().map(|&bot| self.shares[label][bot]).sum::<f64>()
+    }
+}
+
+/// Returns `None` if there is nothing to play.
+pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) -> Option<Workload> {
     let bots = &players.schedules[0].bots;
     let mut all = 0;
     let mut missing = 0;
@@ -47,7 +61,7 @@ pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) 
     session.console.end();
     if missing == 0 {
         session.console.note(&format!("Nothing to play: the journal has all {}.", counted(all, "game")));
-        return 0;
+        return None;
     }
     let jobs = Pool::affordable(session.jobs);
     if jobs < session.jobs {
@@ -58,11 +72,13 @@ pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) 
     }
 
     let mut seconds: Vec<(&str, f64)> = bots.iter().map(|&(name, _)| (name, 0.0)).collect();
+    let mut per_game = vec![vec![0.0; bots.len()]; players.schedules.len()];
     for (schedule, bot, player) in players.all() {
-        seconds[bot].1 +=
-            games[schedule.label][bot] as f64 * player.time_per_game().unwrap_or_default().as_secs_f64();
+        per_game[schedule.label][bot] = player.time_per_game().unwrap_or_default().as_secs_f64();
+        seconds[bot].1 += games[schedule.label][bot] as f64 * per_game[schedule.label][bot];
     }
-    let total = seconds.iter().map(|(_, own)| own).sum::<f64>() + f64::from(pairings) * PAIRING_SECONDS;
+    let in_games = seconds.iter().map(|(_, own)| own).sum::<f64>();
+    let total = in_games + f64::from(pairings) * PAIRING_SECONDS;
     let time = Duration::try_from_secs_f64(total / jobs.min(cores()) as f64).unwrap_or(Duration::MAX);
     let slowest = slowest(seconds, total);
     let outlook = match time.as_secs() {
@@ -74,7 +90,8 @@ pub(super) fn announce(players: &Players, journal: &Journal, session: &Session) 
     };
     let part = if missing < all { format!("the missing {} of ", grouped(missing)) } else { String::new() };
     session.console.note(&format!("Playing {part}{}{outlook}.", counted(all, "game")));
-    missing
+    per_game.iter_mut().flatten().for_each(|seconds| *seconds /= in_games);
+    Some(Workload { games: missing, shares: per_game })
 }
 
 /// Names the bots that take most of the time, if a few do.

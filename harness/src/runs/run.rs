@@ -202,7 +202,7 @@ fn play_missing(
         session.console.warn(&format!("{damage}; its games are played again"));
     }
     let journal = journal.mend(folder)?;
-    let games @ 1.. = announce(players, &journal, session) else { return Ok(()) };
+    let Some(workload) = announce(players, &journal, session) else { return Ok(()) };
 
     let save_usage = || {
         let mut usages = usages.clone();
@@ -215,13 +215,14 @@ fn play_missing(
     let writer = Writer::new(folder)?;
     let saved_at = Mutex::new(Instant::now());
     let missing = |schedule: &Schedule, pair| schedule.missing(&journal, pair);
-    session.stage("Playing", games, || {
+    session.stage("Playing", workload.games, || {
         players.play(
             &missing,
             Some(&|output| logs.observe(output)),
             session,
             |schedule, pair, first, records| {
                 writer.append(schedule.key(pair), first, &records)?;
+                session.console.advance_work(workload.share(schedule.label, pair, records.count()));
                 let mut saved_at = lock(&saved_at);
                 if saved_at.elapsed() < SAVE_USAGE_EVERY {
                     return Ok(());

@@ -35,6 +35,9 @@ pub trait Console: Sync {
 
     fn advance(&self, steps: u64);
 
+    /// Counts a share of the stage's work as done, where steps differ too much to go by their number.
+    fn advance_work(&self, share: f64);
+
     fn end(&self);
 
     /// Reads a line that the user types, or `None` at the end of the input.

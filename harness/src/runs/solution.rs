@@ -48,7 +48,7 @@ pub fn solve_or_refuse(setup: &GameSetup, rounds: RangeInclusive<u32>, session: 
 
 fn find(game: &CourseGame, deals: &[u64], session: &Session) -> Result<Option<Solved>> {
     let conditions = format!("{} {} {} {deals:?}", game.settings_text(), game.max_plies, game.budget());
-    let key = Digest::new("umatobi solution 1").field(&game.copy).field(&game.file).field(conditions).hex()
+    let key = Digest::new("umatobi solution 2").field(&game.copy).field(&game.file).field(conditions).hex()
         + ".solution";
     // It has a folder to itself, which only the agents that play from it may read.
     let file = session.host.folder()?.keep().join("solution");

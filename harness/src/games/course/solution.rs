@@ -14,19 +14,13 @@ use crate::games::record::Record;
 use crate::games::rules::{Solution, too_many_steps};
 use crate::games::seed::opening_stream;
 
-/// Writes the graph and then its checksum. An empty graph stands for a game that is too large.
+/// An empty graph stands for a game that is too large.
 pub fn write_solution(file: &Path, graph: &Graph) -> Result<()> {
-    let mut bytes = graph.to_bytes();
-    let checksum = crc32fast::hash(&bytes);
-    bytes.extend(checksum.to_le_bytes());
-    files::write(file, bytes)
+    files::write(file, graph.to_bytes())
 }
 
-/// Returns `None` if the file is missing or damaged.
 pub fn read_solution(file: &Path) -> Option<Graph> {
-    let bytes = std::fs::read(file).ok()?;
-    let (graph, checksum) = bytes.split_last_chunk()?;
-    (*checksum == crc32fast::hash(graph).to_le_bytes()).then(|| Graph::from_bytes(graph))?
+    Graph::from_bytes(&std::fs::read(file).ok()?)
 }
 
 /// Plays a deal's opening as the referee's boards do, but without the game's process.

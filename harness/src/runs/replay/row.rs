@@ -19,19 +19,19 @@ impl Row {
     /// Reads a game's id, or its whole row: as it stands in the file, perhaps below the header, or as a
     /// spreadsheet copies it.
     pub fn read(text: &str) -> Result<(GameId, Option<Row>)> {
-        let line = text.trim().lines().last().unwrap_or_default().trim_start_matches('\u{feff}');
-        let with_delimiter = |&delimiter: &u8| {
+        let text = text.trim().trim_start_matches('\u{feff}');
+        let read = |line: &str, delimiter: u8| {
             let mut reader = csv::ReaderBuilder::new()
                 .has_headers(false)
                 .delimiter(delimiter)
                 .from_reader(line.as_bytes());
             let cells = reader.records().next()?.ok()?;
             let cells: Vec<&str> = cells.iter().map(str::trim).collect();
-            let [id, _, round, _, _, winner, ending, first_score, second_score, ref rest @ ..] = cells[..]
+            let [id, _, _, first, _, winner, ending, first_score, second_score, ref rest @ ..] = cells[..]
             else {
                 return None;
             };
-            let id = id.parse::<GameId>().ok().filter(|id| round.parse() == Ok(id.round))?;
+            let id = id.parse::<GameId>().ok().filter(|id| id.names[0] == first)?;
             let moves = rest.first().unwrap_or(&"").trim_start_matches('\'').split_whitespace();
             let result = [winner, first_score, second_score].into_iter().filter(|cell| !cell.is_empty());
             let row = Row {
@@ -41,10 +41,13 @@ impl Row {
             };
             Some((id, Some(row)))
         };
-        b",\t;"
-            .iter()
-            .find_map(with_delimiter)
-            .map_or_else(|| Ok((line.parse().map_err(Error::Input)?, None)), Ok)
+        let mut rows =
+            text.split(['\r', '\n']).filter_map(|line| b",\t;".iter().find_map(|&mark| read(line, mark)));
+        match (rows.next(), rows.next()) {
+            (Some(_), Some(_)) => Err(Error::input("this holds several rows of games.csv; give one")),
+            (Some(row), None) => Ok(row),
+            (None, _) => Ok((text.parse().map_err(Error::Input)?, None)),
+        }
     }
 
     /// `opening` is the opening's length in plies.
