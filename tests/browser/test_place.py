@@ -140,7 +140,8 @@ class Feedback(BrowserTest):
             "class", "import", "in", "--out", "class", "--game", "count:opening=2", "--game", "stones"
         )
         rubric = self.folder / "class/rubric.toml"
-        rubric.write_text(re.sub(r"(?m)^rounds = \d+", "rounds = 3", rubric.read_text()))
+        seeded = re.sub(r"(?m)^seed = .*", "seed = 1", rubric.read_text())
+        rubric.write_text(re.sub(r"(?m)^rounds = \d+", "rounds = 3", seeded))
         self.umatobi("class", "grade", "class")
         (file,) = (self.folder / "class/feedback").glob("*.html")
         self.page = self.open(file=str(file))

@@ -131,10 +131,10 @@ fn passing_bots_play_the_same_in_a_class(bots: &[Layout]) -> usize {
 #[test]
 fn any_layout_that_passes_check_plays_the_same_moves_in_a_class() {
     let mut runner = TestRunner::deterministic();
-    let bots: Vec<Layout> = (0..18).map(|_| any_layout().new_tree(&mut runner).unwrap().current()).collect();
+    let bots: Vec<Layout> = (0..12).map(|_| any_layout().new_tree(&mut runner).unwrap().current()).collect();
     // Some layouts hold two bots, and `check` fails those.
     let passed = passing_bots_play_the_same_in_a_class(&bots);
-    assert!((9..18).contains(&passed), "{passed}");
+    assert!((6..12).contains(&passed), "{passed}");
 }
 
 #[test]

@@ -26,7 +26,9 @@ fn a_failure_that_is_retried_costs_no_game_but_is_told() {
     assert!(logged >= 3);
     assert_eq!([&bots[0]["retries"], &bots[1]["retries"]], [&logged.to_string(), "0"]);
 
-    desk.write("in/ada.py", FULL_TABLE).ok("class import in --out class --game count:target=21,opening=3");
+    let rubric =
+        "points = 1\nseed = 1\nrounds = 50\n[games]\nc = 'count:target=21,opening=3'\n[weights]\ngreedy = 1";
+    desk.write("class/rubric.toml", rubric).write("in/ada.py", FULL_TABLE).ok("class import in --out class");
     desk.ok("class grade class");
     let page = &desk.csv("class/grades.csv")[0]["feedback"];
     assert!(desk.read(&format!("class/{page}")).contains("the table is full"));

@@ -28,8 +28,8 @@ fn strength_rises_with_depth_and_playouts_in_connect_four() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn strength_rises_with_depth_and_playouts_in_othello() {
+#[ignore = "slow; run it with `-- --ignored at_full_size`"]
+fn strength_rises_with_depth_and_playouts_in_othello_at_full_size() {
     let desk = desk();
     let game = "games/othello.py:size=6,opening=4";
     assert_rising(&desk, game, 15, &["random", "greedy", "lookahead:depth=3"]);

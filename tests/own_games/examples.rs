@@ -40,8 +40,8 @@ fn short_sequences_of_moves_are_as_many_as_in_open_spiel() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn all_sequences_of_moves_are_as_many_as_in_open_spiel() {
+#[ignore = "slow; run it with `-- --ignored at_full_size`"]
+fn all_sequences_of_moves_are_as_many_as_in_open_spiel_at_full_size() {
     check_move_counts(u64::MAX);
 }
 

@@ -11,7 +11,7 @@ use crate::{AFTER, MOVES, PILE, TWO_RANDOM, WINNER, desk, pile_with, tournament}
 fn jobs_shards_and_a_kill_give_the_same_bytes() {
     let desk = desk();
     let bots = "python = 'bots/any_game.py'\nc = 'bots/any_game.c'\na = 'random'\nb = 'random'";
-    desk.write("t.toml", tournament(20, "games/kalah.py:opening=2", bots))
+    desk.write("t.toml", tournament(20, "games/kalah.py:pits=5,seeds=3,opening=2", bots))
         .ok("run t.toml --out one --jobs 1");
     desk.ok("run t.toml --out four --jobs 4");
     desk.ok("run t.toml --out first --shard 1/2");

@@ -59,8 +59,8 @@ fn small_connect_four_has_the_published_positions() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn larger_connect_four_has_the_published_positions() {
+#[ignore = "slow; run it with `-- --ignored at_full_size`"]
+fn larger_connect_four_has_the_published_positions_at_full_size() {
     assert_drawn_with("161,029", "connect-four.py:columns=4,rows=4");
     assert_drawn_with("1,706,255", "connect-four:columns=4,rows=5");
     assert_drawn_with("3,945,711", "connect-four:columns=5,rows=4");

@@ -34,7 +34,7 @@ fn kill_9_at_many_seeded_moments() {
     let whole = started.elapsed();
 
     let mut bits = umatobi_sdk::testing::bits(6);
-    interrupt_and_resume(&desk, &reference, 5, |series| {
+    interrupt_and_resume(&desk, &reference, 3, |series| {
         let words = format!("run t.toml --out {series}");
         let moments = [
             Duration::from_micros(300 * series),

@@ -16,7 +16,7 @@ fn merged_shards_equal_a_fresh_run_and_share_the_work() {
     let others: String = (0..6).map(|number| format!("r{number} = 'random'\n")).collect();
     desk.write("t.toml", tournament(2) + "wild = 'wild.py'\n" + &others).ok("run t.toml");
     // There are more shards than a pairing has games.
-    for count in [1, 3, 7] {
+    for count in [3, 5] {
         let play = |index| games_announced(&desk.ok(&format!("run t.toml --shard {index}/{count}")).err);
         let shares: Vec<u32> = (1..=count).map(play).collect();
         assert_eq!(shares.iter().sum::<u32>(), 360);

@@ -54,8 +54,8 @@ fn a_number_that_cannot_be_met_is_named() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn twenty_opponents_rank_a_class_of_120_as_the_round_robin_does() {
+#[ignore = "slow; run it with `-- --ignored at_full_size`"]
+fn twenty_opponents_rank_a_class_of_120_as_the_round_robin_does_at_full_size() {
     let desk = Desk::new();
     let [all, some] = [("all", ""), ("some", "opponents = 20")].map(|(name, opponents)| {
         desk.write("t.toml", tournament(120, &format!("rounds = 20\n{opponents}")))

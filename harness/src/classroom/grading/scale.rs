@@ -28,7 +28,7 @@ impl<'a> Scale<'a> {
                 if bottom >= top {
                     return Err(Error::input(format!(
                         "in {}, the bottom of the rubric's [scale] reaches {} for `{}` and the top {}, so nothing lies between; \
-                         choose a weaker bottom, a stronger top or a harder panel",
+                         choose a weaker bottom, a stronger top, a harder panel or more rounds",
                         quoted(&scale.setups[label].label),
                         percent(bottom),
                         measure.key(),
