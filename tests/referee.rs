@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use umatobi::arena::{BotOutput, OutputKind, Player, Pool, Referee};
 use umatobi::bots::{BuiltBot, Program};
 use umatobi::games::{Ending, Records, Seed};
-use umatobi::system::Host;
+use umatobi::system::{Confinement, Host};
 use umatobi::tournament::{GameSetup, Limits};
 use umatobi_sdk::{Outcome, Seat};
 
@@ -25,7 +25,7 @@ static BECOME_WORKER: extern "C" fn() = {
 
 /// Plays games of count between this Python bot and greedy. Returns them, and what was observed.
 fn play(source: &str, games: u32) -> (Records, Vec<String>) {
-    let host = Host::new(true).unwrap();
+    let host = Host::new(Confinement::Preferred).unwrap();
     let folder = host.folder().unwrap().keep();
     std::fs::write(folder.join("bot.py"), source).unwrap();
     let setup = GameSetup::unlabelled(&"count".parse().unwrap(), &Seed::fixed("1"), Limits::default());

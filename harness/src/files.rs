@@ -56,6 +56,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.publish()
 }
 
+/// The same, with the bytes of another file.
+pub fn replace_with_copy(path: &Path, original: &Path) -> Result<()> {
+    let mut draft = AtomicFile::create(path)?;
+    io::copy(&mut File::open(original).or_cannot_read(original)?, &mut draft.file).or_cannot_write(path)?;
+    draft.publish()
+}
+
 pub fn make_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).or_cannot_write(path)
 }

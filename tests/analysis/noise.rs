@@ -22,8 +22,9 @@ fn played_frequencies_agree_with_the_exact_ones() {
             let rows = desk.ok(&command).csv();
             assert_eq!(rows.len(), 4);
             for row in rows {
+                let computed = if game == "stones" { "mean_loss" } else { "exact_loss" };
                 let [games, losses, exact, low, high] =
-                    ["games", "losses", "exact_loss", "low", "high"].map(|column| number(&row, column));
+                    ["games", "losses", computed, "low", "high"].map(|column| number(&row, column));
                 let deviation = (games * exact * (1.0 - exact)).sqrt();
                 assert!((losses - games * exact).abs() <= 4.0 * deviation + 1e-6, "{command}: {row:?}");
                 uncertain += u32::from(deviation > 1.0);
@@ -44,9 +45,9 @@ fn the_computed_figure_is_the_mean_over_the_first_deals() {
         (1..=30).map(|round| number(&odds(round)[0], column)).sum::<f64>() / 30.0
     };
     let (first, second) = ("noisy-optimal:epsilon=0.2 dp-optimal", "dp-optimal noisy-optimal:epsilon=0.2");
-    assert!((number(&rows[0], "exact_loss") - mean(first, "second_wins")).abs() < 1e-9);
-    assert!((number(&rows[0], "exact_draw") - mean(first, "draw")).abs() < 1e-9);
-    assert!((number(&rows[1], "exact_loss") - mean(second, "first_wins")).abs() < 1e-9);
+    assert!((number(&rows[0], "mean_loss") - mean(first, "second_wins")).abs() < 1e-9);
+    assert!((number(&rows[0], "mean_draw") - mean(first, "draw")).abs() < 1e-9);
+    assert!((number(&rows[1], "mean_loss") - mean(second, "first_wins")).abs() < 1e-9);
 }
 
 #[test]

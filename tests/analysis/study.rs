@@ -47,8 +47,9 @@ fn the_interval_on_dealt_rows_covers_the_long_run_mean() {
         desk.ok(&format!("{command} --csv --jobs 1 --out one")).csv().remove(0)
     };
     let rows: Vec<Row> = (1..=100).map(first_seat).collect();
-    let long_run = rows.iter().map(|row| number(row, "exact_loss")).sum::<f64>() / 100.0;
-    let covers = |row: &&Row| (number(row, "exact_low")..number(row, "exact_high")).contains(&long_run);
+    let long_run = rows.iter().map(|row| number(row, "mean_loss")).sum::<f64>() / 100.0;
+    let covers =
+        |row: &&Row| (number(row, "mean_loss_low")..number(row, "mean_loss_high")).contains(&long_run);
     assert!((90..=99).contains(&rows.iter().filter(covers).count()));
 }
 
@@ -59,7 +60,8 @@ fn a_mean_over_deals_is_not_called_exact_and_is_narrow() {
         desk.ok("noise stones --epsilon 0.1 --rounds 5 --seed 1 --out dealt").prints("over 5,000 deals");
     assert!(!ran.out.contains("exact") && !desk.read("dealt/noise.svg").contains("exact"));
     let row = &desk.csv("dealt/noise.csv")[0];
-    assert!(number(row, "exact_high") - number(row, "exact_low") < 0.02);
+    assert!(row.iter().all(|(column, cell)| !column.starts_with("exact") || cell.is_empty()));
+    assert!(number(row, "mean_loss_high") - number(row, "mean_loss_low") < 0.02);
     assert!(number(row, "break_even_low") < number(row, "break_even"));
 }
 

@@ -47,6 +47,39 @@ fn one_message_holds_many_games_only_for_a_bot_that_says_so() {
 }
 
 #[test]
+fn a_bot_whose_trial_was_too_slow_to_interleave_is_never_interleaved() {
+    let desk = Desk::new();
+    let bot = "import time
+LOCKSTEP = True
+is_warm = False
+def choose(turn):
+    global is_warm
+    while not is_warm and time.process_time() < STARTED + 0.04:
+        pass
+    is_warm = True
+    assert turn['slot'] == 0
+    return 1
+STARTED = time.process_time()";
+    desk.write("bot.py", bot).duel("'bot.py'", 50, "[limits]\nmove_ms = 200").ok("run t.toml --jobs 1");
+    assert_eq!(desk.csv("results/t/bots.csv")[0]["retries"], "0");
+    assert!(desk.csv("results/t/games.csv").iter().all(|game| game["ending"] == "played"));
+}
+
+#[test]
+fn a_bot_that_lockstep_confuses_is_told_so_and_the_starter_does_not_ask_for_it() {
+    let desk = Desk::new();
+    let bot = "LOCKSTEP = True
+def choose(turn):
+    global seat
+    if turn['new_game']:
+        seat = turn['seat']
+    return min(1 + seat, len(turn['legal']))";
+    desk.write("bot.py", bot).ok("check bot.py --game count:target=21 --rounds 1").prints("LOCKSTEP");
+    desk.ok("new starter --lang python");
+    assert!(!desk.read("starter/bot.py").contains("LOCKSTEP"));
+}
+
+#[test]
 fn small_pairings_that_share_batches_give_the_same_bytes() {
     let desk = Desk::new();
     desk.write(

@@ -5,6 +5,7 @@ mod support;
 
 mod bank;
 mod builds;
+mod busy;
 mod endings;
 mod fairness;
 mod languages;
@@ -15,3 +16,4 @@ mod machines;
 mod results;
 mod sandbox;
 mod state;
+mod unconfined;

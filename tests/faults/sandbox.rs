@@ -199,32 +199,6 @@ fn what_was_in_force_is_recorded() {
 }
 
 #[test]
-fn a_kernel_without_landlock_is_named_and_recorded() {
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    let desk = Desk::new();
-    desk.write("bot.py", "def choose(turn):\n    return 1").duel("'bot.py'", 1, "");
-    let old_kernel = |words: &str| {
-        let (rules, arch) = (
-            [(libc::SYS_landlock_create_ruleset, vec![])].into(),
-            std::env::consts::ARCH.try_into().unwrap(),
-        );
-        let filter =
-            SeccompFilter::new(rules, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32), arch);
-        let (filter, mut command) = (BpfProgram::try_from(filter.unwrap()).unwrap(), desk.command(words));
-        // SAFETY: between fork and exec this makes two system calls, and allocates nothing.
-        unsafe {
-            command.pre_exec(move || {
-                seccompiler::apply_filter(&filter).map_err(|_| std::io::ErrorKind::Other.into())
-            })
-        };
-        Ran::of(&mut command)
-    };
-    old_kernel("run t.toml").exits(0).says("no full sandbox").says("without Landlock");
-    assert!(desk.read("results/t/tournament.json").contains("\"landlock\": 0"));
-    old_kernel("replay results/t --all").exits(2).says("--no-sandbox");
-}
-
-#[test]
 fn a_recent_system_call_seems_missing_so_that_libraries_fall_back() {
     let desk = Desk::new();
     // With these arguments, no call could do anything even without the sandbox.

@@ -50,6 +50,25 @@ fn a_folder_needs_nothing_else_and_its_tables_not_even_the_game() {
 }
 
 #[test]
+fn verifying_a_folder_compares_the_winners_too() {
+    let desk = desk();
+    desk.write("pile.py", PILE).write("t.toml", tournament(1, "pile.py", TWO_RANDOM));
+    desk.ok("run t.toml --out r");
+    // This gives the first game of the first chunk to the other seat, and mends both checksums.
+    let journal = desk.path("r/journal/000001.games");
+    let mut bytes = fs::read(&journal).unwrap();
+    bytes[40] ^= 1;
+    let length = u32::from_le_bytes(bytes[28..32].try_into().unwrap()) as usize;
+    for (checksum, covered) in [(32, 40..40 + length), (36, 0..36)] {
+        let sum = crc32fast::hash(&bytes[covered]);
+        bytes[checksum..checksum + 4].copy_from_slice(&sum.to_le_bytes());
+    }
+    fs::write(journal, bytes).unwrap();
+    desk.ok("report r");
+    desk.run("replay r --all").exits(1).prints("1 of 2 games came out differently").prints("the moves agree");
+}
+
+#[test]
 fn a_moved_game_changes_nothing_and_an_edited_one_is_played_again() {
     let desk = desk();
     desk.write("pile.py", PILE)

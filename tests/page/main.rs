@@ -124,3 +124,22 @@ fn a_games_page_replaces_nothing_but_a_page() {
     let data = data(&desk.read("game.html"));
     assert_eq!(id_of(&data, &data["games"][0]), "c/1/greedy/noisy");
 }
+
+#[test]
+fn the_public_folder_of_an_anonymous_tournament_names_nobody() {
+    let desk = Desk::new();
+    let crasher =
+        "print('by Lovelace')\ndef choose(turn):\n    assert turn['seat'] == 0, 'Lovelace'\n    return 1";
+    desk.write("Lovelace/Lovelace.py", crasher).write("Lovelace.c", "Lovelace UMATOBI_EXPORT");
+    desk.write(
+        "t.toml",
+        "anonymous = true\nrounds = 1\ngames.g = 'count'\n\
+         bots = { otter = 'Lovelace', heron = 'Lovelace.c', greedy = 'greedy' }",
+    );
+    desk.ok("run t.toml --out r").says("r/public");
+    assert!(desk.read("r/tournament.json").contains("Lovelace"));
+    assert_eq!(desk.tables("r/public"), desk.tables("r"));
+    let files: Vec<_> = desk.path("r/public").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    assert!(files.len() == 5 && files.contains(&desk.path("r/public/report.html")));
+    assert!(files.iter().all(|file| !std::fs::read_to_string(file).unwrap().contains("Lovelace")));
+}

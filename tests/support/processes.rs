@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::{Desk, PROGRAM, Ran};
 
@@ -78,6 +79,15 @@ pub fn limited(mut command: Command, resource: Resource, most: u64) -> Command {
     let limit = Rlimit { current: Some(most), maximum: Some(most) };
     // SAFETY: between fork and exec this makes one system call, and allocates nothing.
     unsafe { command.pre_exec(move || Ok(rustix::process::setrlimit(resource, limit)?)) };
+    command
+}
+
+/// Keeps the command to the first core that this process may use.
+pub fn on_one_core(mut command: Command) -> Command {
+    let (allowed, mut one) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    one.set((0..CpuSet::MAX_CPU).find(|&core| allowed.is_set(core)).unwrap());
+    // SAFETY: between fork and exec this makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(move || Ok(sched_setaffinity(None, &one)?)) };
     command
 }
 

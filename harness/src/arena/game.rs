@@ -104,6 +104,16 @@ impl RunningGame {
         GameOrder { pair: self.pair, number: self.number }
     }
 
+    /// The same game as it stood after so many moves.
+    pub fn before(&self, ply: usize) -> RunningGame {
+        let (moves, turns) = (self.moves.iter().take(ply), self.turns.iter().take(ply));
+        RunningGame {
+            moves: moves.copied().collect(),
+            turns: turns.copied().collect(),
+            ..RunningGame::new(self.order(), 0)
+        }
+    }
+
     /// Keeps the current position.
     pub fn remember(&mut self, position: &Rc<dyn Position>) {
         self.shown.resize(self.moves.len(), None);

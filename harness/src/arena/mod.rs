@@ -23,6 +23,7 @@ mod request;
 mod streak;
 #[cfg(test)]
 mod tests;
+mod thinking;
 mod trial;
 mod usage;
 mod wire;
@@ -32,5 +33,5 @@ pub use output::{BotOutput, Observer, OutputKind, When};
 pub use player::Player;
 pub use pool::Pool;
 pub use referee::Referee;
-pub use trial::{Trial, hold_trial};
+pub use trial::{IRREPRODUCIBLE, Trial, hold_trial};
 pub use usage::Usage;

@@ -29,6 +29,8 @@ pub enum OutputKind<'a> {
     Retry(&'a str),
     /// The bot failed as this note explains when it was told a result, which costs it nothing.
     Unscored(&'a str),
+    /// The game is played again from its start, for the reason that this note gives.
+    Starved(&'a str),
     /// The bot's answer took this long. Only a bot whose output a person will read is timed.
     Timed(Duration),
     /// The bot is about to be asked under a debugger. The text is a drawing of the position.

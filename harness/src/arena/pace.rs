@@ -20,6 +20,8 @@ pub struct Pace {
     /// After a failure the batches grow slowly, since each failure costs a whole batch.
     has_failed: bool,
     one_at_a_time: bool,
+    /// The most games of a batch that it has played to the end.
+    widest: usize,
 }
 
 /// How long a bot took over one batch, by the wall clock.
@@ -31,7 +33,7 @@ pub struct BatchTime {
 
 impl Default for Pace {
     fn default() -> Pace {
-        Pace { width: 1.0, per_game: None, has_failed: false, one_at_a_time: false }
+        Pace { width: 1.0, per_game: None, has_failed: false, one_at_a_time: false, widest: 0 }
     }
 }
 
@@ -55,12 +57,19 @@ impl Pace {
         self.width = (0.01 / per_game.as_secs_f64()).clamp(1.0, 32.0);
     }
 
+    /// Forgets earlier batches, and starts again with so many games.
     pub fn set_width(&mut self, width: usize) {
         self.width = width as f64;
+        self.widest = 0;
+    }
+
+    pub fn widest(&self) -> usize {
+        self.widest
     }
 
     /// Learns from a batch that was played to its end. `allowance` is the time for one move.
     pub fn finished(&mut self, games: usize, time: BatchTime, allowance: Duration, forfeited: bool) {
+        self.widest = self.widest.max(games);
         let count = games as f64;
         let growth = if forfeited {
             0.0

@@ -1,7 +1,7 @@
 //! A bot as it plays one game of a tournament.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -38,8 +38,8 @@ pub struct Player<'a> {
     pub first_failure_at_end: OnceLock<BotError>,
     /// The name that random streams are derived from, if that is not to be the bot's own.
     pub(super) alias: Option<&'static str>,
-    /// How often the game has been probed after this bot crashed inside it.
-    pub(super) probes: AtomicU32,
+    /// How often it has crashed inside the game's code, by the reason.
+    pub(super) crashes_in_game: Mutex<HashMap<String, u32>>,
     pub(super) pace: Mutex<Pace>,
     pub(super) streak: Mutex<Streak>,
     pub(super) usage: Mutex<Usage>,
@@ -63,7 +63,7 @@ impl<'a> Player<'a> {
             first_retry: OnceLock::new(),
             first_failure_at_end: OnceLock::new(),
             alias: None,
-            probes: AtomicU32::new(0),
+            crashes_in_game: Mutex::default(),
             pace: Mutex::default(),
             streak: Mutex::default(),
             usage: Mutex::default(),
@@ -82,6 +82,9 @@ impl<'a> Player<'a> {
         if measured.trial_game_ns > 0 {
             lock(&self.pace).expect(Duration::from_nanos(measured.trial_game_ns));
         }
+        if !measured.was_interleaved && self.bot.agent().is_none() {
+            lock(&self.pace).one_at_a_time();
+        }
         Player { reproducible, usage: Mutex::new(measured), ..self }
     }
 
@@ -98,6 +101,11 @@ impl<'a> Player<'a> {
     /// Whether it is dp-optimal or noisy-optimal in a course's game.
     pub fn plays_from_solution(&self) -> bool {
         self.setup.spec.course_game().is_some() && self.bot.agent().is_some_and(Builtin::needs_solution)
+    }
+
+    /// Returns how many crashes have had this reason, this one included.
+    pub(super) fn count_crash_in_game(&self, reason: &str) -> u32 {
+        *lock(&self.crashes_in_game).entry(reason.to_owned()).and_modify(|count| *count += 1).or_insert(1)
     }
 
     pub fn usage(&self) -> Usage {

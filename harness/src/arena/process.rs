@@ -105,6 +105,7 @@ impl<'a> BotProcess<'a> {
             memory: self.player.limits.memory_bytes(),
             is_final: self.games <= 1,
             others,
+            hold_up: None,
         }
     }
 
@@ -265,7 +266,7 @@ impl<'a> BotProcess<'a> {
         self.monitor.process.close_input();
         self.monitor.process.resume();
         let memory = self.player.limits.memory_bytes();
-        let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, is_final: false, others: &[] };
+        let limits = ReplyLimits { allowance: Some(TIME_TO_QUIT), memory, ..ReplyLimits::default() };
         // It is ended either way, so there is no difference between quitting and passing a limit.
         let _ = self.monitor.exchange(&[], limits, |received| received.len() > 1 << 20);
         self.monitor.read_remaining_log(false);

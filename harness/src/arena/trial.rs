@@ -27,6 +27,9 @@ const MORE_GAMES: u32 = 64;
 const BRIEF: Duration = Duration::from_millis(3);
 const RETIMINGS: u32 = 3;
 
+/// What may make a bot's games differ from one try to the next.
+pub const IRREPRODUCIBLE: &str = "a clock, its own generator or earlier games steer it, or it asks for LOCKSTEP and keeps a game in globals";
+
 /// What the trial found out about a bot in one game.
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -104,6 +107,8 @@ fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Player<'a>; 2]) -> Result<bool> {
     let batch_time = Duration::from_nanos(pair[0].usage().worst_ns) * 2 * GAMES;
     let width = if batch_time < pair[0].setup.limits.per_move() { GAMES } else { 1 };
     let (together, mut per_game) = time(pool, pair, GAMES, width)?;
+    let was_interleaved = lock(&pair[0].pace).widest() == GAMES as usize;
+    lock(&pair[0].usage).was_interleaved = was_interleaved;
     for _ in 0..RETIMINGS {
         if per_game > BRIEF {
             break;

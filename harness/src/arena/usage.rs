@@ -16,6 +16,12 @@ pub struct Usage {
     /// How often it failed in a used worker, and then did not fail in a fresh one.
     #[serde(default)]
     pub retries: u64,
+    /// Whether the games of its trial were interleaved. No others are, unless they were.
+    #[serde(default)]
+    pub was_interleaved: bool,
+    /// Whether it has been seen to think on, however long it is kept from a core.
+    #[serde(default)]
+    pub ignores_wall_clock: bool,
 }
 
 impl Usage {
@@ -27,6 +33,8 @@ impl Usage {
         self.setup_ns = self.setup_ns.max(other.setup_ns);
         self.trial_game_ns = self.trial_game_ns.max(other.trial_game_ns);
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
+        self.was_interleaved |= other.was_interleaved;
+        self.ignores_wall_clock |= other.ignores_wall_clock;
     }
 
     pub fn mean_ms(&self) -> Option<f64> {

@@ -21,6 +21,7 @@ mod notebook;
 mod prebuilt;
 mod registry;
 mod scaffold;
+mod shipped;
 mod stage;
 mod support;
 mod toolchain;
@@ -42,6 +43,7 @@ pub use game::{build_game, game_code};
 pub use language::{Language, is_source};
 pub use letter_case::explain_letter_case;
 pub use scaffold::{scaffold, scaffold_for_game, scaffold_game, starter_code};
+pub use shipped::is_shipped;
 pub use stage::{SourceCopy, require_tools, stage};
 pub use trace::tidy_trace;
 

@@ -7,7 +7,8 @@ use super::terminal::Terminal;
 use crate::analysis::sequential::SequentialTest;
 use crate::error::Result;
 use crate::runs::compare::compare;
-use crate::tournament::{GameSource, ROUNDS};
+use crate::runs::load::load_game;
+use crate::tournament::{GameSource, Limits, ROUNDS};
 
 /// Play two bots from both seats until it is clear which is stronger
 #[derive(Args)]
@@ -54,7 +55,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let (session, spec) = self.machine.open_with(&self.game, terminal)?;
+        let session = self.machine.open_for_others(terminal)?;
+        let spec = load_game(&self.game, None, Limits::default(), &session)?;
         let setup = self.seed.setup(&spec, self.limits.limits(), true, terminal)?;
         let test = SequentialTest {
             error_rate: self.error_rate,

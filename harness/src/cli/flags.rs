@@ -12,6 +12,7 @@ use crate::parallel::cores;
 use crate::runs::load::load_game;
 use crate::runs::solution::solve_or_refuse;
 use crate::runs::{Console, Session};
+use crate::system::Confinement;
 use crate::tournament::{
     BANK_MILLISECONDS, GameSetup, GameSource, Limits, MEGABYTES, MILLISECONDS, ROUNDS, names,
 };
@@ -91,14 +92,14 @@ impl LimitFlags {
 }
 
 #[derive(Args, Clone, Copy)]
-pub struct JobsFlag {
+struct JobsFlag {
     /// How many things to do side by side [default: the number of cores]
     #[arg(long, short, value_name = "N", value_parser = within(1..=1024))]
     jobs: Option<u32>,
 }
 
 impl JobsFlag {
-    pub fn count(self) -> usize {
+    fn count(self) -> usize {
         self.jobs.map_or_else(cores, |jobs| jobs as usize)
     }
 }
@@ -124,18 +125,24 @@ impl MachineFlags {
         Ok((session, spec))
     }
 
-    /// Opens a session that will run bots, and warns if they cannot be fully confined.
+    /// Opens a session for the user's own code, and warns if that cannot be fully confined.
     pub fn open(self, terminal: &'static Terminal) -> Result<Session> {
-        let session = terminal.session(!self.no_sandbox, self.jobs.count())?;
-        if !self.no_sandbox
-            && let protection = session.host.probe()?
-            && !protection.is_complete()
-        {
+        let session = self.open_as(Confinement::Preferred, terminal)?;
+        if let Some(lack) = session.host.missing_sandbox()? {
             terminal.warn(&format!(
-                "this system has no full sandbox, so bots are confined by {protection}: they may be able to read and change your files. The sandbox needs Linux 5.13 with Landlock enabled"
+                "this system has no full sandbox: {lack}. So bots may be able to read and change your files"
             ));
         }
         Ok(session)
+    }
+
+    /// Opens a session that runs other people's code only in the full sandbox.
+    pub fn open_for_others(self, terminal: &'static Terminal) -> Result<Session> {
+        self.open_as(Confinement::Required, terminal)
+    }
+
+    fn open_as(self, confinement: Confinement, terminal: &'static Terminal) -> Result<Session> {
+        terminal.session(if self.no_sandbox { Confinement::Off } else { confinement }, self.jobs.count())
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{JobsFlag, TableFlags};
+use super::flags::{MachineFlags, TableFlags};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::merge::merge;
@@ -25,12 +25,12 @@ pub struct Merge {
     tables: TableFlags,
 
     #[command(flatten)]
-    jobs: JobsFlag,
+    machine: MachineFlags,
 }
 
 impl Merge {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         terminal.on_interruption("Run the same command again to continue.");
-        merge(&self.shards, &self.out, self.tables.excel, &terminal.session(true, self.jobs.count())?)
+        merge(&self.shards, &self.out, self.tables.excel, &self.machine.open_for_others(terminal)?)
     }
 }

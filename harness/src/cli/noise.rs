@@ -98,7 +98,7 @@ impl Noise {
             deals: self.deals,
             is_patient: self.long,
         };
-        question.answer(self.out, self.csv, &self.machine.open(terminal)?)
+        question.answer(self.out, self.csv, &self.machine.open_for_others(terminal)?)
     }
 }
 

@@ -74,7 +74,11 @@ impl Replay {
             ));
         }
         if self.all {
-            return verify(&self.open_results(terminal)?, self.from_log, &self.machine.open(terminal)?);
+            return verify(
+                &self.open_results(terminal)?,
+                self.from_log,
+                &self.machine.open_for_others(terminal)?,
+            );
         }
         // A row that was pasted without quotes arrives as several words.
         let (id, row) = Row::read(&self.id.join(" "))?;
@@ -89,14 +93,18 @@ impl Replay {
         let (replayed, anonymous): (Replayed, bool) = if is_listed {
             let tournament = Tournament::read(&self.from)?;
             (
-                request.play_listed(&tournament, self.seed.as_ref(), &self.machine.open(terminal)?)?,
+                request.play_listed(
+                    &tournament,
+                    self.seed.as_ref(),
+                    &self.machine.open_for_others(terminal)?,
+                )?,
                 tournament.anonymous,
             )
         } else {
             let results = self.open_results(terminal)?;
             let replayed = match self.from_log {
-                true => request.logged(&results, || self.machine.open(terminal))?,
-                false => request.play_stored(&results, &self.machine.open(terminal)?)?,
+                true => request.logged(&results, || self.machine.open_for_others(terminal))?,
+                false => request.play_stored(&results, &self.machine.open_for_others(terminal)?)?,
             };
             (replayed, results.manifest.anonymous)
         };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{JobsFlag, TableFlags};
+use super::flags::{MachineFlags, TableFlags};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::runs::publish::publish;
@@ -20,11 +20,11 @@ pub struct Report {
     tables: TableFlags,
 
     #[command(flatten)]
-    jobs: JobsFlag,
+    machine: MachineFlags,
 }
 
 impl Report {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        publish(&self.dir, self.tables.excel, None, &terminal.session(true, self.jobs.count())?)
+        publish(&self.dir, self.tables.excel, None, &self.machine.open_for_others(terminal)?)
     }
 }

@@ -67,7 +67,7 @@ impl Run {
         let out = self.out.clone().unwrap_or_else(|| self.default_out(tournament.seed.as_ref()));
         tournament.seed = self.seed.or(tournament.seed);
         tournament.rounds = self.rounds.unwrap_or(tournament.rounds);
-        let mut session = self.machine.open(terminal)?;
+        let mut session = self.machine.open_for_others(terminal)?;
         session.batch = self.batch.map_or(session.batch, |batch| batch as usize);
         run(
             &Request {

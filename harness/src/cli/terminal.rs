@@ -13,7 +13,7 @@ use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 use crate::report::style::{BAD, WARNING, paint};
 use crate::runs::{Console, Session};
-use crate::system::{Host, is_ignored};
+use crate::system::{Confinement, Host, is_ignored};
 use crate::text::{excerpt, printable_lines};
 
 const INTERRUPTED: i32 = 130;
@@ -58,8 +58,8 @@ impl Terminal {
         *lock(&self.advice) = advice;
     }
 
-    pub fn session(&'static self, sandbox: bool, jobs: usize) -> Result<Session> {
-        let host = Arc::new(Host::new(sandbox)?);
+    pub fn session(&'static self, confinement: Confinement, jobs: usize) -> Result<Session> {
+        let host = Arc::new(Host::new(confinement)?);
         *lock(&self.host) = Arc::downgrade(&host);
         Ok(Session { host, jobs, batch: usize::MAX, console: self })
     }

@@ -9,7 +9,7 @@ use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent,
 use crate::analysis::mistakes::closest_defeats;
 use crate::analysis::score::PairScore;
 use crate::analysis::tally::{Forfeits, Tally};
-use crate::arena::Usage;
+use crate::arena::{IRREPRODUCIBLE, Usage};
 use crate::bots::tidy_trace;
 use crate::error::{BotError, Fault, Result};
 use crate::games::{Ending, Ply, Position, Proof, Record, Records};
@@ -150,7 +150,7 @@ impl Findings<'_> {
             let advice = "It may play, but the commands below can show other games. Take chances only from the\n\
                           SDK's random stream (in Python, `random`), and keep nothing from game to game.\n\
                           For NumPy, use `np.random.default_rng(turn[\"seed\"])`.";
-            text += &warned("is not reproducible: a clock, its own generator or earlier games steer it");
+            text += &warned(&format!("is not reproducible: {IRREPRODUCIBLE}"));
             text += &indented(advice, MARGIN);
         }
         Ok(text + &self.repeats() + &indented(&self.scores(), MARGIN))

@@ -19,6 +19,8 @@ const JOURNAL: &str = "journal";
 const BOTS: &str = "bots";
 const GAMES: &str = "games";
 pub(super) const LOGS: &str = "logs";
+/// The part of an anonymous tournament's results that is safe to publish whole.
+pub const PUBLIC: &str = "public";
 /// The lock is the first file that a run makes, so it also marks a folder as ours.
 const RUN_LOCK: &str = "umatobi.lock";
 const REPORT_LOCK: &str = "report.lock";
@@ -74,7 +76,7 @@ impl Folder {
 
     /// In a folder from someone else, a link could lead our reads and writes anywhere.
     fn refuse_links(&self) -> Result<()> {
-        match [JOURNAL, BOTS, GAMES, LOGS, MANIFEST]
+        match [JOURNAL, BOTS, GAMES, LOGS, PUBLIC, MANIFEST]
             .map(|name| self.0.join(name))
             .iter()
             .find(|path| path.is_symlink())

@@ -58,6 +58,7 @@ impl Logs {
             OutputKind::Forfeit(note) => (&FORFEITS, "FORFEIT in", note),
             OutputKind::Retry(note) => (&PRINTS, "RETRIED in a fresh process, after failing in", note),
             OutputKind::Unscored(note) => (&PRINTS, "FAILED, at no cost, in", note),
+            OutputKind::Starved(note) => (&PRINTS, "PLAYED AGAIN, on a busy machine:", note),
             OutputKind::Debugging | OutputKind::Timed(_) => return,
         };
         let heading = format!("{prefix} {}", output.heading());

@@ -14,7 +14,7 @@ mod usage;
 
 use std::path::Path;
 
-pub use folder::{Folder, LockedFolder};
+pub use folder::{Folder, LockedFolder, PUBLIC};
 pub use journal::{Journal, Writer};
 pub use logs::Logs;
 pub use manifest::{Admission, BotCopy, BotRecord, Manifest, Sandbox};

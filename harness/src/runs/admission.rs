@@ -31,6 +31,7 @@ impl Admitter<'_> {
         if earlier.sandbox.wanted != sandbox.wanted {
             return Ok(());
         }
+        let may_restore = !self.session.host.refuses_code()?;
         let mut restored = HashMap::new();
         for (name, record) in bots {
             let Some(old) = earlier.bots.get(name).filter(|old| old.hash == record.hash) else { continue };
@@ -42,7 +43,8 @@ impl Admitter<'_> {
                     .filter(|(label, admission)| unchanged(label) && (admission.plays() || !retry));
                 record.games.extend(kept.map(|(label, admission)| (label.clone(), admission.clone())));
             }
-            let Some(copy) = &old.copy else { continue };
+            // A stored copy may have been swapped, so without the sandbox the bot is built from its source.
+            let Some(copy) = old.copy.as_ref().filter(|_| may_restore) else { continue };
             if !restored.contains_key(&old.hash) {
                 restored.insert(&old.hash, self.folder.restore(copy, "", &self.session.host)?);
             }

@@ -73,6 +73,10 @@ fn observe(players: &[Player; 2], id: &GameId, session: &Session) -> Result<Matc
                     output.text
                 ));
             }
+            (OutputKind::Starved(note), _) => {
+                session.console.note(&format!("Playing the game again for {}, as {note}.", output.bot));
+                *lock(&game) = Match::new(players[0].setup, id, Default::default());
+            }
             (OutputKind::Unscored(note), _) => {
                 session.console.warn(&format!("{} failed when it was told the result ({note})", output.bot));
             }

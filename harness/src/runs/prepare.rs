@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Once;
 
 use super::session::Session;
-use crate::arena::{Observer, Player, Pool, Trial, hold_trial};
+use crate::arena::{IRREPRODUCIBLE, Observer, Player, Pool, Trial, hold_trial};
 use crate::bots::{self, Builder, BuiltBot, Profile, SourceCopy};
 use crate::digest::Digest;
 use crate::error::{BotError, Error, Result, catch_bot_error};
@@ -79,6 +79,9 @@ pub(super) fn build_copies(
     options: BuildOptions,
     session: &Session,
 ) -> Result<Vec<Result<BuiltBot, BotError>>> {
+    for copy in copies.iter().flat_map(|(copy, _)| *copy) {
+        copy.require_sandbox("the bots", &session.host)?;
+    }
     let first_build = Once::new();
     let announce = || first_build.call_once(|| session.console.note(&format!("Building bots. {BUILD_NOTE}")));
     let allowance = options.limits.for_build();
@@ -147,7 +150,7 @@ pub fn enter<'a>(
 
 pub(super) fn not_reproducible(name: &str, labels: &str) -> String {
     format!(
-        "{} is not reproducible in {labels}: a clock, its own generator or earlier games steer it. It plays on, but its games may not replay",
+        "{} is not reproducible in {labels}: {IRREPRODUCIBLE}. It plays on, but its games may not replay",
         quoted(name)
     )
 }

@@ -1,15 +1,15 @@
 //! Writes a results folder's tables and page from its journal.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::load::restore_for_tables;
 use super::session::Session;
 use crate::error::Result;
 use crate::files;
 use crate::games::Spec;
-use crate::report::{derive, page, standings};
-use crate::results::{Folder, Results};
+use crate::report::{TABLES, derive, page, standings};
+use crate::results::{Folder, PUBLIC, Results};
 
 /// Derives a folder's files, and prints its standings. `loaded` are its games, if they are running already.
 pub fn publish(
@@ -38,6 +38,7 @@ pub fn publish(
         .map(|()| summary)
     })?;
     results.folder.mark_partial(summary.partial().as_deref())?;
+    let public = results.manifest.anonymous.then(|| copy_public(path)).transpose()?;
     drop(lock);
     console.print(&standings::standings(&results.manifest, &summary, path))?;
     console.note(&format!(
@@ -45,5 +46,18 @@ pub fn publish(
         path.display(),
         page::FILE
     ));
+    if let Some(public) = public {
+        console.note(&format!("The folder to publish is {}, which quotes no bot.", public.display()));
+    }
     Ok(())
+}
+
+/// Copies the files that hold none of the bots' own words to a folder of their own, and returns that.
+fn copy_public(results: &Path) -> Result<PathBuf> {
+    let public = results.join(PUBLIC);
+    files::make_folder(&public)?;
+    for name in TABLES.into_iter().chain([page::FILE]) {
+        files::replace_with_copy(&public.join(name), &results.join(name))?;
+    }
+    Ok(public)
 }

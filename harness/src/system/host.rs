@@ -9,14 +9,27 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
 
+use super::cores::{Core, Cores};
 use super::reaper::Reaper;
 use super::{Protection, platform};
 use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 
+/// How much a command insists on the sandbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confinement {
+    /// The user has switched it off.
+    Off,
+    /// The code is the user's own, and runs with as much of the sandbox as there is.
+    Preferred,
+    /// The code may be anybody's, and runs only in the full sandbox.
+    Required,
+}
+
 /// Owns a command's scratch space, and makes sure that no process outlives the command.
 pub struct Host {
-    sandbox: bool,
+    pub(super) confinement: Confinement,
+    cores: Cores,
     scratch: PathBuf,
     pub(super) reaper: Arc<Mutex<Reaper>>,
     /// The weakest protection that any process has had.
@@ -25,7 +38,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(sandbox: bool) -> Result<Host> {
+    pub fn new(confinement: Confinement) -> Result<Host> {
         let scratch =
             tempfile::Builder::new().prefix("umatobi-").permissions(Permissions::from_mode(0o700)).tempdir();
         let scratch = scratch.or_cannot("make a scratch folder in TMPDIR")?;
@@ -33,7 +46,8 @@ impl Host {
         let reaper = Reaper::start(own_command()?, &path).or_cannot("start a process")?;
         let _ = scratch.keep();
         Ok(Host {
-            sandbox,
+            confinement,
+            cores: Cores::default(),
             scratch: path,
             reaper: Arc::new(Mutex::new(reaper)),
             protection: Mutex::new(None),
@@ -43,7 +57,12 @@ impl Host {
 
     /// Whether the sandbox is wanted. [`protection`](Self::protection) says what is in force.
     pub fn sandbox(&self) -> bool {
-        self.sandbox
+        self.confinement != Confinement::Off
+    }
+
+    /// Waits until there is a free core to play on.
+    pub fn take_core(&self) -> Core<'_> {
+        self.cores.take()
     }
 
     /// The protection that every process so far has had, or `None` if none was started.

@@ -4,19 +4,22 @@
 //! isolates by process alone.
 
 pub mod child;
+mod cores;
 mod host;
 mod monitor;
 mod process;
 pub mod reaper;
 mod sandbox;
 mod signals;
+mod starvation;
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 
-pub use host::Host;
-pub use monitor::{Monitor, ReplyLimits, scratch_full};
+pub use cores::Core;
+pub use host::{Confinement, Host};
+pub use monitor::{HoldUp, Monitor, ReplyLimits, scratch_full};
 pub use platform::total_memory;
 pub use process::{Exit, Launch, Process};
 pub use sandbox::{Protection, Role, installation};

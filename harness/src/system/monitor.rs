@@ -1,7 +1,7 @@
 //! Sends a process one request and waits for its reply, holding it to its limits meanwhile.
 //!
-//! Time is the process's processor time as the kernel counts it, so a busy machine costs nobody
-//! anything. A bot that neither works nor answers is caught by sampling whether it sleeps.
+//! Time is the process's processor time as the kernel counts it, so a busy machine times nobody
+//! out. A bot that neither works nor answers is caught by sampling whether it sleeps.
 
 use std::io::{ErrorKind, Write};
 use std::time::{Duration, Instant};
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use super::starvation::Starvation;
 use super::{Exit, Process, Role};
 use crate::error::{BotError, Context, Fault, Result};
 use crate::files::folder_size;
@@ -27,7 +28,7 @@ const MOST_THREADS: u64 = 256;
 const KEPT_OUTPUT: usize = 128 << 10;
 
 /// The limits on one answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ReplyLimits<'a> {
     /// The processor time for the answer. Under a debugger it is `None`, which lifts every limit.
     pub allowance: Option<Duration>,
@@ -36,6 +37,16 @@ pub struct ReplyLimits<'a> {
     pub is_final: bool,
     /// The processes of the bots that it is playing with.
     pub others: &'a [&'a Process],
+    pub hold_up: Option<HoldUp>,
+}
+
+/// Stops a process twice in mid-answer, to see whether it goes by the wall clock: early, for a search that
+/// seldom looks at the clock, and later, for one that first has something to prepare.
+#[derive(Clone, Copy)]
+pub struct HoldUp {
+    /// The processor time that the answer took before.
+    pub usual: Duration,
+    pub pause: Duration,
 }
 
 /// A process, with what it has used and what it has printed.
@@ -49,6 +60,10 @@ pub struct Monitor {
     pub spent: Duration,
     /// The same, or what its sleep counts for if that is more. A time bank pays for this.
     pub charged: Duration,
+    /// How long other processes kept it from a core meanwhile, apart from the first tick.
+    pub starved: Duration,
+    /// The processor time that the answer had taken when it was last held up.
+    pub held_at: Duration,
     pub peak_memory: u64,
     /// Whether it slept through most of the latest question.
     pub slept: bool,
@@ -68,6 +83,8 @@ impl Monitor {
             omitted: 0,
             spent: Duration::ZERO,
             charged: Duration::ZERO,
+            starved: Duration::ZERO,
+            held_at: Duration::ZERO,
             peak_memory: 0,
             slept: false,
             clock: Duration::ZERO,
@@ -93,10 +110,19 @@ impl Monitor {
         let mut unsent = request;
         let mut last_tick = started;
         let mut asleep = Duration::ZERO;
+        let mut starvation: Option<Starvation> = None;
+        self.starved = Duration::ZERO;
+        if let Some(hold_up) = limits.hold_up {
+            self.send(&mut unsent);
+            self.hold_up(hold_up, started);
+        }
         loop {
             self.send(&mut unsent);
             let answered = complete(&self.received);
             if answered && unsent.is_empty() {
+                if let Some(starvation) = &mut starvation {
+                    self.starved = starvation.measure(&self.process);
+                }
                 return self.account(started, asleep, limits).map(|()| None);
             }
             self.wait(!unsent.is_empty(), !answered)?;
@@ -119,6 +145,8 @@ impl Monitor {
                 // A long gap means that the harness itself was held up.
                 asleep += (now - last_tick).min(2 * TICK).mul_f64(self.process.idleness());
                 last_tick = now;
+                let starvation = starvation.get_or_insert_with(|| Starvation::from_now(&self.process));
+                self.starved = starvation.measure(&self.process);
                 self.spent = self.spent_since(started);
                 self.slept = asleep > self.spent;
                 self.measure(limits, self.clock + self.spent, false)?;
@@ -129,14 +157,26 @@ impl Monitor {
         }
     }
 
+    fn hold_up(&mut self, HoldUp { usual, pause }: HoldUp, started: Instant) {
+        for moment in [usual / 32, usual / 4] {
+            while self.spent_since(started) < moment && self.process.idleness() == 0.0 {
+                std::thread::sleep(TICK / 50);
+            }
+            self.process.pause();
+            std::thread::sleep(pause);
+            self.held_at = self.spent_since(started);
+            self.process.resume();
+        }
+    }
+
     /// Asks a process that has timed out to print where it is and to end, and holds it to its limits for
     /// `grace` more. That time does not count as its answer's.
     pub fn interrupt(&mut self, grace: Duration, limits: ReplyLimits) {
         let (spent, clock) = (self.spent, self.clock);
         self.clock = self.process.processor_time().unwrap_or(clock);
         self.process.interrupt();
-        let _ = self
-            .exchange(&[], ReplyLimits { allowance: Some(grace), ..limits }, |bytes| bytes.len() > 1 << 20);
+        let limits = ReplyLimits { allowance: Some(grace), hold_up: None, ..limits };
+        let _ = self.exchange(&[], limits, |bytes| bytes.len() > 1 << 20);
         self.spent = spent;
     }
 

@@ -59,6 +59,10 @@ pub fn idleness(_process: Pid) -> f64 {
     1.0
 }
 
+pub fn runnable_times(_process: Pid) -> Vec<(u32, Duration)> {
+    Vec::new()
+}
+
 pub fn total_memory() -> Option<u64> {
     None
 }

@@ -18,7 +18,7 @@ use super::child::{self, Settings};
 use super::host::own_command;
 use super::reaper::Reaper;
 use super::sandbox::Policy;
-use super::{Footprint, Host, Protection, Role, platform};
+use super::{Confinement, Footprint, Host, Protection, Role, platform};
 use crate::error::{Context, Error, Result};
 use crate::parallel::lock;
 
@@ -245,6 +245,15 @@ impl Process {
         platform::idleness(self.child.pid).min(companion)
     }
 
+    /// Each thread's id, with how long it has run or waited for a core. A thread that waits for the
+    /// companion shares the companion's fate.
+    pub(super) fn runnable_times(&self) -> Vec<(u32, Duration)> {
+        let companion = self.companion.iter().flat_map(|companion| companion.runnable_times());
+        let companion: Duration = companion.map(|(_, time)| time).sum();
+        let own = platform::runnable_times(self.child.pid).into_iter();
+        own.map(|(thread, time)| (thread, time + companion)).collect()
+    }
+
     /// Closes the process's input, which tells it to quit.
     pub fn close_input(&mut self) {
         if let Ok((_, dead_end)) = io::pipe() {
@@ -308,6 +317,37 @@ impl Host {
         match self.protection() {
             Some(protection) => Ok(protection),
             None => Ok(Launch::new(Role::Bot, self.scratch()).start(self)?.protection()),
+        }
+    }
+
+    /// What this machine lacks of the sandbox, if the sandbox is wanted.
+    pub fn missing_sandbox(&self) -> Result<Option<String>> {
+        if !self.sandbox() {
+            return Ok(None);
+        }
+        let protection = self.probe()?;
+        Ok(if !protection.is_complete() {
+            Some(format!("it gives {protection}, where the sandbox needs Linux 5.13 with Landlock enabled"))
+        } else if platform::footprint(rustix::process::getpid()).memory == 0 {
+            Some("it does not say how much memory a process uses, so no limit can be held".to_owned())
+        } else {
+            None
+        })
+    }
+
+    /// Whether code from outside may not run, as the command needs a sandbox that is not there.
+    pub fn refuses_code(&self) -> Result<bool> {
+        Ok(self.confinement == Confinement::Required && self.missing_sandbox()?.is_some())
+    }
+
+    /// Fails unless code from outside may run. `what` names that code.
+    pub fn allow_code(&self, what: &str) -> Result<()> {
+        match self.missing_sandbox()? {
+            Some(lack) if self.confinement == Confinement::Required => Err(Error::input(format!(
+                "this system has no full sandbox: {lack}. So {what} could read and change your files; \
+                 use another machine, or add --no-sandbox if you trust all the code"
+            ))),
+            _ => Ok(()),
         }
     }
 }

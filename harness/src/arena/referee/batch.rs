@@ -13,9 +13,11 @@ use crate::arena::output::OutputKind;
 use crate::arena::pace::BatchTime;
 use crate::arena::reasons;
 use crate::arena::request::Question;
+use crate::arena::thinking::Thinking;
 use crate::error::{BotError, Error, Fault, Result, catch_bot_error};
 use crate::games::Position;
 use crate::parallel::lock;
+use crate::system::{HoldUp, ReplyLimits};
 
 impl Referee<'_, '_> {
     /// Plays until these games are over, or a worker fails with several of them. In that case they
@@ -54,6 +56,7 @@ impl Referee<'_, '_> {
             own.slots.clear();
             own.has_begun = false;
             own.time = BatchTime::default();
+            own.thinking = Thinking::default();
         }
         for (place, game) in games.iter().enumerate() {
             for (side, who) in self.pairs[usize::from(game.pair)].into_iter().enumerate() {
@@ -113,14 +116,19 @@ impl Referee<'_, '_> {
             Ok(()) if games.len() > 1 && !self.participants[who].worker().abilities.lockstep => {
                 return Ok(ControlFlow::Break(()));
             }
-            Ok(()) => catch_bot_error(self.ask(games, who))?.err(),
+            Ok(()) => catch_bot_error(self.ask(games, who, None))?.err(),
             Err(error) => Some(error),
         };
         error.map_or(Ok(ControlFlow::Continue(())), |error| self.handle_failure(games, who, error))
     }
 
     /// Asks a participant about the games in `asked`, and plays its answers.
-    fn ask(&mut self, games: &mut [RunningGame], who: usize) -> Result<()> {
+    pub(super) fn ask(
+        &mut self,
+        games: &mut [RunningGame],
+        who: usize,
+        hold_up: Option<HoldUp>,
+    ) -> Result<()> {
         let when = self.when(games, who);
         let positions = self.positions_to_show(games, who)?;
         let own = &mut self.participants[who];
@@ -146,10 +154,15 @@ impl Referee<'_, '_> {
             positions: &positions,
         };
         let started = Instant::now();
-        let asked = process.ask_moves(&question, limits, &mut self.answers);
+        let asked = process.ask_moves(&question, ReplyLimits { hold_up, ..limits }, &mut self.answers);
         let (charged, has_failed_before) = (process.monitor.charged, process.has_survived);
-        let slowest = &mut self.participants[who].time.slowest_reply;
-        *slowest = started.elapsed().max(*slowest);
+        let Participant { process, time, thinking, .. } = &mut self.participants[who];
+        time.slowest_reply = started.elapsed().max(time.slowest_reply);
+        // Waiting for a core never makes a bot pass a limit.
+        if !matches!(asked, Err(Error::Bot(BotError { fault: Fault::Timeout | Fault::Memory, .. }))) {
+            let monitor = &process.as_ref().expect("it has a worker").monitor;
+            thinking.add(monitor, self.asked.len(), games[self.asked[0].place()].turn_of(side));
+        }
         let output = self.pass_on_output(who, when, &asked);
         asked.map_err(|error| match error {
             Error::Bot(error) if error.fault == Fault::Timeout && bank.is_some() => {

@@ -1,7 +1,6 @@
 //! Decides what a worker's failure costs its bot: nothing, a retry or a forfeit.
 
 use std::ops::{ControlFlow, RangeInclusive};
-use std::sync::atomic::Ordering;
 
 use super::Referee;
 use crate::arena::game::{GameOrder, RunningGame};
@@ -14,8 +13,8 @@ use crate::text::quoted;
 
 /// How often one game's workers may be killed from outside.
 const MOST_KILLS: u32 = 5;
-/// How many of one bot's crashes inside a course's game are looked into. That is slow, and most come
-/// from a bot that passes the game an illegal move in every game.
+/// How many crashes of one kind inside a course's game are looked into for each bot. That is slow, and
+/// most come from a bot that passes the game an illegal move in every game.
 const MOST_PROBES: u32 = 5;
 
 /// A failure that cost the bot nothing so far, because its worker was not fresh. Unless one of the
@@ -85,7 +84,7 @@ impl Referee<'_, '_> {
         if self.may_try_again(who, error, is_fresh || is_usual)? {
             return Ok(());
         }
-        if error.fault == Fault::InGame && player.probes.fetch_add(1, Ordering::Relaxed) < MOST_PROBES {
+        if error.fault == Fault::InGame && player.count_crash_in_game(&error.reason) <= MOST_PROBES {
             self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
         }
         if let Player { is_exempt: true, name, .. } = player {

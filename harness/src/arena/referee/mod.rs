@@ -4,6 +4,7 @@ mod batch;
 mod failures;
 mod participant;
 mod results;
+mod starving;
 
 use std::collections::VecDeque;
 use std::iter::Peekable;
@@ -47,6 +48,8 @@ pub struct Referee<'p, 'a> {
     deals: Vec<Rc<Deal>>,
     /// How often a worker has been killed from outside in the current batch.
     kills: u32,
+    /// How often in a row a game has been taken back, although no other was played beside it.
+    starved_tries: u32,
     retries: Vec<Retry<'a>>,
     /// The games that a participant is being asked about, and its answers.
     asked: Vec<Slot>,
@@ -77,6 +80,7 @@ impl<'p, 'a> Referee<'p, 'a> {
             boards,
             deals: Vec::new(),
             kills: 0,
+            starved_tries: 0,
             retries: Vec::new(),
             asked: Vec::new(),
             answers: Vec::new(),
@@ -105,8 +109,10 @@ impl<'p, 'a> Referee<'p, 'a> {
         let mut runs = Vec::new();
         let mut delivered_at = Instant::now();
         while let size @ 1.. = self.next_batch(&mut games, &mut upcoming, &mut spare) {
+            let (batch, core) = (&mut games.make_contiguous()[..size], self.pool.host.take_core());
             let finished = self
-                .play_batch(&mut games.make_contiguous()[..size])
+                .play_batch(batch)
+                .and_then(|()| self.void_if_starved(batch, core))
                 .and_then(|()| self.add_records(games.iter(), &mut runs));
             spare.extend(games.drain(..*finished.as_ref().unwrap_or(&0)));
             let unfinished = games.front().map(RunningGame::order).or(upcoming.peek().copied());

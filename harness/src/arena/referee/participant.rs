@@ -8,6 +8,7 @@ use crate::arena::pace::BatchTime;
 use crate::arena::player::Player;
 use crate::arena::pool::Pool;
 use crate::arena::process::BotProcess;
+use crate::arena::thinking::Thinking;
 use crate::system::Process;
 
 pub(super) struct Participant<'a> {
@@ -21,6 +22,7 @@ pub(super) struct Participant<'a> {
     /// Whether its worker has been given the batch's games.
     pub has_begun: bool,
     pub time: BatchTime,
+    pub thinking: Thinking,
 }
 
 impl<'a> Participant<'a> {
@@ -50,6 +52,7 @@ impl<'a> Participants<'a> {
                     live: Vec::new(),
                     has_begun: false,
                     time: BatchTime::default(),
+                    thinking: Thinking::default(),
                 });
                 self.len() - 1
             })

@@ -187,7 +187,7 @@ impl GameProcess {
     fn exchange(&mut self, kind: u8, body: &[u8]) -> Result<Vec<u8>> {
         let request = [&[kind][..], &(body.len() as u32).to_le_bytes(), body].concat();
         let allowance = TIME_PER_REQUEST + TIME_PER_OPERATION * self.operations.len() as u32;
-        let limits = ReplyLimits { allowance: Some(allowance), memory: MEMORY, is_final: false, others: &[] };
+        let limits = ReplyLimits { allowance: Some(allowance), memory: MEMORY, ..ReplyLimits::default() };
         let length = |bytes: &[u8]| Some(5 + u32::from_le_bytes(*bytes.get(1..)?.first_chunk()?) as usize);
         let is_complete = |bytes: &[u8]| {
             length(bytes).is_some_and(|length| length <= bytes.len() || length > LONGEST_REPLY)

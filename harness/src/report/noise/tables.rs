@@ -14,14 +14,21 @@ pub const LOSSES_START: &str = "epsilon,seat,against,by,number,games,losses";
 const CONDITIONS: &str = "game,opponent,mode,seed,version,setting,value";
 const ESTIMATES: &str = "deals,exact_low,exact_high,level,break_even,break_even_low,break_even_high,\
                          break_even_both,break_even_both_low,break_even_both_high";
+const MEANS: &str = "mean_loss,mean_loss_low,mean_loss_high,mean_draw";
 
 pub fn csv(study: &Study) -> String {
-    let mut csv = Csv::new([CSV_START, CONDITIONS, ESTIMATES].join(",").split(','));
+    let mut csv = Csv::new([CSV_START, CONDITIONS, ESTIMATES, MEANS].join(",").split(','));
     for (case, point, seat) in rows(study) {
         let computed = case.computed(point);
         let [loss, loss_low, loss_high] =
             cells(computed.map(|chances| chances.loss[seat.index()].estimate()));
         let [draw, ..] = cells(computed.map(|chances| chances.draw[seat.index()].estimate()));
+        let (mut exact, mut means) = ([loss.clone(), draw.clone()], [loss, loss_low, loss_high, draw]);
+        if case.game.sampled_deals.is_some() {
+            exact.fill(String::new());
+        } else {
+            means.fill(String::new());
+        }
         let [_, low, high] = cells(Some(point.loss_rate(seat)));
         let [games, losses, thrown_away] =
             [case.games(), point.losses(seat), point.thrown_away(seat)].map(|count| count.to_string());
@@ -33,11 +40,14 @@ pub fn csv(study: &Study) -> String {
         csv.row(
             [
                 &key(case, point, seat)[..],
-                &[games, losses, low, high, loss, draw, thrown_away],
+                &[games, losses, low, high],
+                &exact,
+                &[thrown_away],
                 &conditions(study, case),
-                &[deals, loss_low, loss_high, study.level.to_string()],
+                &[deals, String::new(), String::new(), study.level.to_string()],
                 &break_even(seat.index()),
                 &break_even(BOTH_SEATS),
+                &means,
             ]
             .concat(),
         );

@@ -16,10 +16,8 @@ pub(super) fn restore_bot(results: &Results, name: &str, session: &Session) -> R
             quoted(name)
         ))
     })?;
-    if session.host.sandbox() && !record.is_builtin() && !session.host.probe()?.is_complete() {
-        return Err(Error::input(
-            "replaying runs the folder's bots, and this system has no full sandbox; use --from-log, or --no-sandbox if you trust them",
-        ));
+    if !record.is_builtin() {
+        session.host.allow_code("the folder's bots")?;
     }
     Ok(bot)
 }

@@ -116,9 +116,9 @@ fn replay_all(results: &Results, session: &Session) -> Result<(u64, Vec<(GameRef
 
 fn difference(logged: Record, again: Record, opening: u32) -> Option<String> {
     // Nearly all games agree, and making their rows would take longer than playing them.
-    if (logged.moves, logged.ending, logged.names) == (again.moves, again.ending, again.names) {
+    if logged == again {
         return None;
     }
-    let [logged, again] = [logged, again].map(|record| Row::of(record, None, opening));
+    let [logged, again] = [logged, again].map(|record| Row::of(record, record.scores, opening));
     Row::difference([("the log", &logged), ("the replay", &again)], opening)
 }

@@ -13,7 +13,7 @@ use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal};
 
 pub use memory::total_memory;
-pub use procfs::{footprint, group_footprint, idleness};
+pub use procfs::{footprint, group_footprint, idleness, runnable_times};
 
 use super::sandbox::Policy;
 use super::{Protection, Role};

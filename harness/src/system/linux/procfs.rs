@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::process::Pid;
 
@@ -26,13 +27,16 @@ fn threads(process: Pid) -> impl Iterator<Item = std::path::PathBuf> {
     fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten().map(|thread| thread.path())
 }
 
+fn footprint_in(status: &str) -> Option<Footprint> {
+    let optional = |key| number(status, key).unwrap_or(0);
+    let held = number(status, "VmRSS:")? + optional("VmSwap:");
+    // gVisor keeps no peak, so there only what is held now can be seen.
+    let memory = (optional("VmHWM:").max(held) + optional("VmPTE:")) << 10;
+    Some(Footprint { memory, threads: number(status, "Threads:")? })
+}
+
 pub fn footprint(process: Pid) -> Footprint {
-    let parse = |status: String| {
-        let held = number(&status, "VmRSS:")? + number(&status, "VmSwap:").unwrap_or(0);
-        let page_tables = number(&status, "VmPTE:").unwrap_or(0);
-        let memory = (number(&status, "VmHWM:")?.max(held) + page_tables) << 10;
-        Some(Footprint { memory, threads: number(&status, "Threads:")? })
-    };
+    let parse = |status: String| footprint_in(&status);
     // Once its first thread has ended, only the others show a process's memory.
     let by_thread = || threads(process).find_map(|thread| parse(read(thread.join("status"))?));
     read(format!("/proc/{process}/status")).and_then(parse).or_else(by_thread).unwrap_or_default()
@@ -70,9 +74,26 @@ pub fn idleness(process: Pid) -> f64 {
     idleness
 }
 
+/// Each thread's id, with how long it has run or waited for a core.
+pub fn runnable_times(process: Pid) -> Vec<(u32, Duration)> {
+    let time_of = |thread: std::path::PathBuf| {
+        let counters = read(thread.join("schedstat"))?;
+        let nanoseconds = counters.split(' ').take(2).map(|counter| counter.parse::<u64>().ok());
+        let time = Duration::from_nanos(nanoseconds.sum::<Option<u64>>()?);
+        Some((thread.file_name()?.to_str()?.parse().ok()?, time))
+    };
+    threads(process).filter_map(time_of).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn memory_is_found_where_the_kernel_keeps_no_peak() {
+        let footprint = footprint_in("VmSize:\t9000 kB\nVmRSS:\t3000 kB\nThreads:\t2\n").unwrap();
+        assert_eq!((footprint.memory, footprint.threads), (3000 << 10, 2));
+    }
 
     #[test]
     fn memory_is_found_after_a_long_list_of_groups() {

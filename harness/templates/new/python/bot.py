@@ -4,10 +4,6 @@ import random
 
 import umatobi
 
-# This lets the turns of many games interleave, which is faster. Delete it if you keep anything about a
-# game in a global variable.
-LOCKSTEP = True
-
 
 def choose(turn: umatobi.Turn) -> int:
     """umatobi calls this on each of your turns."""

@@ -1,0 +1,72 @@
+//! Shares out the cores that other programs leave free, one to each game that is being played.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::parallel::{cores, lock};
+
+/// After this long without a starved bot, more cores are taken to be free again.
+const RECOVERY: Duration = Duration::from_secs(30);
+
+pub struct Cores {
+    all: usize,
+    count: Mutex<Count>,
+    released: Condvar,
+}
+
+struct Count {
+    free: usize,
+    taken: usize,
+    changed_at: Instant,
+}
+
+/// The right to play, until this is dropped.
+pub struct Core<'a> {
+    cores: &'a Cores,
+    taken_at: Instant,
+    /// Whether no other game of ours could be played beside this one.
+    pub is_only: bool,
+}
+
+impl Default for Cores {
+    fn default() -> Cores {
+        let all = cores();
+        let count = Count { free: all, taken: 0, changed_at: Instant::now() };
+        Cores { all, count: Mutex::new(count), released: Condvar::new() }
+    }
+}
+
+impl Cores {
+    /// Waits until a core is free.
+    pub fn take(&self) -> Core<'_> {
+        let mut count = lock(&self.count);
+        if count.free < self.all && count.changed_at.elapsed() > RECOVERY {
+            count.free = self.all.min(2 * count.free);
+            count.changed_at = Instant::now();
+            self.released.notify_all();
+        }
+        let waited = self.released.wait_while(count, |count| count.taken >= count.free);
+        let mut count = waited.unwrap_or_else(PoisonError::into_inner);
+        count.taken += 1;
+        Core { cores: self, taken_at: Instant::now(), is_only: count.free == 1 }
+    }
+}
+
+impl Core<'_> {
+    /// Lets fewer games be played at once, as a bot got only this share of its core.
+    pub fn report_shortage(&self, share: f64) {
+        let mut count = lock(&self.cores.count);
+        // A game that began before the last change says nothing of how things stand now.
+        if self.taken_at >= count.changed_at {
+            count.free = ((count.taken as f64 * share) as usize).max(1);
+            count.changed_at = Instant::now();
+        }
+    }
+}
+
+impl Drop for Core<'_> {
+    fn drop(&mut self) {
+        lock(&self.cores.count).taken -= 1;
+        self.cores.released.notify_one();
+    }
+}
