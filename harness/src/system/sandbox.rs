@@ -68,7 +68,7 @@ pub fn installation(program: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for program in [Some(program.to_owned()), program.canonicalize().ok()].into_iter().flatten() {
         let prefix = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-        let parts = ["lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg"];
+        let parts = ["lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "share/zoneinfo"];
         paths.extend(prefix.into_iter().flat_map(|prefix| parts.map(|part| prefix.join(part))));
         paths.extend(program.is_file().then_some(program));
     }

@@ -36,7 +36,7 @@ const ALLOWED: &[c_long] = &[
     SYS_pwrite64, SYS_pwritev, SYS_read, SYS_readv, SYS_write, SYS_writev, SYS_recvfrom, SYS_sendto, SYS_shutdown,
     SYS_getsockname, SYS_getsockopt,
     // Paths, which Landlock guards.
-    SYS_chdir, SYS_fchdir, SYS_faccessat, SYS_faccessat2, SYS_linkat, SYS_newfstatat, SYS_openat,
+    SYS_chdir, SYS_fchdir, SYS_faccessat, SYS_faccessat2, SYS_linkat, SYS_newfstatat,
     SYS_readlinkat, SYS_renameat2, SYS_statfs, SYS_statx, SYS_symlinkat, SYS_unlinkat,
 ];
 
@@ -46,13 +46,13 @@ const ALLOWED_LEGACY: &[c_long] = match () {
     #[cfg(target_arch = "x86_64")]
     () => &[
         SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_fadvise64,
-        SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat, SYS_open, SYS_pause, SYS_pipe,
+        SYS_getdents, SYS_getpgrp, SYS_getrlimit, SYS_link, SYS_lstat, SYS_pause, SYS_pipe,
         SYS_poll, SYS_readlink, SYS_rename, SYS_renameat, SYS_rmdir, SYS_select, SYS_sendfile, SYS_stat,
         SYS_symlink, SYS_time, SYS_unlink,
     ],
-    // renameat, which the libc crate does not name there.
+    // renameat, sendfile, getrlimit and fadvise64, which the libc crate does not name with every C library.
     #[cfg(target_arch = "aarch64")]
-    () => &[38],
+    () => &[38, 71, 163, 223],
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     () => &[],
 };
@@ -148,7 +148,8 @@ fn refuse_recent(allowed: &Rules) -> BpfProgram {
 fn allowed(role: Role, own_id: c_int) -> Rules {
     let one_of =
         |argument: u8, values: &[c_int]| values.iter().map(|&value| rule([is(argument, value)])).collect();
-    let ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    let ioctls =
+        [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     let fcntls = [
         F_DUPFD,
         F_DUPFD_CLOEXEC,
@@ -172,6 +173,11 @@ fn allowed(role: Role, own_id: c_int) -> Rules {
             .chain([reading])
             .map(move |what| rule([is(0, process), what]))
     });
+    // Before Linux 6.2, Landlock lets a file that is opened only for reading be emptied.
+    let open = |flags: u8| {
+        let writing = [O_WRONLY, O_RDWR].map(|mode| rule([masked(flags, O_WRONLY | O_RDWR, mode)]));
+        [rule([masked(flags, O_TRUNC, 0)])].into_iter().chain(writing).collect()
+    };
     let pairs = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| rule([is(0, AF_UNIX), masked(1, 0xf, kind)]));
     let namespaces = CLONE_NEWNS
         | CLONE_NEWCGROUP
@@ -186,6 +192,9 @@ fn allowed(role: Role, own_id: c_int) -> Rules {
     };
     let conditional = [
         (SYS_clone, vec![rule([clone])]),
+        (SYS_openat, open(2)),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, open(1)),
         (SYS_kill, one_of(0, &[own_id])),
         (SYS_tgkill, one_of(0, &[own_id])),
         (SYS_sched_setaffinity, one_of(0, &[0, own_id])),
