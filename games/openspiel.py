@@ -17,7 +17,10 @@ class OpenSpiel(umatobi.Game):
     def start(cls, random: umatobi.Random, game: str = "tic_tac_toe") -> OpenSpiel:
         if game.partition("(")[0] not in pyspiel.registered_names():
             raise ValueError(f"OpenSpiel has no game {game!r}; `pyspiel.registered_names()` lists its games")
-        loaded = pyspiel.load_game(game.replace(";", ","))
+        try:
+            loaded = pyspiel.load_game(game.replace(";", ","))
+        except pyspiel.SpielError as error:
+            raise ValueError(str(error)) from None
         kind = loaded.get_type()
         if not (
             loaded.num_players() == 2

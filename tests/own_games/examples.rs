@@ -124,4 +124,7 @@ fn the_adapter_plays_games_of_open_spiel_and_refuses_those_that_do_not_fit() {
         desk.ok(&format!("match games/openspiel.py:game={game} bots/any_game.py random --seed 1"));
     }
     desk.run("match games/openspiel.py:game=kuhn_poker random random").exits(2).says("nothing hidden");
+    desk.run("match 'games/openspiel.py:game=hex(size=5)' random random")
+        .exits(2)
+        .says("refuses its settings");
 }
