@@ -91,7 +91,7 @@ fn a_person_plays_by_the_names_of_the_moves() {
 }
 
 #[test]
-fn a_rust_bot_that_depends_on_the_games_crate_reads_its_fields() {
+fn a_rust_bot_that_depends_on_the_games_crate_reads_its_fields_and_has_the_rules_that_are_played() {
     let desk = desk();
     desk.ok("game new dominoes --lang rust");
     desk.ok("new bot --game dominoes --lang rust");
@@ -104,4 +104,18 @@ fn a_rust_bot_that_depends_on_the_games_crate_reads_its_fields() {
                impl Agent<Typed<Domineering>> for Bot {\n fn choose(&mut self, turn: &mut Turn<Typed<Domineering>>) -> Move {\n\
                println!(\"size {}\", turn.position().size);\n 1\n }\n}\nexport_agent!(Bot: Typed<Domineering>);";
     desk.write("bot/src/lib.rs", bot).ok("match dominoes:size=3 bot random").prints("size 3");
+
+    // The game that is played is corrected, and the bot keeps the older copy.
+    let show = "println!(\"winner {:?}\", Game::after(turn.position(), 1).outcome());\n 1\n";
+    let bot = bot.replace("\n 1\n", show);
+    desk.write("bot/src/lib.rs", &bot).ok("game new played/dominoes --lang rust");
+    let rules = desk.read("dominoes/src/lib.rs");
+    desk.write("played/dominoes/src/lib.rs", rules.replace("Win(self.to_move.other())", "Win(self.to_move)"));
+    desk.ok("match played/dominoes:size=2 bot random").prints("winner Some(Win(Second))");
+
+    // Under another name the copy cannot be replaced, so the bot may not play.
+    desk.write("dominoes/Cargo.toml", desk.read("dominoes/Cargo.toml").replace("\"dominoes\"", "\"mine\""));
+    let manifest = desk.read("bot/Cargo.toml").replace("dominoes = {", "dominoes = { package = \"mine\",");
+    desk.write("bot/Cargo.toml", manifest);
+    desk.run("check bot --game played/dominoes:size=2").exits(1).prints("has other rules than the game");
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use rustix::process::Signal;
 
+use crate::support::Ran;
 use crate::support::processes::eventually;
 use crate::{AFTER, MOVES, PILE, TWO_RANDOM, WINNER, desk, pile_with, tournament};
 
@@ -81,6 +82,37 @@ fn a_moved_game_changes_nothing_and_an_edited_one_is_played_again() {
     desk.run("run t.toml --out r").exits(2).says("--update");
     desk.ok("run t.toml --out r --update");
     assert_eq!(desk.column("r/games.csv", "winner"), ["draw"; 6]);
+}
+
+#[test]
+fn no_solution_and_no_game_outlives_a_change_in_an_imported_package() {
+    let desk = desk();
+    let run = |folder: &str, words: &str| {
+        let mut command = desk.command(words);
+        Ran::of(command.env("PYTHONPATH", desk.path(&format!("{folder}/site-packages"))))
+    };
+    // The package is imported late, and only its data differs.
+    for (folder, last_coin_wins) in [("old", "1"), ("moved", "1"), ("new", "0")] {
+        let code = "import pathlib\nWINS = int(pathlib.Path(__file__).with_name('rule.txt').read_text())";
+        desk.write(&format!("{folder}/site-packages/coins/__init__.py"), code);
+        desk.write(&format!("{folder}/site-packages/coins/rule.txt"), last_coin_wins);
+    }
+    let winner = "if self.coins: return None\n        import coins\n        return self.to_move ^ coins.WINS";
+    desk.write("pile.py", pile_with(&[(WINNER, winner)]));
+    desk.write("t.toml", tournament(1, "pile.py:coins=4", "a = 'dp-optimal'\nb = 'dp-optimal'"));
+    run("old", "run t.toml --out r").exits(0);
+    assert_eq!(desk.column("r/games.csv", "winner"), ["first"; 2]);
+    run("moved", "run t.toml --out r").exits(0).says("Nothing to play");
+    run("moved", "replay r --all").exits(0);
+
+    run("new", "replay r --all").exits(2).says("imports has changed");
+    run("new", "run t.toml --out r").exits(2).says("--update");
+    run("new", "run t.toml --out r --update").exits(0);
+    assert_eq!(desk.column("r/games.csv", "winner"), ["second"; 2]);
+    // With three coins and the new rule, the first player must take two.
+    run("old", "solve pile.py:coins=3").exits(0);
+    let game = run("new", "match pile.py:coins=3 dp-optimal dp-optimal --csv").exits(0).csv();
+    assert_eq!(game[0]["moves"], "2 1");
 }
 
 #[test]

@@ -94,6 +94,8 @@ class Game:
     """
 
     __slots__ = ()
+    # The program and `practice` set this on a game's class, from what its random games show.
+    _lower_wins = False
 
     if TYPE_CHECKING:
 
@@ -127,9 +129,12 @@ class Game:
         return 0 if self.is_over() else len(list(self.legal_moves()))
 
     def estimate(self) -> float:
-        """A number that is higher where the position looks better for the first player."""
+        """A number that is higher where the position looks better for the first player.
+
+        By default it is the first player's lead in `scores`, counted downwards where the lower score wins.
+        """
         first, second = _optional(self, "scores") or (0, 0)
-        return float(first - second)
+        return float(second - first if self._lower_wins else first - second)
 
 
 def _optional(position: Game | Position, name: str) -> Any:

@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any, Union
 
-from . import Count, Game, Leapfrog, Position, Random, Stones, _values
+from . import FIRST, SECOND, Count, Game, Leapfrog, Position, Random, Stones, _values
 from ._course import Follower, PythonGame
 from ._streams import Stream
 
@@ -19,6 +19,7 @@ BUILT_IN: dict[str, dict[str, Any]] = {
 }
 BALLS = 10, 1, 0, -1, -10
 MOST_OPENINGS = 1000
+RANDOM_GAMES = 32
 
 
 class Rules:
@@ -42,6 +43,31 @@ class Rules:
         self.fixed_deal = self.settings.pop("deal")
         self.max_plies = self.settings.pop("max_plies", None)
         self.follower = Follower(self.start) if self.game else None
+        if self.game:
+            game_class = self.game.game_class if isinstance(self.game, PythonGame) else self.game
+            game_class._lower_wins = self.lower_wins()
+
+    def lower_wins(self) -> bool:
+        """Whether the default estimate is to favour the lower score. The program decides this from the
+        same random games, in `games/course/check.rs`."""
+        start = self.start(0)
+        if _values.has_estimate(start) or _values.scores(start) is None:
+            return False
+        random = Random(1)
+        games = [self.start(deal) for deal in range(RANDOM_GAMES)]
+        for _ in range(self.max_plies):
+            if all(game.is_over() for game in games):
+                break
+            games = [
+                game if game.is_over() else game.after(random.choice(legal_moves(game))) for game in games
+            ]
+        lower = higher = 0
+        for game in games:
+            winner, scores = game.winner(), _values.scores(game)
+            if scores and winner is not None and winner in (FIRST, SECOND):
+                lower += scores[winner] < scores[1 - winner]
+                higher += scores[winner] > scores[1 - winner]
+        return lower > higher and (higher == 0 or (lower - higher) ** 2 > 9 * (lower + higher))
 
     def load(self, path: str) -> dict[str, Any]:
         """Loads a game's file, and returns its settings."""

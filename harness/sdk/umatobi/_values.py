@@ -120,6 +120,10 @@ def scores(position: umatobi.Game) -> list[int] | None:
     return fitting
 
 
+def has_estimate(position: umatobi.Game) -> bool:
+    return type(position).estimate is not umatobi.Game.estimate
+
+
 def estimate(position: umatobi.Game) -> float:
     given: object = position.estimate()
     if not isinstance(given, numbers.Real):

@@ -31,7 +31,7 @@ pub fn lend_rules(player: &Player) -> Result<Option<(CourseGame, Option<Process>
         let copy = copy.insert(game.start(false)?.into_process());
         CourseRules::Pipes { to_game: copy.input.as_raw_fd(), from_game: copy.output.as_raw_fd() }
     } else {
-        CourseRules::Library(code.launch.folder.join(&code.file))
+        CourseRules::Library { file: code.launch.folder.join(&code.file), lower_wins: code.lower_wins }
     };
     Ok(Some((CourseGame { settings: game.settings_text(), max_plies: game.max_plies, rules }, copy)))
 }

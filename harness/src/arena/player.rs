@@ -124,6 +124,9 @@ impl<'a> Player<'a> {
                 launch.read.extend(solved.and_then(|solved| solved.file.parent()).map(Path::to_owned));
                 if let Program::Python { .. } = self.bot.program {
                     launch.args([format!("--game={}", code.launch.folder.join(&code.file).display())]);
+                    if code.lower_wins {
+                        launch.args(["--lower-wins"]);
+                    }
                 }
             }
             Ok(launch)

@@ -68,8 +68,8 @@ pub struct CourseGame {
 
 #[derive(Serialize, Deserialize)]
 pub enum CourseRules {
-    /// The library of a Rust game, for the worker to load.
-    Library(PathBuf),
+    /// The library of a Rust game, for the worker to load, and whether to turn its estimate round.
+    Library { file: PathBuf, lower_wins: bool },
     /// The descriptors of the pipes to and from a copy of a Python game, which is loaded and
     /// configured already. They do not block until the worker makes them.
     Pipes { to_game: i32, from_game: i32 },

@@ -47,7 +47,7 @@ impl Builder<'_> {
         let check = || {
             let folder = self.host.folder()?;
             scaffold(folder.path(), language)?;
-            let source = stage(&Origin::Path(folder.path().to_owned()), None, self.host)?;
+            let source = stage(&Origin::Path(folder.path().to_owned()), None, &[], self.host)?;
             // A build for the debugger is quicker, and never comes from the cache.
             let builder =
                 Builder { allowance: OWN_ALLOWANCE, profile: Profile::Debugger, announce: &|| (), ..*self };

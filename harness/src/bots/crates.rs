@@ -22,18 +22,24 @@ const OWN_SDK: &str = "sdk";
 const MOST_CRATES: usize = 64;
 
 /// Copies the crate at `root` into `folder`. Returns whether it needs anything from a registry. `library`
-/// is the crate's root file, unless its manifest names one.
+/// is the crate's root file, unless its manifest names one. `games` are the crates of the games that are
+/// played, which take the place of any copies of them among the dependencies.
 pub(super) fn copy_crate(
     root: &Path,
     library: &str,
+    games: &[PathBuf],
     folder: &Path,
     skip: &dyn Fn(&Path) -> bool,
 ) -> Result<bool> {
-    let mut graph = Graph::read(root, library, false)?;
+    let mut graph = Graph::read(root, library, &[], false)?;
+    let copies = game_copies(&graph.crates[1..], games);
+    if !copies.is_empty() {
+        graph = Graph::read(root, library, &copies, false)?;
+    }
     // Cargo refuses two copies of the SDK, such as a bot's and that of the game it depends on. Either
     // may be too old for the other crate, so ours replaces both.
     if graph.sdk_copies.len() > 1 {
-        graph = Graph::read(root, library, true)?;
+        graph = Graph::read(root, library, &copies, true)?;
     }
     for (index, (path, manifest)) in graph.crates.iter().zip(&graph.manifests).enumerate() {
         let copy = folder.join(if index == 0 { String::new() } else { format!("{DEPENDENCIES}/{index}") });
@@ -47,6 +53,26 @@ pub(super) fn copy_crate(
         copy_file(&lock, &folder.join("Cargo.lock"))?;
     }
     Ok(graph.uses_registry)
+}
+
+/// A dependency that is a copy of a game's crate. Its rules may be older than those that are played.
+#[derive(Clone)]
+struct GameCopy {
+    copy: PathBuf,
+    game: PathBuf,
+}
+
+/// A copy is known by its package's name, unless several of the games have that name.
+fn game_copies(dependencies: &[PathBuf], games: &[PathBuf]) -> Vec<GameCopy> {
+    let name = |folder: &Path| table(&read_manifest(folder).ok()?, "package")?.get("name").cloned();
+    let mut copies = Vec::new();
+    for copy in dependencies {
+        let namesakes: Vec<&PathBuf> = games.iter().filter(|game| name(game) == name(copy)).collect();
+        if let [game] = namesakes[..] {
+            copies.push(GameCopy { copy: copy.clone(), game: game.clone() });
+        }
+    }
+    copies
 }
 
 /// The manifest of Rust files that have none. It names the SDK without a path, and so gets ours.
@@ -143,15 +169,17 @@ struct Graph {
     /// The folders in `.deps` that hold an SDK.
     sdk_copies: BTreeSet<String>,
     replaces_sdk: bool,
+    game_copies: Vec<GameCopy>,
     /// The root file of the bot's crate.
     library: String,
 }
 
 impl Graph {
-    fn read(root: &Path, library: &str, replaces_sdk: bool) -> Result<Graph> {
+    fn read(root: &Path, library: &str, game_copies: &[GameCopy], replaces_sdk: bool) -> Result<Graph> {
         let mut graph = Graph {
             crates: vec![root.to_owned()],
             replaces_sdk,
+            game_copies: game_copies.to_vec(),
             library: library.to_owned(),
             ..Graph::default()
         };
@@ -278,7 +306,17 @@ impl Graph {
         Ok(dependency)
     }
 
+    /// The played game's own crate, for one that is a copy of the game or of its SDK.
+    fn original(&self, path: &Path) -> Option<PathBuf> {
+        self.game_copies.iter().find_map(|GameCopy { copy, game }| {
+            let original = game.join(path.strip_prefix(copy).ok()?);
+            // Of the crates in the game's folder, only its SDK is meant for bots. Another may be a solution.
+            (original == *game || original == game.join(OWN_SDK) && original.is_dir()).then_some(original)
+        })
+    }
+
     fn index_of(&mut self, path: PathBuf) -> Result<usize> {
+        let path = self.original(&path).unwrap_or(path);
         if let Some(index) = self.crates.iter().position(|known| *known == path) {
             return Ok(index);
         }

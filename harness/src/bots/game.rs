@@ -32,10 +32,10 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
     let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
     let source = if path.join("Cargo.toml").is_file() {
         let folder = host.folder()?.keep();
-        let uses_registry = copy_crate(path, LIBRARY_ROOT, &folder, &|file| Some(file) == secret)?;
+        let uses_registry = copy_crate(path, LIBRARY_ROOT, &[], &folder, &|file| Some(file) == secret)?;
         SourceCopy::new(Recipe::Rust { uses_registry }, folder, path)?
     } else if is_python && path.is_file() {
-        stage(&Origin::Path(path.to_owned()), secret, host)?
+        stage(&Origin::Path(path.to_owned()), secret, &[], host)?
     } else if path.join(MAIN_FILE).is_file() {
         let folder = host.folder()?.keep();
         // The folder may hold a copy of the module for its tests, but the game runs with ours.
@@ -59,12 +59,14 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
 }
 
 /// Says how to start a built game's process. It is confined exactly as a bot is.
-pub fn game_code(name: &str, folder: &Path, file: &str, host: &Arc<Host>) -> Result<Arc<Code>> {
+pub fn game_code(name: &str, folder: &Path, file: &str, host: &Arc<Host>) -> Result<Code> {
     let mut code = Code {
         name: name.into(),
         file: file.into(),
         launch: Launch::new(Role::Bot, folder),
         host: Arc::clone(host),
+        lower_wins: false,
+        imports: String::new(),
     };
     if code.is_python() {
         code.launch = python_launch(folder, RULES, host)?;
@@ -72,5 +74,5 @@ pub fn game_code(name: &str, folder: &Path, file: &str, host: &Arc<Host>) -> Res
         host.require_executable()?;
     }
     code.launch.is_shared = true;
-    Ok(Arc::new(code))
+    Ok(code)
 }

@@ -79,14 +79,14 @@ impl SourceCopy {
 }
 
 /// Copies and hashes a bot's source. The file `secret` is never copied, even if it lies in the
-/// bot's folder.
-pub fn stage(source: &Origin, secret: Option<&Path>, host: &Host) -> Result<SourceCopy> {
+/// bot's folder. A Rust bot gets the crates in `games` in place of its own copies of them.
+pub fn stage(source: &Origin, secret: Option<&Path>, games: &[PathBuf], host: &Host) -> Result<SourceCopy> {
     let folder = host.folder()?.keep();
     let skip = |path: &Path| Some(path) == secret;
     let (program, origin) = match source {
         Origin::Builtin(agent) => (Program::Builtin { agent: agent.name().into() }, Path::new("")),
-        Origin::Path(path) if path.is_dir() => return stage_folder(path, folder, &skip),
-        Origin::Path(path) => return stage_file(path, folder, &skip),
+        Origin::Path(path) if path.is_dir() => return stage_folder(path, games, folder, &skip),
+        Origin::Path(path) => return stage_file(path, games, folder, &skip),
         Origin::Command { words, dir, base } => {
             dir.iter().try_for_each(|dir| copy_folder(dir, &folder, &skip))?;
             let base = dir.as_ref().unwrap_or(base);
@@ -111,11 +111,16 @@ pub fn require_tools(found: &Found, sources: &Sources) -> Result<()> {
     }
 }
 
-fn stage_folder(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> Result<SourceCopy> {
+fn stage_folder(
+    path: &Path,
+    games: &[PathBuf],
+    folder: PathBuf,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<SourceCopy> {
     let Found { folder: inner, file, rivals, notes, .. } = find(&Sources::of_folder(path))?;
     let root = &if inner.is_empty() { path.to_owned() } else { path.join(inner) };
     let recipe = if Language::of(&file) == Some(Language::Rust) {
-        Recipe::Rust { uses_registry: crates::copy_crate(root, &file, &folder, skip)? }
+        Recipe::Rust { uses_registry: crates::copy_crate(root, &file, games, &folder, skip)? }
     } else {
         copy_folder(root, &folder, skip)?;
         recipe(&file, &rivals, &folder)?
@@ -124,13 +129,18 @@ fn stage_folder(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> R
 }
 
 /// A file is copied alone, as it may lie among other people's bots.
-fn stage_file(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> Result<SourceCopy> {
+fn stage_file(
+    path: &Path,
+    games: &[PathBuf],
+    folder: PathBuf,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<SourceCopy> {
     let origin = path.parent().unwrap_or(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let file = format!("{}.{}", path.file_stem().unwrap_or_default().to_string_lossy(), extension(&name));
     let is_in_crate = || origin.ancestors().take(2).any(|above| above.join("Cargo.toml").is_file());
     let recipe = match (Language::of(&name), &*extension(&name)) {
-        _ if name == COMMAND_FILE => return stage_folder(origin, folder, skip),
+        _ if name == COMMAND_FILE => return stage_folder(origin, games, folder, skip),
         (None, "zip" | "gz" | "tgz" | "tar") => {
             return Err(Error::bot("it is an archive; unpack it, and name the folder"));
         }
@@ -139,7 +149,7 @@ fn stage_file(path: &Path, folder: PathBuf, skip: &dyn Fn(&Path) -> bool) -> Res
         }
         (Some(Language::Rust), _) => {
             let alone = |other: &Path| other != path;
-            Recipe::Rust { uses_registry: crates::copy_crate(origin, &name, &folder, &alone)? }
+            Recipe::Rust { uses_registry: crates::copy_crate(origin, &name, games, &folder, &alone)? }
         }
         (Some(_), _) => {
             copy_file(path, &folder.join(&file))?;

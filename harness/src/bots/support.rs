@@ -18,10 +18,11 @@ use crate::system::Host;
 /// Python compiles the script that it is given on every start, but not the modules that this one imports.
 pub(super) const START: &str = "start.py";
 
-const SCRIPTS: [(&str, &str); 4] = [
+const SCRIPTS: [(&str, &str); 5] = [
     (START, "import sys\n\n__import__(sys.argv.pop(1)).main()\n"),
     ("umatobi_runner.py", include_str!("umatobi_runner.py")),
     ("umatobi_rules.py", include_str!("umatobi_rules.py")),
+    ("umatobi_imports.py", include_str!("umatobi_imports.py")),
     ("umatobi_library.py", include_str!("umatobi_library.py")),
 ];
 

@@ -44,7 +44,8 @@ class GameError(Exception):
 
 
 class Library:
-    def __init__(self, path: str, settings: dict[str, Any]) -> None:
+    def __init__(self, path: str, settings: dict[str, Any], lower_wins: bool) -> None:
+        self.lower_wins = lower_wins
         self.table = Table.in_dll(ctypes.CDLL(path), "umatobi_rules")
         self.settings = ",".join(f"{name}={value}" for name, value in settings.items()).encode()
 
@@ -117,7 +118,7 @@ class RustGame(umatobi.Game):
     def estimate(self) -> float:
         estimate = ctypes.c_double()
         self._library.checked(self._library.table.estimate(self._handle, byref(estimate)))
-        return estimate.value
+        return 0.0 - estimate.value if self._library.lower_wins else estimate.value
 
     def grid(self) -> Any:
         return json.loads(self._library.text(self._handle, GRID))

@@ -9,11 +9,13 @@ import json
 import os
 import signal
 import struct
+import sys
 import traceback
 
 import umatobi
 from umatobi import _values as values
 from umatobi._course import Fault, PythonGame
+from umatobi_imports import hash_imports
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 LOAD, CONFIGURE, RUN = 0x10, 0x11, 0x12
 ANSWER, REFUSED, FAILED = 0xF8, 0xFA, 0xFB
-START, AFTER, TEXT, SCORES, ESTIMATE, IDENTIFY, HASH, EQUAL, RECALL = range(1, 10)
+START, AFTER, TEXT, SCORES, ESTIMATE, IDENTIFY, HASH, EQUAL, RECALL, IMPORTS = range(1, 11)
 MOVES, JSON, GRID, DRAWING = range(4)
 
 HEADER = struct.Struct("<BI")
@@ -54,7 +56,10 @@ class Server:
         # A bot's copy of the game works in another folder, so this one must not rely on its own.
         os.chdir(os.environ["TMPDIR"])
         # Positions hold no cycles as a rule, and looking for some among a million of them is slow.
-        gc.set_threshold(100_000)
+        if hasattr(gc, "set_threshold"):  # PyPy has another kind of collector.
+            gc.set_threshold(100_000)
+        # What the interpreter and this script have loaded is not the game's doing.
+        self.earlier_modules = set(sys.modules)
         self.slots: dict[int, tuple[umatobi.Game, list[Any]]] = {}
         self.identities: dict[umatobi.Game, int] = {}
         self.identified: list[umatobi.Game] = []
@@ -87,6 +92,7 @@ class Server:
             signal.signal(signal.SIGALRM, self.tick)
             signal.setitimer(signal.ITIMER_REAL, 1, 1)
         self.game = PythonGame(self.folder + request["file"])
+        self.game.game_class._lower_wins = request["lower_wins"]
         about = inspect.cleandoc(self.game.module.__doc__ or "")
         return values.to_json({"about": about, "settings": values.settings(self.game.game_class)})
 
@@ -100,7 +106,12 @@ class Server:
             os._exit(1)
         self.check_members(position)
         self.store(0, position, "start")
-        return values.to_json({"dealt": random._state != 0, "scores": values.scores(position) is not None})
+        traits = {
+            "dealt": random._state != 0,
+            "scores": values.scores(position) is not None,
+            "estimate": values.has_estimate(position),
+        }
+        return values.to_json(traits)
 
     def check_members(self, position: object) -> None:
         values.check_position(position, "start")
@@ -153,6 +164,12 @@ class Server:
                 results += struct.pack("<q", self.hash(slots[slot][0]))
             elif code == EQUAL:
                 results.append(bool(slots[slot][0] == slots[first][0]))
+            elif code == IMPORTS:
+                # A large package takes a while to read, which is no fault of the game's.
+                timer = signal.setitimer(signal.ITIMER_REAL, 0)
+                text = hash_imports(set(sys.modules) - self.earlier_modules, self.folder).encode()
+                signal.setitimer(signal.ITIMER_REAL, *timer)
+                results += NUMBER.pack(len(text)) + text
         return bytes(results)
 
     def store(self, slot: int, position: umatobi.Game, method: str) -> bytes:
@@ -239,7 +256,8 @@ class Server:
 def remedy_for(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError):
         return (
-            "install that package with `python3 -m pip install`, or, if it is a file of yours, "
+            f"install that package with `{sys.executable} -m pip install`, without `-e` and not "
+            "through PYTHONPATH, or, if it is a file of yours, "
             "put both in a folder, with the game as game.py"
         )
     if isinstance(error, dataclasses.FrozenInstanceError):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # The file of a course's game, if that is what is played.
 GAME = next((word.removeprefix("--game=") for word in sys.argv[2:] if word.startswith("--game=")), "")
+LOWER_WINS = "--lower-wins" in sys.argv[2:]
 IS_DEBUGGED = "--debug" in sys.argv[2:]
 
 
@@ -118,9 +119,21 @@ def remedy(error: BaseException) -> str:
         return "; use concurrent.futures.ThreadPoolExecutor, as multiprocessing needs shared memory"
     if isinstance(error, ValueError) and "between 0 and 2**32 - 1" in str(error):
         return '; the seed has 53 bits, so use np.random.default_rng(turn["seed"])'
-    if isinstance(error, AttributeError) and str(error).startswith("Can't get attribute"):
+    if isinstance(error, ModuleNotFoundError):
+        return "; packages count only if installed, and not through PYTHONPATH or `pip install -e`"
+    if isinstance(error, AttributeError) and is_from_unpickling(error):
         return "; move the pickled class to a module of its own, import it in both scripts, and pickle again"
     return ""
+
+
+def is_from_unpickling(error: AttributeError) -> bool:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    # From Python 3.14 the error is a plain one, about a name of the main module that no code spells out.
+    if trace and getattr(error, "obj", None) is sys.modules["__main__"] and "_pickle" in sys.modules:
+        return getattr(error, "name", "") not in trace.tb_frame.f_code.co_names
+    return str(error).startswith("Can't get attribute")
 
 
 def report(harness: Harness, error: BaseException) -> NoReturn:
@@ -135,7 +148,11 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         trace = error.__traceback__
         while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
             trace = trace.tb_next
-        harness.write_trace(traceback.format_exception(type(error), error, trace))
+        lines = traceback.format_exception(type(error), error, trace)
+        # The path differs between machines, so it goes in the log and not in the results.
+        if isinstance(error, ModuleNotFoundError):
+            lines.append(f"Bots run with {sys.executable}, and get the packages that are installed for it.\n")
+        harness.write_trace(lines)
         if IS_DEBUGGED:
             stop_at(trace)
             harness.send_failure(ending, message)
@@ -157,12 +174,13 @@ def lend_game(settings: dict[str, Any]) -> None:
 
     if GAME.endswith(".py"):
         game = PythonGame(GAME)
+        game.game_class._lower_wins = LOWER_WINS
         game.share_modules(os.getcwd())
         umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
     else:
         from umatobi_library import Library
 
-        umatobi._follow = Follower(Library(GAME, settings).start)
+        umatobi._follow = Follower(Library(GAME, settings, LOWER_WINS).start)
 
 
 def load(file: str) -> ModuleType:

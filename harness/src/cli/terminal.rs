@@ -61,7 +61,7 @@ impl Terminal {
     pub fn session(&'static self, confinement: Confinement, jobs: usize) -> Result<Session> {
         let host = Arc::new(Host::new(confinement)?);
         *lock(&self.host) = Arc::downgrade(&host);
-        Ok(Session { host, jobs, batch: usize::MAX, console: self })
+        Ok(Session { host, jobs, batch: usize::MAX, console: self, game_crates: Arc::default() })
     }
 
     pub fn error(&self, error: &Error) {

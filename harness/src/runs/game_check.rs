@@ -99,6 +99,9 @@ fn random_play(game: &CourseGame, playouts: &[Playout]) -> String {
         passed(&format!("no fault in {games}, of {mean:.1} plies on average and {} at most", game.longest));
     text +=
         &passed(&format!("in random play the first player wins {wins}, loses {losses} and draws {draws}"));
+    if game.lower_wins {
+        text += &passed("the lower score wins, so the default estimate favours it");
+    }
     if count(None) > 0 {
         text += &warned(&format!(
             "{} of the games reached max_plies={}, and count as draws",

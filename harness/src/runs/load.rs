@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -12,8 +13,9 @@ use crate::bots::{Builder, Profile, build_game, copy_name, game_code};
 use crate::error::{Error, Result};
 use crate::games::course::check::{Effort, check};
 use crate::games::course::explore::Playout;
-use crate::games::course::{CourseGame, GameProcess, MAX_PLIES, Setting};
+use crate::games::course::{Code, CourseGame, GameProcess, MAX_PLIES, Setting};
 use crate::games::{Spec, split_settings};
+use crate::parallel::lock;
 use crate::results::Results;
 use crate::text::{excerpt, printable_lines, quoted, whole_number};
 use crate::tournament::{CourseSource, GameSetup, GameSource, Limits};
@@ -57,7 +59,10 @@ pub(super) fn load_course_game(
         }
         other => other,
     })?;
-    let code = game_code(name, &built.folder, &built.file, &session.host)?;
+    let code = Arc::new(game_code(name, &built.folder, &built.file, &session.host)?);
+    if !code.is_python() {
+        lock(&session.game_crates).extend(source.path.canonicalize());
+    }
     let (mut process, description) = GameProcess::load(&code, true)?;
 
     let wrong = |message: String| Error::input(message + &place);
@@ -97,13 +102,13 @@ pub(super) fn load_course_game(
         has_scores: traits.scores,
         path: Some(source.typed_path.clone()),
         idle: vec![process].into(),
-        code: code.into(),
         ..CourseGame::default()
     };
     let advance = |games| session.console.advance(games);
     let findings = session.stage("Checking the game", effort.random_games as u64, || {
-        check(&game, effort, max_plies.is_some(), &advance)
+        check(&game, &code, effort, max_plies.is_some(), &advance)
     })?;
+    game.adopt(Code { lower_wins: findings.lower_wins, imports: findings.imports, ..Code::clone(&code) });
     game.has_named_moves = findings.has_named_moves;
     game.longest = findings.playouts.iter().map(|playout| playout.positions.len() as u32).fold(1, u32::max);
     let plies: usize = findings.playouts.iter().map(|playout| playout.positions.len()).sum();
@@ -152,7 +157,17 @@ pub fn restore_game(
         let folder = results.folder.restore_game(game, &session.host)?.ok_or_else(|| {
             Error::input(format!("the copy of the game {name} under games/ is missing or changed; run the tournament again to restore it, or give `replay` its path with --game"))
         })?;
-        let _ = game.code.set(game_code(&game.name, &folder, &game.file, &session.host)?);
+        let mut code = game_code(&game.name, &folder, &game.file, &session.host)?;
+        if code.is_python() {
+            code.imports = check(game, &Arc::new(code.clone()), Effort::QUICK, true, &|_| ())?.imports;
+        }
+        // A folder that records no imports may be from a release that recorded none.
+        if !game.imports.is_empty() && game.imports != code.imports {
+            return Err(Error::input(format!(
+                "a package that the game {name} imports has changed since these games were played; install the version that they were played with, or play them again with `run --update`"
+            )));
+        }
+        let _ = game.code.set(Arc::new(Code { lower_wins: game.lower_wins, ..code }));
     }
     solve_if_small(setup, rounds, session)
 }

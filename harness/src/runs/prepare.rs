@@ -69,7 +69,9 @@ pub fn copy_all(
     secret: Option<&Path>,
     session: &Session,
 ) -> Result<Vec<Result<SourceCopy, BotError>>> {
-    let copy = |source: &&BotSource| catch_bot_error(bots::stage(&source.origin, secret, &session.host));
+    let games = Vec::from_iter(parallel::lock(&session.game_crates).iter().cloned());
+    let copy =
+        |source: &&BotSource| catch_bot_error(bots::stage(&source.origin, secret, &games, &session.host));
     once_each("Reading bots", session, sources, |source| format!("{:?}", source.origin), copy)
 }
 

@@ -1,6 +1,8 @@
 //! What every command is given to work with.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use crate::error::{Error, Result};
 use crate::system::Host;
@@ -13,6 +15,8 @@ pub struct Session {
     /// The most games to play in lockstep.
     pub batch: usize,
     pub console: &'static dyn Console,
+    /// The crates of the Rust games that the command has loaded. Its bots are built against these.
+    pub game_crates: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 /// How a command talks to its user.

@@ -48,8 +48,8 @@ pub fn solve_or_refuse(setup: &GameSetup, rounds: RangeInclusive<u32>, session: 
 
 fn find(game: &CourseGame, deals: &[u64], session: &Session) -> Result<Option<Solved>> {
     let conditions = format!("{} {} {} {deals:?}", game.settings_text(), game.max_plies, game.budget());
-    let key = Digest::new("umatobi solution 2").field(&game.copy).field(&game.file).field(conditions).hex()
-        + ".solution";
+    let key = Digest::new("umatobi solution 2").field(&game.copy).field(&game.file).field(conditions);
+    let key = game.code()?.add_to(key).hex() + ".solution";
     // It has a folder to itself, which only the agents that play from it may read.
     let file = session.host.folder()?.keep().join("solution");
     let graph = match cache::fetch(&key, &file).then(|| read_solution(&file)).flatten() {

@@ -2,10 +2,15 @@
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::json;
 use super::settings::{Setting, Settings};
 use crate::{Outcome, Random, Seat};
+
+/// Set in a `Typed` bot whose game is won by the lower score. It is global because `estimate` has no other
+/// way to reach it.
+pub(super) static LOWER_WINS: AtomicBool = AtomicBool::new(false);
 
 /// A position in a game of your own, for two players with nothing hidden. Equal positions must
 /// have the same mover and the same moves. [`export_game!`](crate::export_game) makes the crate a game.
@@ -88,9 +93,10 @@ pub trait CustomGame: Clone + Eq + Hash + Debug + Send + Sync + 'static {
     }
 
     /// A number that is higher where the position looks better for the first seat. By default it is
-    /// the difference of the scores, or else 0.
+    /// the difference of the scores, or else 0. umatobi turns that round where the lower score wins.
     fn estimate(&self) -> f64 {
-        self.scores().map_or(0.0, |[first, second]| f64::from(first) - f64::from(second))
+        let [first, second] = self.scores().unwrap_or_default().map(f64::from);
+        if LOWER_WINS.load(Ordering::Relaxed) { second - first } else { first - second }
     }
 
     /// The board as rows of cells, top row first. The terminal and the page draw it.

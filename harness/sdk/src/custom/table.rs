@@ -129,13 +129,18 @@ pub(crate) fn lend<T: CustomGame>(game: T) -> Result<(*mut c_void, Status), Fail
             format!("lists {count} moves, and the limit is {MOST_MOVES}; split a move into several turns");
         return Err(record(false, "", "legal_moves", &message));
     }
-    let winner = match outcome {
+    let status = Status { to_move, move_count: moves.len() as u32, winner: winner_code(outcome), flags: 0 };
+    Ok((Box::into_raw(Box::new(Position { game, moves })).cast(), status))
+}
+
+/// An outcome as a [`Status`] holds it.
+#[inline]
+pub(super) fn winner_code(outcome: Option<Outcome>) -> i32 {
+    match outcome {
         Some(Outcome::Win(seat)) => seat.index() as i32,
         Some(Outcome::Draw) => 2,
         None => -1,
-    };
-    let status = Status { to_move, move_count: moves.len() as u32, winner, flags: 0 };
-    Ok((Box::into_raw(Box::new(Position { game, moves })).cast(), status))
+    }
 }
 
 /// The handle must be one that `lend::<T>` made, and that is not released yet.

@@ -4,13 +4,18 @@ use std::any::type_name;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::atomic::Ordering;
 
-use super::game::CustomGame;
-use super::rules::{CustomRules, deal_number, disagree};
-use crate::abi::Status;
+use super::game::{CustomGame, LOWER_WINS};
+use super::rules::{CustomRules, Handle, deal_number, disagree};
+use super::table::winner_code;
+use crate::abi::{self, Status};
 use crate::game::{Game, Move, Outcome, Sealed, Seat, assert_legal};
 use crate::plugin::Playable;
 use crate::{Random, testing};
+
+/// How many random games a bot's rules are compared in with those that are played.
+const COMPARED_GAMES: i32 = 16;
 
 /// A position of the game `T`, with its moves numbered from 1. It dereferences to `T`, so a bot can
 /// read the game's own fields, and search on them at native speed.
@@ -54,6 +59,42 @@ impl<T: CustomGame> Typed<T> {
         let outcome = game.winner();
         let moves = if outcome.is_none() { game.legal_moves() } else { Vec::new() };
         Typed { rules, game, moves, outcome }
+    }
+
+    /// Plays random games by the bot's rules and by those that are played, and returns whether they agree.
+    /// On the way, the default estimate takes the sign that it has in the played game.
+    fn agrees_with(rules: CustomRules) -> bool {
+        let mut bits = testing::bits(0);
+        let mut random = Random::new(&mut bits);
+        for deal in 0..COMPARED_GAMES {
+            let mut own = Self::start(rules, &[deal]);
+            let mut played = rules.start(deal as u64);
+            for _ in 0..rules.max_plies() {
+                if !own.is_like(&played) {
+                    return false;
+                }
+                if own.outcome.is_some() {
+                    if own.game.estimate() * played.estimate() < 0.0 {
+                        LOWER_WINS.store(true, Ordering::Relaxed);
+                    }
+                    break;
+                }
+                let choice = 1 + random.below(own.move_count());
+                if own.move_at(choice).to_string() != played.text(abi::text::MOVE, choice) {
+                    return false;
+                }
+                own.play(choice);
+                played = played.after(choice);
+            }
+        }
+        true
+    }
+
+    fn is_like(&self, played: &Handle) -> bool {
+        let Status { to_move, move_count, winner, .. } = played.status;
+        (self.to_move().index() as u32, self.move_count(), winner_code(self.outcome))
+            == (to_move, move_count, winner)
+            && self.game.scores() == played.scores()
     }
 }
 
@@ -106,7 +147,15 @@ impl<T: CustomGame> Game for Typed<T> {
 impl<T: CustomGame> Playable for Typed<T> {
     /// Only the last segments are compared, as a crate gets another name when it is built as a game.
     fn custom_rules(rules: CustomRules) -> Option<CustomRules> {
-        (rules.type_name()?.rsplit("::").next() == type_name::<T>().rsplit("::").next()).then_some(rules)
+        if rules.type_name()?.rsplit("::").next() != type_name::<T>().rsplit("::").next() {
+            return None;
+        }
+        assert!(
+            Self::agrees_with(rules),
+            "the bot's copy of the game has other rules than the game that is played; depend on the game's crate, \
+             under its own name"
+        );
+        Some(rules)
     }
 
     fn catch_up(&mut self, moves: &[Move], referee: impl FnOnce() -> Status) {

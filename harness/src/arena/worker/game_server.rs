@@ -25,7 +25,7 @@ pub fn serve(mut input: impl Read, mut output: &'static File, mut body: Vec<u8>)
         watchdog::start(output)?;
     }
     watchdog::begin(None);
-    let loaded = Server::load(Path::new(&load.file));
+    let loaded = Server::load(&load);
     watchdog::rest();
     let mut reply = Vec::new();
     let mut server = match loaded {
@@ -95,16 +95,18 @@ struct Slot {
 
 struct Server {
     table: GameTable,
+    lower_wins: bool,
     settings: CString,
     slots: Vec<Option<Slot>>,
     identities: Identities,
 }
 
 impl Server {
-    fn load(file: &Path) -> Result<(Server, Description), Stop> {
-        let table = game_library::open(file).map_err(|message| Stop::new("", message))?;
+    fn load(load: &Load) -> Result<(Server, Description), Stop> {
+        let table = game_library::open(Path::new(&load.file)).map_err(|message| Stop::new("", message))?;
         let server = Server {
             table,
+            lower_wins: load.lower_wins,
             settings: CString::default(),
             slots: Vec::new(),
             identities: Identities::default(),
@@ -124,7 +126,7 @@ impl Server {
         self.settings = CString::new(joined(pairs, ",")).map_err(zero_byte)?;
         let status = self.start(0, 0)?;
         let scores = self.ask(self.table.scores, self.slot(0))?.1 == 1;
-        Ok(Traits { dealt: status.flags & abi::DEALT != 0, scores })
+        Ok(Traits { dealt: status.flags & abi::DEALT != 0, scores, estimate: false })
     }
 
     fn run(&mut self, body: &[u8], reply: &mut Vec<u8>) {
@@ -172,7 +174,12 @@ impl Server {
                 results.push((answer == 1).into());
                 results.extend(scores.map(i32::to_le_bytes).as_flattened());
             }
-            wire::ESTIMATE => results.extend(self.ask(self.table.estimate, self.slot(slot))?.0.to_le_bytes()),
+            wire::ESTIMATE => {
+                let (estimate, _) = self.ask(self.table.estimate, self.slot(slot))?;
+                results.extend(if self.lower_wins { 0.0 - estimate } else { estimate }.to_le_bytes());
+            }
+            // A library has all its dependencies compiled in.
+            wire::IMPORTS => results.extend(0u32.to_le_bytes()),
             wire::IDENTIFY => results.extend(self.identify(slot)?.to_le_bytes()),
             wire::RECALL => {
                 let owned = self.identities.recall(&self.table, first).ok_or_else(|| self.failure())?;

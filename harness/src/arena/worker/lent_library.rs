@@ -13,7 +13,7 @@ use super::game_library::{self, TableFailure};
 /// This is global because the table's functions have no other way to reach it.
 static GAME: OnceLock<GameTable> = OnceLock::new();
 
-pub fn table(library: &Path) -> GameTable {
+pub fn table(library: &Path, lower_wins: bool) -> GameTable {
     GAME.get_or_init(|| {
         game_library::open(library).unwrap_or_else(|reason| crash_report::blame_game("", &reason))
     });
@@ -25,7 +25,7 @@ pub fn table(library: &Path) -> GameTable {
         release: game().release,
         text,
         scores,
-        estimate,
+        estimate: if lower_wins { turned_estimate } else { estimate },
         hash,
         equal,
     }
@@ -42,6 +42,17 @@ fn examine_failure() {
     let failure = TableFailure::latest(game());
     if !failure.refused {
         crash_report::blame_game(&failure.place, &failure.message);
+    }
+}
+
+unsafe extern "C" fn turned_estimate(position: *const c_void, value: *mut f64) -> i32 {
+    // SAFETY: the bot makes the same promises as for `estimate`, which fills in the value unless it fails.
+    unsafe {
+        let result = estimate(position, value);
+        if result >= 0 {
+            *value = 0.0 - *value;
+        }
+        result
     }
 }
 

@@ -129,7 +129,7 @@ impl Plugin {
 
 fn game_table(rules: &wire::CourseRules) -> abi::GameTable {
     match *rules {
-        wire::CourseRules::Library(ref path) => lent_library::table(path),
+        wire::CourseRules::Library { ref file, lower_wins } => lent_library::table(file, lower_wins),
         wire::CourseRules::Pipes { to_game, from_game } => {
             lent_proxy::connect(to_game, from_game).expect("the harness passes two open pipes");
             lent_proxy::TABLE

@@ -31,6 +31,10 @@ impl Effort {
 /// What the checks learnt about a game that passed them.
 pub struct Findings {
     pub has_named_moves: bool,
+    /// Whether the game has no estimate of its own, and the lower score wins.
+    pub lower_wins: bool,
+    /// The hash of the packages that it imported on the way, or nothing if there were none.
+    pub imports: String,
     /// Random games, of deal 0, 1, 2 and so on.
     pub playouts: Vec<Playout>,
 }
@@ -38,12 +42,13 @@ pub struct Findings {
 /// With `may_not_end`, a game that random play never finishes is accepted.
 pub fn check(
     game: &CourseGame,
+    code: &Arc<Code>,
     effort: Effort,
     may_not_end: bool,
     advance: &dyn Fn(u64),
 ) -> Result<Findings> {
-    let mut process = game.start(true)?;
-    let has_named_moves = compare(game, &mut process, effort.compared_plies)?;
+    let (mut process, traits) = game.start_from(code, true)?;
+    let has_named_moves = compare(game, code, &mut process, effort.compared_plies)?;
     let lines: Vec<Line> =
         (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
     let playouts = playouts(&mut process, &lines, game.max_plies, 1, advance)?;
@@ -55,29 +60,30 @@ pub fn check(
         );
         return Err(process.fault(0, "winner", message));
     }
-    // Without an estimate the scores stand in, and a game may well be won by the lower score.
+    // A Rust game cannot say that it has an estimate of its own, but that shows in the numbers.
+    let has_estimate = traits.estimate || playouts.iter().any(|playout| playout.estimate != playout.lead);
     // An estimate from the mover's side is wrong only where the second seat is to move.
     let is_reversed = || {
         favours_the_loser(playouts.iter())
             || favours_the_loser(playouts.iter().filter(|playout| playout.to_move == Seat::Second))
     };
-    if process.defines("estimate") && is_reversed() {
+    if has_estimate && is_reversed() {
         let message = "has an estimate that favours the loser; make it higher where the position is better for the first player, whoever is to move";
         return Err(process.fault(0, "estimate", message));
     }
-    Ok(Findings { has_named_moves, playouts })
+    let lower_wins = !has_estimate && is_won_by_the_lower_score(&playouts);
+    process.ask(wire::IMPORTS, 0);
+    let imports = process.run(|reply| reply.text().map(str::to_owned))?;
+    Ok(Findings { has_named_moves, lower_wins, imports, playouts })
 }
 
 /// Plays random moves, each twice in one process and once in another, and compares all that the
 /// game says. Returns whether its moves are names.
-fn compare(game: &CourseGame, process: &mut GameProcess, plies: usize) -> Result<bool> {
+fn compare(game: &CourseGame, code: &Code, process: &mut GameProcess, plies: usize) -> Result<bool> {
     // The order of a Python set depends on this seed, as it does on the version of Python.
-    let code = game.code()?;
-    let mut launch = code.launch.clone();
-    launch.environment.push(("PYTHONHASHSEED", "1".into()));
-    let twin_code =
-        Code { launch, name: code.name.clone(), file: code.file.clone(), host: Arc::clone(&code.host) };
-    let mut twin = game.start_from(&Arc::new(twin_code), true)?;
+    let mut twin_code = code.clone();
+    twin_code.launch.environment.push(("PYTHONHASHSEED", "1".into()));
+    let (mut twin, _) = game.start_from(&Arc::new(twin_code), true)?;
 
     let mut bits = testing::bits(0);
     let mut random = Random::new(&mut bits);
@@ -167,6 +173,20 @@ fn describe_difference(one: &View, other: &View, is_start: bool) -> (&'static st
         method,
         "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given",
     )
+}
+
+/// Whether winners never have the higher score, or have the lower one clearly more often: a sign test at
+/// three standard deviations. `practice` decides alike, in the Python module's `_rules.py`.
+fn is_won_by_the_lower_score(playouts: &[Playout]) -> bool {
+    let (mut lower, mut higher) = (0.0, 0.0);
+    for playout in playouts {
+        if let Some(Outcome::Win(seat)) = playout.outcome {
+            let lead = if seat == Seat::First { playout.lead } else { -playout.lead };
+            lower += f64::from(lead < 0.0);
+            higher += f64::from(lead > 0.0);
+        }
+    }
+    lower > higher && (higher == 0.0 || lower - higher > 3.0 * f64::sqrt(lower + higher))
 }
 
 /// Whether games that the first seat won end with clearly lower estimates than those that it lost.

@@ -17,8 +17,9 @@ pub(super) const BATCH: usize = 2048;
 pub struct Playout {
     /// This is `None` if the game was stopped before it ended.
     pub outcome: Option<Outcome>,
-    /// The game's estimate of its last position, and who is to move there.
+    /// The game's estimate of its last position, the first seat's lead in points there, and who is to move.
     pub estimate: f64,
+    pub lead: f64,
     pub to_move: Seat,
     /// The number of legal moves, summed over its plies.
     pub choices: u64,
@@ -84,13 +85,19 @@ pub fn playouts(
                 positions[slot].push(identity);
             }
         }
-        (0..lines.len()).for_each(|slot| process.ask(wire::ESTIMATE, slot));
-        let estimates =
-            process.run(|reply| lines.iter().map(|_| reply.estimate()).collect::<Result<Vec<_>, _>>())?;
+        for slot in 0..lines.len() {
+            process.ask(wire::SCORES, slot);
+            process.ask(wire::ESTIMATE, slot);
+        }
+        let ends = process.run(|reply| {
+            lines.iter().map(|_| Ok((reply.scores()?, reply.estimate()?))).collect::<Result<Vec<_>, _>>()
+        })?;
         for (slot, positions) in positions.into_iter().enumerate() {
+            let (scores, estimate) = ends[slot];
             all.push(Playout {
                 outcome: statuses[slot].outcome,
-                estimate: estimates[slot],
+                estimate,
+                lead: scores.map_or(0.0, |[first, second]| f64::from(first) - f64::from(second)),
                 to_move: statuses[slot].to_move,
                 choices: choices[slot],
                 positions,

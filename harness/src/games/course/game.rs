@@ -9,6 +9,8 @@ use serde_json::Value;
 use umatobi_solver::{Graph, GraphPosition};
 
 use super::process::{Code, GameProcess};
+use super::wire::Traits;
+use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::parallel::lock;
 use crate::text::{grouped, joined, quoted};
@@ -20,8 +22,14 @@ pub const MAX_PLIES: RangeInclusive<u32> = 1..=10_000;
 #[derive(Default, Serialize, Deserialize)]
 pub struct CourseGame {
     pub name: String,
-    /// The hash of its source.
+    /// The hash of all that its games depend on: its source, `imports` and `lower_wins`.
     pub hash: String,
+    /// The hash of the packages that it imported when it was played. It is empty if there were none.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub imports: String,
+    /// Whether it has no estimate of its own, and the lower score wins.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lower_wins: bool,
     /// The name of its copy under `games/`, and the file in there that is loaded.
     pub copy: String,
     pub file: String,
@@ -78,6 +86,20 @@ impl Setting {
 impl CourseGame {
     pub const DEFAULT_MAX_PLIES: u32 = 1000;
 
+    /// Makes the game run as this code, whose imports and estimate then count in its hash.
+    pub fn adopt(&mut self, code: Code) {
+        if code.lower_wins || !code.imports.is_empty() {
+            self.hash = code.add_to(Digest::new("umatobi game").field(&self.hash)).hex();
+        }
+        if code.lower_wins {
+            // The processes that run already still have the other estimate.
+            lock(&self.idle).clear();
+        }
+        self.imports.clone_from(&code.imports);
+        self.lower_wins = code.lower_wins;
+        self.code = Arc::new(code).into();
+    }
+
     /// The most positions that the game may have, if it is to be solved.
     pub fn budget(&self) -> usize {
         if self.file.ends_with(".py") { 1_000_000 } else { 5_000_000 }
@@ -116,13 +138,14 @@ impl CourseGame {
 
     /// Starts a new process with the game loaded and configured.
     pub fn start(&self, watchdog: bool) -> Result<GameProcess> {
-        self.start_from(self.code()?, watchdog)
+        Ok(self.start_from(self.code()?, watchdog)?.0)
     }
 
-    pub(super) fn start_from(&self, code: &Arc<Code>, watchdog: bool) -> Result<GameProcess> {
+    pub(super) fn start_from(&self, code: &Arc<Code>, watchdog: bool) -> Result<(GameProcess, Traits)> {
         let (mut process, _) = GameProcess::load(code, watchdog)?;
-        process.configure(self.settings.iter().map(|setting| (&setting.name, &setting.value)))?;
-        Ok(process)
+        let traits =
+            process.configure(self.settings.iter().map(|setting| (&setting.name, &setting.value)))?;
+        Ok((process, traits))
     }
 
     /// Lends an idle process, or a new one.

@@ -11,6 +11,7 @@ use umatobi_sdk::Move;
 
 use super::reply::{Reply, View};
 use super::wire::{self, Description, Failure, Load, Text, Traits};
+use crate::digest::Digest;
 use crate::error::{Error, Fault, Result, catch_bot_error};
 use crate::files::sorted_names;
 use crate::system::{Exit, Host, Launch, Monitor, Process, ReplyLimits, signal_name};
@@ -23,17 +24,33 @@ const MEMORY: u64 = 2 << 30;
 const LONGEST_REPLY: usize = 256 << 20;
 
 /// A runnable copy of a game.
+#[derive(Clone)]
 pub struct Code {
     pub name: String,
     /// The file to load, from the launch's folder.
     pub file: String,
     pub launch: Launch,
     pub host: Arc<Host>,
+    /// Whether its default estimate is turned round, to favour the lower score.
+    pub lower_wins: bool,
+    /// The hash of the packages that it imports on this machine, or nothing if there are none.
+    pub imports: String,
 }
 
 impl Code {
     pub fn is_python(&self) -> bool {
         self.file.ends_with(".py")
+    }
+
+    /// Adds what decides how the game behaves, beyond its files. For most games that is nothing.
+    pub fn add_to(&self, mut digest: Digest) -> Digest {
+        if !self.imports.is_empty() {
+            digest = digest.field(&self.imports);
+        }
+        if self.lower_wins {
+            digest = digest.field("lower wins");
+        }
+        digest
     }
 }
 
@@ -72,7 +89,8 @@ impl GameProcess {
             is_out_of_memory: false,
             explains: true,
         };
-        let load = serde_json::to_vec(&Load { file: code.file.clone(), watchdog }).map_err(Error::machine)?;
+        let load = Load { file: code.file.clone(), watchdog, lower_wins: code.lower_wins };
+        let load = serde_json::to_vec(&load).map_err(Error::machine)?;
         let description = process.exchange_json(wire::LOAD, &load)?;
         Ok((process, description))
     }
@@ -96,11 +114,6 @@ impl GameProcess {
 
     pub(super) fn is_out_of_memory(&self) -> bool {
         self.is_out_of_memory
-    }
-
-    /// Whether the game's source defines a method.
-    pub(super) fn defines(&self, method: &str) -> bool {
-        find_method(&self.code.launch.folder, Path::new(""), method).is_some()
     }
 
     pub(super) fn line(&self, slot: usize) -> Option<&Line> {

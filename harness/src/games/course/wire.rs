@@ -37,7 +37,7 @@ pub const AFTER: u32 = 2;
 pub const TEXT: u32 = 3;
 /// `SCORES slot` gives one byte, which is 1 if the game has scores, and then two signed numbers of 32 bits.
 pub const SCORES: u32 = 4;
-/// `ESTIMATE slot` gives a float of 64 bits: the estimate, or else the difference of the scores, or else 0.
+/// `ESTIMATE slot` gives a float of 64 bits: the estimate, or else the first seat's lead in points, or else 0.
 pub const ESTIMATE: u32 = 5;
 /// `IDENTIFY slot` gives a number of 32 bits that only equal positions share. Positions are numbered
 /// from 0 in the order in which this first sees them, and are remembered for as long as the process lives.
@@ -48,6 +48,9 @@ pub const HASH: u32 = 7;
 pub const EQUAL: u32 = 8;
 /// `RECALL slot number` puts the position that `IDENTIFY` gave this number in a slot. It has no result.
 pub const RECALL: u32 = 9;
+/// `IMPORTS` gives, as a text, the hash of the packages that the game has imported so far, apart from its own
+/// files, the standard library and `umatobi`. The text is empty if there are none.
+pub const IMPORTS: u32 = 10;
 
 #[derive(Clone, Copy)]
 pub enum Text {
@@ -76,6 +79,8 @@ pub struct Load {
     pub file: String,
     /// Whether the process is to time its own operations. A bot's copy is on the bot's clock instead.
     pub watchdog: bool,
+    /// Whether the default estimate is to favour the lower score.
+    pub lower_wins: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,6 +96,8 @@ pub struct Traits {
     /// Whether starting a game drew on the random generator.
     pub dealt: bool,
     pub scores: bool,
+    /// Whether the game says that it has an estimate of its own. A Rust game's table cannot say.
+    pub estimate: bool,
 }
 
 #[derive(Serialize, Deserialize)]
