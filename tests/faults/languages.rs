@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Ran, repository};
+use crate::support::{Desk, PROGRAM, Ran, repository};
 
 const HIGHEST: &str = "def choose(turn):\n    return turn['legal'][-1]";
 
@@ -56,6 +56,70 @@ fn node() {
     let desk = Desk::new();
     desk.write("kim/bot.js", include_str!("../bots/highest.js"));
     assert_plays_highest(&desk, "{ command = ['node', 'bot.js'], dir = 'kim' }");
+
+    let check = "if (require('v8').getHeapStatistics().heap_size_limit > 200 << 20) process.exit(1);\n";
+    desk.write("kim/bot.js", check.to_owned() + include_str!("../bots/highest.js"));
+    desk.write("kim/umatobi.toml", "command = ['node', 'bot.js']");
+    assert_eq!(desk.ok("match count kim greedy --memory-mb 256 --csv").csv()[0]["ending"], "played");
+}
+
+#[test]
+#[ignore = "needs a JDK; .ci/run runs it"]
+fn the_jvm_keeps_to_the_memory_limit_and_the_scratch_folder_however_it_is_started() {
+    let desk = Desk::new();
+    let source = r#"public class Bot {
+        static byte[][] table = new byte[1000][];
+        void main() throws Exception {
+            java.nio.file.Files.createTempFile("table", null);
+            for (int entry = 0; entry < 5000; entry++) table[entry % 1000] = new byte[1 << 17];
+            java.util.Scanner requests = new java.util.Scanner(System.in);
+            while (requests.hasNextLine()) System.out.println(requests.nextLine().contains("legal") ? "1" : "ready");
+        }
+    }
+    class Start { public static void main(String[] words) throws Exception { new Bot().main(); } }"#;
+    desk.write("source/Bot.java", source);
+    Ran::of(desk.tool("javac").args(["-d", "script", "source/Bot.java"])).exits(0);
+    desk.write("script/umatobi.toml", "command = ['sh', '-c', 'exec java Start']");
+    for bot in ["source", "script"] {
+        let game = desk.ok(&format!("match count {bot} greedy --memory-mb 256 --csv")).csv().remove(0);
+        assert_eq!(game["ending"], "played", "{game:?}");
+    }
+}
+
+#[test]
+fn python_finds_installed_packages_and_no_project() {
+    let desk = Desk::new();
+    desk.write("bot.py", format!("import coursekit\n{HIGHEST}"));
+    desk.write("course/coursekit.py", "").write("shared/site-packages/coursekit.py", "");
+    let words = ["check", "bot.py", "--game", "count", "--rounds", "1"];
+    let check = |folder| Ran::of(desk.tool(PROGRAM).args(words).env("PYTHONPATH", desk.path(folder)));
+    check("shared/site-packages").exits(0);
+    check("course").exits(1).prints("PYTHONPATH").prints("Bots run with /");
+
+    // The program is installed in an environment that is not active.
+    Ran::of(desk.tool("python3").args(["-m", "venv", "--without-pip", "env"])).exits(0);
+    let install = "import site; open(site.getsitepackages()[0] + '/coursekit.py', 'w')";
+    Ran::of(desk.tool(desk.path("env/bin/python3")).args(["-c", install])).exits(0);
+    Ran::of(desk.tool("cp").args([PROGRAM, "env/bin"])).exits(0);
+    Ran::of(desk.tool(desk.path("env/bin/umatobi")).args(words).env_remove("VIRTUAL_ENV")).exits(0);
+}
+
+#[test]
+fn python_reads_the_systems_tables_and_empties_a_file_only_by_writing() {
+    let desk = Desk::new();
+    let bot = "import mimetypes, os
+mimetypes.init()
+file = os.environ['TMPDIR'] + '/notes'
+with open(file, 'w') as notes:
+    notes.write('kept')
+for mode in os.O_RDONLY, os.O_WRONLY | os.O_RDWR:
+    try:
+        os.open(file, mode | os.O_TRUNC)
+    except PermissionError:
+        print('refused, and', open(file).read(), mode)
+";
+    desk.write("bot.py", bot.to_owned() + HIGHEST);
+    desk.ok("match count bot.py greedy").prints("refused, and kept 0").prints("refused, and kept 3");
 }
 
 #[test]

@@ -115,7 +115,7 @@ impl<'a> Player<'a> {
     /// How to start the bot. This is worked out once, as finding a program can be slow.
     pub(super) fn launch(&self, host: &Host) -> Result<&Launch> {
         let prepare = || {
-            let mut launch = self.bot.launch(host, self.debugged)?;
+            let mut launch = self.bot.launch(host, self.limits.memory_mb, self.debugged)?;
             launch.environment.extend(self.traced.then(|| ("RUST_BACKTRACE", "1".into())));
             if let Some(game) = self.setup.spec.course_game() {
                 let code = game.code()?;

@@ -19,7 +19,8 @@ pub const JAR: &str = "bot.jar";
 /// The JVM would size its heap and its threads by the machine. With these flags it starts small, and
 /// takes about the same memory and time anywhere.
 pub const JVM_FLAGS: [&str; 4] =
-    ["-XX:+UseSerialGC", "-Xms32m", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData"];
+    ["-XX:+UseSerialGC", INITIAL_HEAP, "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData"];
+pub const INITIAL_HEAP: &str = "-Xms32m";
 
 fn package(text: &str) -> Option<&str> {
     text.lines().find_map(|line| Some(line.trim_start().strip_prefix("package ")?.split_once(';')?.0.trim()))

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::support::{START, compile_modules, support_folder};
-use super::{BuiltBot, Program, toolchain};
+use super::{BuiltBot, Program, runtime, toolchain};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::system::{Host, Launch, Role};
@@ -36,13 +36,13 @@ pub(super) fn python_launch(folder: &Path, script: &str, host: &Host) -> Result<
     launch.args([&python.program, &support.join(START)]);
     launch.args([script]);
     launch.read = [&python.installation[..], &[support.to_owned()]].concat();
-    launch.environment.push(("PYTHONUSERBASE", python.user_base.clone().into()));
+    launch.environment.extend(python.environment.clone());
     Ok(launch)
 }
 
 impl BuiltBot {
     /// With `debug`, the bot runs on the terminal: a plugin under gdb, and Python ready for pdb.
-    pub fn launch(&self, host: &Host, debug: bool) -> Result<Launch> {
+    pub fn launch(&self, host: &Host, memory_mb: u32, debug: bool) -> Result<Launch> {
         let mut launch = match self.program {
             Program::Python { .. } => python_launch(&self.folder, RUNNER, host)?,
             _ => plain_launch(&self.folder),
@@ -63,7 +63,11 @@ impl BuiltBot {
                     let (program, installation) = toolchain::installed(word)?;
                     launch.program[0] = program.into();
                     launch.read = installation;
+                    if toolchain::PYTHON_NAMES.contains(&word.as_str()) {
+                        launch.environment.extend(toolchain::python()?.environment.clone());
+                    }
                 }
+                runtime::fit(&mut launch, words, memory_mb);
             }
         }
         Ok(launch)

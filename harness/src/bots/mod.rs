@@ -20,6 +20,7 @@ pub mod module;
 mod notebook;
 mod prebuilt;
 mod registry;
+mod runtime;
 mod scaffold;
 mod shipped;
 mod stage;

@@ -1,7 +1,8 @@
 //! Finds the user's compilers and Python. Each is asked once, outside the sandbox, where it
 //! really is: what stands on `PATH` is often a launcher that needs the home folder.
 
-use std::ffi::OsStr;
+use std::env::{current_exe, join_paths, split_paths, var_os};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -89,10 +90,30 @@ pub struct Python {
     pub version: String,
     pub program: PathBuf,
     pub installation: Vec<PathBuf>,
-    /// Where `pip install --user` puts packages.
-    pub user_base: PathBuf,
+    /// The variables that lead it to the user's packages.
+    pub environment: Vec<(&'static str, OsString)>,
     /// The main file of the `umatobi` module, if that is installed.
     pub module: Option<PathBuf>,
+}
+
+pub const PYTHON_NAMES: [&str; 2] = ["python3", "python"];
+
+/// The Python of the virtual environment that this program is installed in, unless another is active. One
+/// without further packages, as pipx makes, would only hide those of the Python on PATH.
+fn own_python() -> Option<PathBuf> {
+    const HAS_PACKAGES: &str = "import pkgutil, site; \
+        names = {module.name for module in pkgutil.iter_modules(site.getsitepackages())}; \
+        assert names - {'umatobi', 'pip', 'setuptools', 'pkg_resources', 'wheel', '_distutils_hack', '_virtualenv'}";
+    let python = current_exe().ok()?.canonicalize().ok()?.with_file_name("python3");
+    let is_wanted =
+        var_os("VIRTUAL_ENV").is_none() && python.parent()?.with_file_name("pyvenv.cfg").is_file();
+    (is_wanted && ask(&python, &["-c", HAS_PACKAGES]).is_some()).then_some(python)
+}
+
+/// Whether a folder is one that packages are installed in. Any other that PYTHONPATH or an editable install
+/// names may be a project, with a rubric and a class's work in it, so bots may not read it.
+fn holds_packages(folder: &Path) -> bool {
+    folder.is_absolute() && (folder.ends_with("site-packages") || folder.ends_with("dist-packages"))
 }
 
 pub fn python() -> Result<&'static Python> {
@@ -100,17 +121,24 @@ pub fn python() -> Result<&'static Python> {
         const SCRIPT: &str = "import importlib.util, site, sys; assert sys.version_info >= (3, 9); \
             module = getattr(importlib.util.find_spec('umatobi'), 'origin', None); \
             print(sys.executable, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), module, \
-            sys.implementation.cache_tag, sys.version.replace('\\n', ' '), sep='\\n')";
+            sys.implementation.cache_tag, sys.version.replace('\\n', ' '), *sys.path, sep='\\n')";
+        let on_path = PYTHON_NAMES.iter().filter_map(|name| which::which(name).ok());
         let answer =
-            ["python3", "python"].iter().find_map(|name| ask(&which::which(name).ok()?, &["-c", SCRIPT]))?;
-        let [program, base, user_base, user_packages, module, cache_tag, version] =
-            answer.lines().map(PathBuf::from).collect::<Vec<_>>().try_into().ok()?;
-        let installation = [installation(&program), vec![base.join("lib"), user_packages]].concat();
+            own_python().into_iter().chain(on_path).find_map(|python| ask(&python, &["-c", SCRIPT]))?;
+        let lines: Vec<PathBuf> = answer.lines().map(PathBuf::from).collect();
+        let (facts, searched) = lines.split_first_chunk()?;
+        let [program, base, user_base, user_packages, module, cache_tag, version] = facts.clone();
+        let mut installation = installation(&program);
+        installation.extend([base.join("lib"), base.join("share/zoneinfo"), user_packages]);
+        installation.extend(searched.iter().filter(|folder| holds_packages(folder)).cloned());
+        let wanted = var_os("PYTHONPATH").unwrap_or_default();
+        let path = join_paths(split_paths(&wanted).filter(|folder| holds_packages(folder))).ok()?;
+        let environment = vec![("PYTHONUSERBASE", user_base.into()), ("PYTHONPATH", path)];
         let [cache_tag, version] = [cache_tag, version].map(|text| text.to_string_lossy().into_owned());
         Some(Python {
             program,
             installation,
-            user_base,
+            environment,
             cache_tag,
             version,
             module: module.is_absolute().then_some(module),
@@ -126,7 +154,7 @@ pub fn python() -> Result<&'static Python> {
 
 /// The real program behind a command's first word, and what it must be able to read.
 pub fn installed(word: &str) -> Result<(PathBuf, Vec<PathBuf>)> {
-    if ["python", "python3"].contains(&word) {
+    if PYTHON_NAMES.contains(&word) {
         return python().map(|python| (python.program.clone(), python.installation.clone()));
     }
     let found = which::which(word).map_err(|_| {

@@ -78,6 +78,9 @@ struct ChildGuard {
 }
 
 impl Launch {
+    /// In a word or a variable, this stands for the scratch folder, which is new for each process.
+    pub const SCRATCH: &str = "\0scratch\0";
+
     pub fn new(role: Role, folder: &Path) -> Launch {
         Launch {
             role,
@@ -144,7 +147,7 @@ impl Launch {
         Settings {
             role: self.role,
             policy,
-            program: self.program.clone(),
+            program: self.program.iter().map(|word| with_scratch(word, scratch)).collect(),
             inherited: inherited.to_vec(),
             is_shared: self.is_shared,
         }
@@ -176,7 +179,8 @@ impl Launch {
             }
         };
         command.current_dir(&self.start_in).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
-        command.envs(self.environment.iter().cloned());
+        command
+            .envs(self.environment.iter().map(|(name, value)| (name, with_scratch(value, scratch.path()))));
         let child = command.spawn().or_cannot("start a process")?;
         let pid = Pid::from_child(&child);
         let on_terminal = self.debugger.is_some();
@@ -195,6 +199,13 @@ impl Launch {
             scratch,
             companion: None,
         })
+    }
+}
+
+fn with_scratch(text: &OsString, scratch: &Path) -> OsString {
+    match text.to_str().and_then(|text| text.split_once(Launch::SCRATCH)) {
+        Some((before, after)) => OsString::from_iter([before.as_ref(), scratch.as_os_str(), after.as_ref()]),
+        None => text.clone(),
     }
 }
 

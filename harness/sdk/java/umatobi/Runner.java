@@ -31,8 +31,11 @@ public final class Runner {
     private static void serve(Class<?> type) throws Exception {
         Method choose = method(type, "choose", Turn.class);
         Method main = method(type, "main", String[].class);
+        // Since Java 25, `main` need neither be static nor take arguments.
+        if (main == null) main = method(type, "main");
         if (choose == null && main != null) {
-            main.invoke(null, (Object) new String[0]);
+            Object program = Modifier.isStatic(main.getModifiers()) ? null : create(type);
+            main.invoke(program, main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]});
             return;
         }
         if (choose == null) throw new NoSuchMethodError("add `String choose(Turn turn)` to " + type.getName());
@@ -72,14 +75,14 @@ public final class Runner {
     }
 
     /** Finds a method that is the class's own or inherited, and need not be public. */
-    private static Method method(Class<?> type, String name, Class<?> parameter) {
+    private static Method method(Class<?> type, String name, Class<?>... parameters) {
         if (type == null) return null;
         try {
-            Method method = type.getDeclaredMethod(name, parameter);
+            Method method = type.getDeclaredMethod(name, parameters);
             method.setAccessible(true);
             return method;
         } catch (NoSuchMethodException absent) {
-            return method(type.getSuperclass(), name, parameter);
+            return method(type.getSuperclass(), name, parameters);
         }
     }
 
