@@ -32,7 +32,6 @@ fn marks_penalties_and_overrides_are_kept_and_add_up() {
         desk.read("class/adjustments.csv")
             .contains("id,name,Lab report,late_penalty,override,reason,notes\n1,ada,,,,,\n")
     );
-    assert!(desk.read("class/canvas.csv").ends_with("Points Possible,,,50\n"));
 
     let entries = "ID;Name;lab_report;Late penalty;Override;Reason\r\n01;ada;12,5;;;\r\n2;;13;0;;\r\n;CY;1;;45;<b>Ill</b>\r\n4;dee;2;1;;\r\n";
     desk.write("class/adjustments.csv", entries);
@@ -89,12 +88,20 @@ fn one_student_is_graded_again_and_nobody_else() {
     let bob = row(&desk, "grades", "2");
     desk.write("download.zip", zip(&[("ada_1_2_a.py", noisy(0.0)), ("bob_2_2_a.py", noisy(0.0))]));
     desk.ok("class import download.zip --out class");
-    desk.write("export.csv", "Student,ID,Bot tournament (3)\nAda,1,\nBob,2,\n");
+    desk.write("export.csv", "Student,ID,Bot tournament (3)\nPoints Possible,,50\nAda,1,\nBob,2,\n");
     desk.ok("class grade class --only Ada --gradebook export.csv").says("Graded 1 student");
     assert_eq!((points(&desk, "1", "grade"), row(&desk, "grades", "2")), (50.0, bob));
     assert!(desk.read("class/gradebook-filled.csv").ends_with("Ada,1,50\nBob,2,\n"));
     desk.ok("class grade class --only 1").says("1 bot had to play");
     desk.run("class grade class --only adda").exits(2).says("did you mean `ada`");
+
+    let before = desk.read("class/grades.csv");
+    for (old, new) in [("points = 50", "points = 20"), ("accuracy = 4", "accuracy = 5"), ("secret", "other")]
+    {
+        desk.write("class/rubric.toml", RUBRIC.replace(old, new));
+        desk.run("class grade class --only 1").exits(2).says("grade the whole class first");
+    }
+    assert_eq!(desk.read("class/grades.csv"), before);
 }
 
 #[test]
@@ -134,4 +141,57 @@ fn every_zero_is_counted_by_its_cause() {
     );
     assert!(desk.csv("class/grades.csv").iter().all(|row| !row["reason"].is_empty()));
     assert!(row(&desk, "grades", "dee")["reason"].starts_with("in long and short: it forfeited 32 games"));
+}
+
+#[test]
+fn what_is_saved_while_the_bots_play_is_kept_and_counts() {
+    let desk = class_of(zip(&[("red.py", PYTHON)]));
+    let rubric = "points = 50\nseed = 1\nrounds = 1\n[games]\ng = 'count'\n[weights]\nno_forfeits = 1\n[manual]\nreport = 20\n";
+    let saved = [
+        ("adjustments.csv", "id,name,report,notes\nred,,17,An evening of marking\n".to_owned()),
+        ("groups.csv", "group,id\nred,ada\n".to_owned()),
+        ("rubric.toml", rubric.replace("50", "60")),
+    ];
+    // The bot stands in for the teacher, as it runs at just the right time.
+    let mut bot = PYTHON.to_owned();
+    for (name, text) in &saved {
+        bot +=
+            &format!("with open({:?}, 'w') as file: file.write({text:?})\n", desk.path("class").join(name));
+    }
+    desk.write("class/rubric.toml", rubric).write("download.zip", zip(&[("red.py", bot)]));
+    desk.ok("class import download.zip --out class");
+    desk.ok("class grade class --no-sandbox --jobs 1").says("1 bot had to play");
+    assert_eq!(desk.read("class/adjustments.csv"), saved[0].1);
+    assert_eq!(columns(&desk, "grades", &["id", "grade"]), ["ada|57"]);
+}
+
+#[test]
+fn an_edit_to_a_file_that_is_written_anew_is_kept() {
+    let desk = class_of(zip(&[("ada.py", noisy(0.0))]));
+    desk.write("export.csv", "Name,Grade\nada,\n").ok("class grade class --gradebook export.csv");
+    desk.write("class/rubric.toml", RUBRIC.replace("50", "40"))
+        .ok("class grade class --gradebook export.csv");
+    assert!(!desk.path("class/replaced").exists());
+
+    let page = row(&desk, "grades", "ada")["feedback"].clone();
+    let names = ["grades.csv", "gradebook-filled.csv", "submissions.csv", &page];
+    for name in names {
+        desk.write(&format!("class/{name}"), "Mine");
+    }
+    desk.ok("class import download.zip --out class").says("replaced/submissions-1.csv");
+    desk.ok("class grade class").says("replaced/grades-1.csv");
+    for name in names {
+        assert_eq!(desk.read(&format!("class/replaced/{}", name.replace('.', "-1."))), "Mine");
+    }
+    assert_eq!(points(&desk, "ada", "grade"), 40.0);
+}
+
+#[test]
+fn a_late_penalty_that_could_reach_nobody_is_refused() {
+    let desk = class_of(zip(&[("ada.py", noisy(0.0)), ("bob.py", noisy(0.0))]));
+    desk.write("class/rubric.toml", format!("late_penalty = 7\n{RUBRIC}"));
+    desk.run("class grade class").exits(2).says("only Canvas's downloads say who is late");
+    let entries = desk.read("class/adjustments.csv").replace("bob,bob,", "bob,bob,7");
+    desk.write("class/adjustments.csv", entries).ok("class grade class");
+    assert_eq!(columns(&desk, "grades", &["grade"]), ["50", "43"]);
 }

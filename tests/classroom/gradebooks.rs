@@ -54,10 +54,9 @@ fn canvas_gets_its_own_file_and_its_export_filled_in() {
     let scaled =
         "Student,ID,Section,Bot tournament (8)\nPoints Possible,,,25\ndoedodo,12,,0\nfictifzoë,11,,12.5\n";
     assert_eq!(desk.read("class/canvas.csv"), format!("\u{feff}{scaled}"));
-    desk.ok("class grade class").says("out of 50, which must be the assignment's points");
-    let own =
-        "\u{feff}Student,ID,Section,Bot tournament\nPoints Possible,,,50\ndoedodo,12,,0\nfictifzoë,11,,25\n";
-    assert_eq!(desk.read("class/canvas.csv"), own);
+    // Without the export, the assignment's points are unknown, and the earlier files are out of date.
+    desk.ok("class grade class").says("For canvas.csv, add --gradebook");
+    assert!(!desk.path("class/canvas.csv").exists() && !desk.path("class/gradebook-filled.csv").exists());
 }
 
 #[test]
@@ -70,7 +69,7 @@ fn a_german_worksheet_keeps_its_title_separator_and_decimal_comma() {
 }
 
 #[test]
-fn full_marks_are_found_in_any_language_or_their_absence_is_told() {
+fn full_marks_are_found_in_any_language_or_their_absence_is_refused() {
     let (desk, [before, after]) = (canvas_class(), before_and_after(CANVAS));
     for label in ["Points\u{a0}Possible", "Mögliche Punkte", ""] {
         let translated = |export: &str| export.replace("Points Possible", label);
@@ -78,31 +77,33 @@ fn full_marks_are_found_in_any_language_or_their_absence_is_told() {
         assert_eq!(desk.read("class/gradebook-filled.csv"), format!("\u{feff}{}", translated(&after)));
     }
     desk.write("export.csv", before.replace("25.00", ""));
-    desk.ok("class grade class --gradebook export.csv").says("states no full marks");
-    desk.ok("class grade class").says("gradebook-filled.csv is from an earlier grading");
+    desk.run("class grade class --gradebook export.csv").exits(2).says("states no full marks");
 
     let desk = class_with(["A_11_assignsubmission_file/a.py", "B_12_assignsubmission_file/a.txt"]);
     let worksheet = "Identifier,Name,Grade,Maximum Grade\nParticipant 11,A,,\nParticipant 12,B,,20.00\n";
     desk.write("export.csv", worksheet).ok("class grade class --gradebook export.csv");
     assert!(desk.read("class/gradebook-filled.csv").contains("Participant 11,A,10,\n"));
-    desk.write("export.csv", worksheet.replace("Maximum Grade", "Scale"));
-    desk.run("class grade class --gradebook export.csv").exits(2).says("on a scale");
+    for heading in ["Scale", "Skala"] {
+        desk.write("export.csv", worksheet.replace("Maximum Grade", heading).replace("20.00", "\"no\nyes\""));
+        desk.run("class grade class --gradebook export.csv").exits(2).says("on a scale");
+    }
 }
 
 #[test]
 fn the_excused_stay_excused_and_replaced_grades_are_named() {
     let desk = canvas_class();
-    desk.write("export.csv", "Student,ID,Bot tournament (3)\nA,11.0,7\nB,12,EX\n");
+    desk.write("export.csv", "Student,ID,Bot tournament (3)\nPoints Possible,,50\nA,11.0,7\nB,12,EX\n");
     desk.ok("class grade class --gradebook export.csv")
         .says("earlier grade of fictifzoë (11)")
         .says("for doedodo (12)");
     assert!(desk.read("class/gradebook-filled.csv").ends_with("\nA,11.0,25\nB,12,EX\n"));
+    assert!(desk.read("class/canvas.csv").ends_with("Points Possible,,,50\nfictifzoë,11,,25\n"));
 }
 
 #[test]
 fn formulas_are_disarmed_and_missing_students_are_named() {
     let desk = canvas_class();
-    desk.write("export.csv", "Student,ID,Section,Homework (3)\n=1+1,11,@A,\n");
+    desk.write("export.csv", "Student,ID,Section,Homework (3)\nPoints Possible,,,50\n=1+1,11,@A,\n");
     desk.ok("class grade class --gradebook export.csv").says("no row for doedodo (12)").says("2 cells");
     assert!(desk.read("class/gradebook-filled.csv").ends_with("\n'=1+1,11,'@A,25\n"));
 }

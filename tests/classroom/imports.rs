@@ -176,3 +176,21 @@ fn the_sample_class_goes_through_with_the_default_settings() {
         ["ok", "ok", "no-bot", "ok", "left-out", "ambiguous", "ok"]
     );
 }
+
+#[test]
+fn a_new_class_is_private_and_its_seed_is_never_the_tournaments() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let desk = class_of(zip(&[("ada.py", PYTHON)]));
+    assert_eq!(desk.path("class").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    let ignored = desk.read("class/.gitignore");
+    for name in std::fs::read_dir(desk.path("class")).unwrap().map(|entry| entry.unwrap().file_name()) {
+        assert!(name == ".gitignore" || ignored.contains(&format!("/{}\n", name.display())), "{name:?}");
+    }
+    let tournament = desk.read("class/class.toml");
+    let seed = tournament.lines().find(|line| line.starts_with("seed")).unwrap();
+    desk.write("class/rubric.toml", RUBRIC.replace("seed = 'secret-of-the-rubric'", seed));
+    for command in ["class grade class", "run class/class.toml"] {
+        desk.run(command).exits(2).says("give the rubric a new, secret one");
+    }
+}

@@ -101,4 +101,75 @@ fn what_must_stay_private_is_refused() {
     }
     assert!(!desk.path("kit.zip").exists());
     desk.ok("class kit class --out kit.zip --lang c").says("students need the program");
+
+    desk.write("mine/bot.py", PYTHON).write("mine/best.py", PYTHON);
+    for flag in ["--share", "--starter"] {
+        desk.run(&format!("class kit class --out kit.zip {flag} mine")).exits(2).says("the bot `best.py`");
+    }
+    desk.ok("class kit class --out kit.zip");
+    let download = zip(&[("ada.py", PYTHON)]);
+    desk.write("kit.zip", &download).run("class kit class --out kit.zip").exits(2).says("is there already");
+    assert_eq!(std::fs::read(desk.path("kit.zip")).unwrap(), download);
+}
+
+/// A class whose game is a folder, with a helper that looks like a bot and an archive of its own.
+fn class_with_a_games_folder() -> Desk {
+    let desk = class();
+    let game = desk.read("noughts.py") + "\nimport sums\nopen('book.zip').close()\n";
+    desk.write("board/game.py", game)
+        .write("board/sums.py", "def choose(n, k): pass")
+        .write("board/book.zip", "");
+    desk.write("class/rubric.toml", KIT_RUBRIC.replace("noughts.py", "board"));
+    desk
+}
+
+#[test]
+fn a_games_folder_may_hold_nothing_but_the_game() {
+    let desk = class_with_a_games_folder();
+    for (name, content) in [
+        ("solution/bot.py", PYTHON),
+        ("solution.rs", RUST),
+        ("submissions.zip", ""),
+        ("last-year.toml", RUBRIC),
+        ("grades.csv", ""),
+    ] {
+        desk.write(&format!("board/{name}"), content);
+        for command in ["class kit class --out kit.zip", "class grade class", "check in/ada.py --game board"]
+        {
+            desk.run(command).exits(2).says(&format!("`{name}`, which every bot could read"));
+        }
+        std::fs::remove_file(desk.path(&format!("board/{name}"))).unwrap();
+    }
+    desk.run("new board/mine --game board").exits(2).says("is in the game's folder");
+    assert!(!desk.path("board/mine").exists() && !desk.path("kit.zip").exists());
+}
+
+#[test]
+fn a_bot_imports_in_practice_what_it_can_in_grading() {
+    let (desk, student) = (class_with_a_games_folder(), Desk::new());
+    desk.ok("class kit class --out kit.zip --share easy");
+    unpack(&desk, &student);
+    for (module, status) in [("game, sums", 0), ("board.game", 1), ("opponents.easy", 1)] {
+        student.write(
+            "kit/my-bot/bot.py",
+            format!("import {module}\ndef choose(turn): return turn['legal'][0]"),
+        );
+        Ran::of(student.tool("python3").args(["-E", "-S", "-B", "kit/play.py", "random"])).exits(status);
+        check_in(&student, "kit", "check --game board --against random --rounds 1").exits(status);
+    }
+}
+
+#[test]
+fn a_kit_that_is_handed_in_whole_is_graded_by_the_students_own_bot() {
+    let starter = std::fs::read_to_string(repository("harness/templates/new/any/bot.py")).unwrap();
+    let kit = |own: &[(&str, &str)]| {
+        zip(&[&[("assignment.toml", ""), ("opponents/hard/bot.py", PYTHON)], own].concat())
+    };
+    let desk = class_of(zip(&[
+        ("ada.zip", kit(&[("my-bot/bot.py", &noisy(0.0)), ("old/bot.py", PYTHON)])),
+        ("bob.zip", kit(&[("my-bot/bot.py", &starter), ("mine.py", PYTHON)])),
+        ("cy.zip", kit(&[])),
+    ]));
+    desk.ok("class grade class");
+    assert_eq!(columns(&desk, "grades", &["status", "grade"]), ["ok|50", "ambiguous|0", "no-bot|0"]);
 }

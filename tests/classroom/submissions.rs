@@ -41,7 +41,9 @@ fn moodle_in_every_form() {
     assert_eq!(columns(&desk, "submissions", &["id", "name", "status"]), expected);
     assert!(desk.read("class/submissions.csv").starts_with('\u{feff}'));
 
-    desk.ok("class grade class");
+    let rows = "Participant 21,Zoë Fictif,,50\nParticipant 22,Zoë Fictif,,50\nParticipant 23,Anyone,,50\n";
+    desk.write("export.csv", format!("Identifier,Full name,Grade,Maximum grade\n{rows}"));
+    desk.ok("class grade class --gradebook export.csv");
     let feedback =
         zip::ZipArchive::new(std::fs::File::open(desk.path("class/feedback.zip")).unwrap()).unwrap();
     for folder in [

@@ -47,6 +47,8 @@ fn every_member_of_a_moodle_group_gets_its_grade_though_the_numbers_mislead() {
         let [before, after] = before_and_after(&WORKSHEET.replacen("Group", heading, 1));
         assert_eq!(filled(&desk, before), after);
     }
+    // Participants 11 and 12 are each in the other group, and an older Moodle would give them its page.
+    assert!(!desk.path("class/feedback.zip").exists());
     // The class remembers the members.
     desk.ok("class grade class");
     assert_eq!(
@@ -58,6 +60,26 @@ fn every_member_of_a_moodle_group_gets_its_grade_though_the_numbers_mislead() {
             "13|Student Three|50|Team Red"
         ]
     );
+}
+
+#[test]
+fn a_moodle_groups_page_is_packed_only_if_its_number_is_no_outsiders() {
+    let desk = first_is_perfect(&[
+        "Red amp; Blue_7_assignsubmission_file/a.py",
+        "Green_11_assignsubmission_file/a.txt",
+        "Gold_13_assignsubmission_file/a.txt",
+    ]);
+    let [before, after] = before_and_after(
+        "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,One,Red & Blue,{10},10\n\
+         Participant 12,Two,Green,{0},10\nParticipant 13,Three,Gold,{0},10\n",
+    );
+    assert_eq!(filled(&desk, before), after);
+    assert_eq!(
+        feedback_names(&desk),
+        ["Gold_13", "Red amp; Blue_7"].map(|group| format!("{group}_assignsubmission_file/feedback.html"))
+    );
+    desk.ok("class grade class").says("For feedback.zip, add --gradebook");
+    assert!(!desk.path("class/feedback.zip").exists());
 }
 
 #[test]
@@ -87,7 +109,7 @@ fn moodle_namesakes_and_blind_marking_go_by_number() {
         let desk = first_is_perfect(&[&entry(2), &entry(1)]);
         let shown = if name == "Participant" { "Submitted" } else { name };
         let [before, after] = before_and_after(&format!(
-            "Identifier,Name,Grade\nParticipant 1,{shown},{{0}}\nParticipant 2,{shown},{{50}}\n"
+            "Identifier,Name,Grade,Maximum grade\nParticipant 1,{shown},{{0}},50\nParticipant 2,{shown},{{50}},50\n"
         ));
         assert_eq!(filled(&desk, &before), after);
         desk.ok("class grade class --gradebook export.csv").says("download a new worksheet");
@@ -99,7 +121,7 @@ fn a_cell_full_of_entities_does_not_decide_the_separator() {
     let desk = first_is_perfect(&["Student One_11_assignsubmission_file/a.py"]);
     let text = "a&nbsp;".repeat(200);
     let [before, after] = before_and_after(&format!(
-        "Identifier,Full name,Grade,Online text\nParticipant 11,Student One,{{50}},{text}\n"
+        "Identifier,Full name,Grade,Maximum grade,Online text\nParticipant 11,Student One,{{50}},50,{text}\n"
     ));
     assert_eq!(filled(&desk, before), after);
 }
@@ -117,14 +139,14 @@ fn canvas_names_that_hold_numbers_are_read_rightly_or_refused() {
         columns(&desk, "submissions", &["id", "name"]),
         ["103|ada", "51234|bob", "101|team_1", "102|team_2"]
     );
-    desk.ok("class grade class").says("unless groups.csv lists the others");
-    assert!(feedback_names(&desk).contains(&"team_101_9001_feedback.html".to_owned()));
 
-    let [before, after] =
-        before_and_after("Student,ID,Bots (5)\n\"One, A\",101,{50}\n\"Two, B\",7,{50}\n\"Three, C\",1,\n");
+    let [before, after] = before_and_after(
+        "Student,ID,Bots (5)\nPoints Possible,,50\n\"One, A\",101,{50}\n\"Two, B\",7,{50}\n\"Three, C\",1,\n",
+    );
     desk.write("export.csv", &before)
         .ok("class grade class --gradebook export.csv")
         .says("`team_1` was handed in by `One, A`, who alone");
+    assert!(feedback_names(&desk).contains(&"team_101_9001_feedback.txt".to_owned()));
     desk.write(
         "class/groups.csv",
         "name,canvas_user_id,user_id,group_name\nA,101,1,Team 1\nB,7,2,Team 1\nC,1,3,\n",
@@ -145,8 +167,42 @@ fn a_canvas_quiz_gives_the_users_ids() {
         "one_student101_question_77_9001_bot.py",
         "two_student102_question_77_9002_a.txt",
     ]);
-    desk.ok("class grade class");
-    assert!(desk.read("class/canvas.csv").ends_with("one_student,101,,50\ntwo_student,102,,0\n"));
+    let export = "LastName,FirstName,ID,Bots (5)\nPoints Possible,,,10\nOne,Student,101,\nTwo,Student,102,\n";
+    let ran = desk.write("export.csv", export).ok("class grade class --gradebook export.csv");
+    assert!(!ran.err.contains("was handed in by"), "{}", ran.err);
+    assert!(desk.read("class/canvas.csv").ends_with("one_student,101,,10\ntwo_student,102,,0\n"));
+}
+
+#[test]
+fn canvas_groups_that_are_named_by_numbers_are_not_users() {
+    let desk = class_of(zip(&[("1_101_9001_bot.py", PYTHON), ("2024_102_9002_bot.py", PYTHON)]));
+    assert_eq!(columns(&desk, "submissions", &["id", "name"]), ["101|1", "102|2024"]);
+    assert!(desk.path(&format!("class/{}/bot.py", row(&desk, "submissions", "101")["folder"])).is_file());
+}
+
+#[test]
+fn canvas_feedback_opens_under_the_name_of_the_students_file() {
+    let bot = noisy(0.0).into_bytes();
+    let desk = class_of(zip(&[
+        ("ada_1_10_a-report.pdf", Vec::new()),
+        ("ada_1_11_bot.py", bot.clone()),
+        ("bob_2_12_my-bot.zip", zip(&[("bot.py", bot)])),
+        ("cy_3_13_report.pdf", Vec::new()),
+    ]));
+    desk.ok("class grade class").says("feedback.zip has nothing for `cy (3)`");
+    assert_eq!(feedback_names(&desk), ["ada_1_11_feedback.txt", "bob_2_12_feedback.zip"]);
+    for archive in ["class/feedback.zip", "back/bob_2_12_feedback.zip"] {
+        let file = std::fs::File::open(desk.path(archive)).unwrap();
+        zip::ZipArchive::new(file).unwrap().extract(desk.path("back")).unwrap();
+    }
+    assert!(
+        desk.read("back/ada_1_11_feedback.txt")
+            .starts_with("Feedback on Bot tournament\n\nGrade: 50 of 50\n")
+    );
+    assert_eq!(
+        desk.read("back/feedback.html"),
+        desk.read(&format!("class/{}", row(&desk, "grades", "2")["feedback"]))
+    );
 }
 
 #[test]
@@ -197,7 +253,16 @@ fn blackboard_keeps_the_latest_attempt_with_a_bot() {
         "Last Name\tUsername\tEssay [Total Pts: 5] |1\tBot tournament [Total Pts: 10 Score] |4321\nOne\ts_ada\t\t{10}\nTwo\ts_bob\t\t{10}\nThree\ts_cy\t\t{0}\n",
     );
     let utf16: Vec<u8> = format!("\u{feff}{before}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(filled(&desk, utf16), after);
+    desk.write("export.xls", utf16).ok("class grade class --gradebook export.xls");
+    assert_eq!(desk.read("class/gradebook-filled.xls"), format!("\u{feff}{after}"));
+
+    let quoted = "\"Username\",\"Project [Total Pts: 10 Score] |7\"\n\"s_ada\",\"Needs Grading\"\n";
+    let ran = desk.write("export.csv", quoted).ok("class grade class --gradebook export.csv");
+    assert!(!ran.err.contains("replaces"), "{}", ran.err);
+    assert_eq!(
+        desk.read("class/gradebook-filled.csv"),
+        format!("\u{feff}{}", quoted.replace("Needs Grading", "10"))
+    );
     refuses(&desk, &before.replace("10 Score", "10 Percentage"), "`10 Percentage`");
 }
 
@@ -225,7 +290,8 @@ fn brightspace_goes_by_name_and_refuses_namesakes() {
 fn each_gradescope_submitter_gets_a_grade() {
     let metadata = |second: &str| {
         format!(
-            "---\nsubmission_501:\n  :submitters:\n  - :name: Student One\n    :sid: '0001'\n{second}\
+            "---\nsubmission_501:\n  :submitters:\n  - :name: Student One\n    :sid: '0001'\n{second}  \
+             :results:\n    output: 'All there.\n\n'\n...\n\
              submission_502:\n  :submitters:\n  - :name: Student Three\n    :sid:\n    :email: cy@example.org\n"
         )
     };

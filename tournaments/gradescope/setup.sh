@@ -13,7 +13,9 @@ cd /autograder/source
 cargo install --locked --path umatobi --target-dir /tmp/umatobi-build
 rm -rf /tmp/umatobi-build
 
-# Checks the rubric now, and fetches its crates while there is a network. The bot is our own.
-mkdir /tmp/trial
-echo 'def choose(turn): return 1' >/tmp/trial/bot.py
-umatobi class gradescope /tmp/trial --rubric rubric.toml --no-sandbox
+# Grades a bot of our own as a submission would be graded. That checks the rubric and the sandbox now,
+# and fetches the rubric's crates while there is a network.
+mkdir -p /tmp/trial/submission /tmp/trial/results
+ln -s /autograder/source /tmp/trial/source
+echo 'def choose(turn): return 1' >/tmp/trial/submission/bot.py
+AUTOGRADER=/tmp/trial sh run_autograder

@@ -21,6 +21,7 @@ class Player:
 
     def __init__(self, bot: Bot) -> None:
         self.folder = ""
+        self.callers_path: list[str] = []
         self.helpers: dict[str, ModuleType] = {}
         self.choose: Callable[[Any], Any] | None = None
         self.setup: Callable[[Any], Any] | None = None
@@ -47,6 +48,9 @@ class Player:
 
     def load(self, file: str) -> ModuleType:
         self.folder = os.path.dirname(file)
+        # Only one entry is the caller's: a game in the same folder has added its own.
+        here = os.path.realpath(os.getcwd())
+        self.callers_path = [entry for entry in sys.path if entry and os.path.realpath(entry) == here][:1]
         stem = os.path.splitext(os.path.basename(file))[0]
         # Each call loads the file anew, so that a notebook sees its latest version.
         spec = importlib.util.spec_from_file_location("umatobi_bot" if stem in sys.modules else stem, file)
@@ -58,18 +62,26 @@ class Player:
 
     @contextmanager
     def at_home(self) -> Iterator[None]:
-        """Lets a bot open and import the files beside it, although its opponent's may have the same names."""
+        """Lets a bot open and import the files beside it, although its opponent's may have the same names.
+
+        The caller's folder, such as a kit, is off the path meanwhile, as it is not there in grading.
+        """
         if not self.folder:
             yield
             return
         known = set(sys.modules)
         sys.modules.update({name: module for name, module in self.helpers.items() if name not in known})
+        hidden = [(sys.path.index(entry), entry) for entry in self.callers_path if entry in sys.path]
+        for _, entry in hidden:
+            sys.path.remove(entry)
         sys.path.insert(0, self.folder)
         try:
             with working_in(self.folder):
                 yield
         finally:
             sys.path.remove(self.folder)
+            for index, entry in hidden:
+                sys.path.insert(index, entry)
             for name in sys.modules.keys() - known:
                 if is_helper(sys.modules[name], self.folder):
                     self.helpers[name] = sys.modules.pop(name)

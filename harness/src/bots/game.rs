@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Program;
 use super::build::Builder;
-use super::copy::{copy_file, copy_folder};
+use super::copy::{copy_file, copy_folder, list_files};
 use super::crates::{LIBRARY_ROOT, copy_crate};
+use super::find::{Sources, stray_in_game};
 use super::launch::{RULES, python_launch};
 use super::stage::{LIBRARY, Recipe, SourceCopy, stage};
 use crate::error::{Error, Result};
@@ -31,12 +32,14 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
     let host = builder.host;
     let is_python = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
     let source = if path.join("Cargo.toml").is_file() {
+        refuse_strays(path, LIBRARY_ROOT, secret)?;
         let folder = host.folder()?.keep();
         let uses_registry = copy_crate(path, LIBRARY_ROOT, &[], &folder, &|file| Some(file) == secret)?;
         SourceCopy::new(Recipe::Rust { uses_registry }, folder, path)?
     } else if is_python && path.is_file() {
         stage(&Origin::Path(path.to_owned()), secret, &[], host)?
     } else if path.join(MAIN_FILE).is_file() {
+        refuse_strays(path, MAIN_FILE, secret)?;
         let folder = host.folder()?.keep();
         // The folder may hold a copy of the module for its tests, but the game runs with ours.
         let module = ["umatobi", "umatobi.py"].map(|name| path.join(name));
@@ -56,6 +59,16 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
     copy_folder(&source.folder, &folder, &|_| false)?;
     copy_file(&builder.build(&source)?.folder.join(LIBRARY), &folder.join(GAME_LIBRARY))?;
     Ok(BuiltGame { hash: source.hash, folder, file: GAME_LIBRARY.into() })
+}
+
+fn refuse_strays(folder: &Path, main: &str, secret: Option<&Path>) -> Result<()> {
+    let files = list_files(folder).into_iter().filter(|file| Some(&*folder.join(file)) != secret);
+    match stray_in_game(&Sources::read(folder, files), main) {
+        Some(stray) => Err(Error::bot(format!(
+            "its folder holds {stray}, which every bot could read and a kit would hand out; move that out of the game's folder"
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Says how to start a built game's process. It is confined exactly as a bot is.

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::exports;
-use super::folder::Class;
+use super::folder::{ADJUSTMENTS, Class};
 use super::grading::{Adjustment, hundredths};
 use super::intake::Person;
 use super::roster::Student;
@@ -13,18 +13,15 @@ use super::sheet::{self, Sheet, heading_key, number};
 use crate::error::{Error, Result};
 use crate::text::{quoted, unknown};
 
-pub(super) const FILE: &str = "adjustments.csv";
-
 /// The entries by submission, and by the member's id where one is for a single member of a group.
 #[derive(Default)]
 pub(super) struct Adjustments {
     entries: HashMap<(String, Option<String>), Adjustment>,
-    has_notes: bool,
 }
 
 impl Adjustments {
     pub fn read(class: &Class, rubric: &Rubric) -> Result<Adjustments> {
-        let path = class.file(FILE);
+        let path = class.file(ADJUSTMENTS);
         if !path.exists() {
             return Ok(Adjustments::default());
         }
@@ -58,7 +55,6 @@ impl Adjustments {
         let mut adjustments = Adjustments::default();
         for row in sheet.body() {
             let cell = |name: &str| columns.get(name).map_or("", |&column| sheet.cell(row, column));
-            adjustments.has_notes |= !cell("notes").is_empty() || !cell("reason").is_empty();
             let who = quoted(if cell("name").is_empty() { cell("id") } else { cell("name") });
             let Some(adjustment) =
                 read_row(&cell, rubric).map_err(|problem| format!("gives {who} {problem}"))?
@@ -99,25 +95,31 @@ impl Adjustments {
         self.entries.contains_key(&(student.slug.clone(), Some(member.id.clone())))
     }
 
-    /// Writes a row for each submission to fill in, unless the teacher has begun. Returns the file's name then.
-    pub fn write_blank(&self, class: &Class, rubric: &Rubric) -> Result<Option<&'static str>> {
-        if !self.entries.is_empty() || self.has_notes {
-            return Ok(None);
-        }
-        let manual = rubric.manual.iter().map(|(name, _)| name.as_str());
-        let header: Vec<&str> = ADJUSTMENT_COLUMNS[..2]
-            .iter()
-            .copied()
-            .chain(manual)
-            .chain(ADJUSTMENT_COLUMNS[2..].iter().copied())
-            .collect();
-        let row = |student: &Student| {
-            let mut cells = vec![student.identity.id.clone(), student.identity.name.clone()];
-            cells.resize(header.len(), String::new());
-            cells
-        };
-        exports::write(class, FILE, &header, class.roster.students.iter().map(row)).map(|()| Some(FILE))
+    pub fn has_late_penalty(&self) -> bool {
+        self.entries.values().any(|entry| entry.late_penalty.is_some())
     }
+}
+
+/// Writes a row for each submission to fill in, unless the teacher has begun. This is done before any bot
+/// plays, so that nothing saved during the games can be written over.
+pub(super) fn write_blank(class: &Class, rubric: &Rubric) -> Result<()> {
+    let (who, entries) = ADJUSTMENT_COLUMNS.split_at(2);
+    let is_blank = |sheet: Sheet| {
+        sheet.headings.iter().take(who.len()).eq(who)
+            && sheet.body().all(|row| sheet.row(row).len() <= who.len())
+    };
+    let path = class.file(ADJUSTMENTS);
+    if path.exists() && !sheet::read_text(&path, None, "").and_then(Sheet::parse).is_ok_and(is_blank) {
+        return Ok(());
+    }
+    let manual: Vec<&str> = rubric.manual.iter().map(|(name, _)| name.as_str()).collect();
+    let header = [who, &manual, entries].concat();
+    let row = |student: &Student| {
+        let mut cells = vec![student.identity.id.clone(), student.identity.name.clone()];
+        cells.resize(header.len(), String::new());
+        cells
+    };
+    exports::write(class, ADJUSTMENTS, &header, class.roster.students.iter().map(row))
 }
 
 /// Gives `None` for a row without an entry. The error says what the row gives its student.

@@ -1,10 +1,12 @@
 //! One submission's feedback page. It is made from that submission's games alone, and never shows
 //! the seed.
 
+use std::path::PathBuf;
+
 use askama::Template;
 
-use super::Rubric;
 use super::grading::{Breakdown, Evaluations, Marks, Scale};
+use super::{Class, Rubric};
 use crate::analysis::mistakes::closest_defeats;
 use crate::analysis::tally::Tally;
 use crate::error::Result;
@@ -56,6 +58,11 @@ pub(super) fn path(slug: &str) -> String {
     format!("{FOLDER}/{slug}.html")
 }
 
+/// Where the plain text of a page is kept for `feedback.zip`.
+pub(super) fn text_file(class: &Class, slug: &str) -> PathBuf {
+    class.private(&format!("{FOLDER}/{slug}.txt"))
+}
+
 impl<'a> Feedback<'a> {
     pub fn new(
         scale: &Scale<'a>,
@@ -104,6 +111,31 @@ impl<'a> Feedback<'a> {
 
     pub fn page(&self, name: &str, breakdown: &Breakdown) -> Result<String> {
         render(&Page { shell: &self.shell, games: self, name: printable(name), breakdown })
+    }
+
+    /// The page without its games, for an editor that opens it as a source file.
+    pub fn text(&self, breakdown: &Breakdown) -> String {
+        let out_of = |points: Option<f64>, worth: Option<f64>| match (points, worth) {
+            (None, _) => "not marked yet".to_owned(),
+            (Some(points), None) => points.to_string(),
+            (Some(points), Some(worth)) => format!("{points} of {worth}"),
+        };
+        let grade = out_of(breakdown.grade, Some(self.rubric.points));
+        let mut text = format!("Feedback on {}\n\nGrade: {grade}\n", printable(&self.rubric.title));
+        if let Some(alias) = self.alias {
+            text += &format!("In the standings, you are {alias}.\n");
+        }
+        for line in &breakdown.lines {
+            text +=
+                &format!("\n{}: {}\n    {}\n", line.name, out_of(line.points, line.worth), line.explanation);
+            for (label, reached) in self.labels.iter().zip(&line.reached) {
+                text += &format!("    {label}: {reached}\n");
+            }
+        }
+        for remark in self.troubles.iter().chain(&self.notes).chain([&self.output]) {
+            text += &format!("\n{remark}\n");
+        }
+        text
     }
 }
 

@@ -1,7 +1,10 @@
 //! The layout of a class folder, and who may write to it.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Permissions, TryLockError};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::roster::{Roster, Student};
 use super::{Rubric, groups};
@@ -10,12 +13,13 @@ use crate::files;
 use crate::text::quoted;
 
 pub(super) const TOURNAMENT: &str = "class.toml";
+pub(super) const ADJUSTMENTS: &str = "adjustments.csv";
 pub(super) const RUBRIC: &str = "rubric.toml";
 /// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
 const PRIVATE: &str = ".umatobi";
 
 /// All that importing and grading may replace.
-pub(super) const WRITTEN: [&str; 10] = [
+pub(super) const WRITTEN: [&str; 11] = [
     "bots",
     "unusable",
     "replaced",
@@ -26,12 +30,15 @@ pub(super) const WRITTEN: [&str; 10] = [
     "canvas.csv",
     "feedback.zip",
     "gradebook-filled.csv",
+    "gradebook-filled.xls",
 ];
 
 /// An open class folder with its roster. It is locked against other commands until this is dropped.
 pub struct Class {
     pub(super) path: PathBuf,
     pub(super) roster: Roster,
+    /// Where edited files have been moved, until the teacher is told.
+    pub(super) kept: Mutex<Vec<String>>,
     _lock: File,
 }
 
@@ -44,13 +51,8 @@ impl Class {
             )));
         }
         let lock = lock(path)?;
-        Ok(Class { roster: Roster::read(&roster_file(path))?, path: path.to_owned(), _lock: lock })
-    }
-
-    /// Opens a class with the groups that the teacher has listed.
-    pub fn open_for_grading(path: &Path) -> Result<Class> {
-        let mut class = Class::open(path)?;
-        groups::apply(&class.file(groups::FILE), &mut class.roster).map(|()| class)
+        let roster = Roster::read(&roster_file(path))?;
+        Ok(Class { roster, path: path.to_owned(), kept: Mutex::default(), _lock: lock })
     }
 
     /// Opens a class, or starts one in a folder that is empty, or that the teacher has prepared with a rubric.
@@ -71,7 +73,13 @@ impl Class {
             None if path.exists() && !path.is_dir() => "is not a folder".to_owned(),
             None => {
                 files::make_folder(&path.join(PRIVATE))?;
-                let class = Class { _lock: lock(path)?, roster: empty, path: path.to_owned() };
+                let class = Class {
+                    _lock: lock(path)?,
+                    roster: empty,
+                    path: path.to_owned(),
+                    kept: Mutex::default(),
+                };
+                make_private(path)?;
                 return class.save_roster().map(|()| class);
             }
         };
@@ -107,6 +115,19 @@ impl Class {
         let path = roster_file(&self.path);
         files::replace(&path, &serde_json::to_vec_pretty(&self.roster).or_cannot_write(&path)?)
     }
+}
+
+/// Keeps a new class's seed, work and grades from the machine's other users, and out of git.
+fn make_private(class: &Path) -> Result<()> {
+    // Some file systems have no permissions to set.
+    let _ = std::fs::set_permissions(class, Permissions::from_mode(0o700));
+    let mut lines = String::from("\n# The seed, and the students' names, work and grades.\n");
+    for name in [PRIVATE, RUBRIC, TOURNAMENT, ADJUSTMENTS, groups::FILE].into_iter().chain(WRITTEN) {
+        lines += &format!("/{name}\n");
+    }
+    let path = class.join(".gitignore");
+    let file = File::options().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(lines.as_bytes())).or_cannot_write(&path)
 }
 
 fn roster_file(class: &Path) -> PathBuf {

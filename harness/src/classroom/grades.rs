@@ -40,13 +40,16 @@ pub(super) struct Grade {
     pub feedback: String,
 }
 
-pub(super) fn load(class: &Class) -> Option<Vec<Grade>> {
-    serde_json::from_slice(&std::fs::read(class.private(STORED)).ok()?).ok()
+/// Gives the stored grades, if they were earned under these terms.
+pub(super) fn load(class: &Class, terms: &str) -> Option<Vec<Grade>> {
+    let (stored_terms, grades): (String, _) =
+        serde_json::from_slice(&std::fs::read(class.private(STORED)).ok()?).ok()?;
+    (stored_terms == terms).then_some(grades)
 }
 
-pub(super) fn save(class: &Class, grades: &[Grade]) -> Result<()> {
+pub(super) fn save(class: &Class, terms: &str, grades: &[Grade]) -> Result<()> {
     let path = class.private(STORED);
-    files::replace(&path, &serde_json::to_vec(grades).or_cannot_write(&path)?)
+    files::replace(&path, &serde_json::to_vec(&(terms, grades)).or_cannot_write(&path)?)
 }
 
 pub(super) fn to_table(grades: &[Grade]) -> String {

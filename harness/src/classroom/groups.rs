@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::intake::{Layout, Person};
+use super::intake::{ESCAPED_AMPERSAND, Layout, Person};
 use super::roster::{Roster, Student};
 use super::sheet::{self, Sheet, heading_key};
 use crate::error::{Error, Result};
@@ -13,6 +13,9 @@ pub(super) const FILE: &str = "groups.csv";
 
 /// Gives submissions the members that the file lists, if there is such a file.
 pub(super) fn apply(path: &Path, roster: &mut Roster) -> Result<()> {
+    for student in &mut roster.students {
+        student.listed_members.clear();
+    }
     if !path.exists() {
         return Ok(());
     }
@@ -62,7 +65,7 @@ fn assign(groups: BTreeMap<String, Vec<Person>>, roster: &mut Roster) -> Result<
         let is_theirs = |student: &&mut Student| {
             let [id, name] = [&student.identity.id, &student.identity.name].map(|text| folded(text));
             match layout {
-                Layout::Moodle => name == group,
+                Layout::Moodle => name == group || name == group.replace('&', ESCAPED_AMPERSAND),
                 Layout::Brightspace => name == group || id == group,
                 Layout::Canvas => members.iter().any(|member| folded(&member.id) == id),
                 _ => id == group || members.iter().any(|member| folded(&member.id) == id),

@@ -11,7 +11,7 @@ use super::folder::{RUBRIC, TOURNAMENT};
 use super::intake::{Download, Layout, Submission};
 use super::roster::{Roster, Student};
 use super::rubric::DEFAULT_PANEL;
-use super::{Class, aliases, exports};
+use super::{Class, aliases, exports, outputs};
 use crate::digest::{Digest, file_name};
 use crate::error::{Context, Error, Result};
 use crate::files;
@@ -36,7 +36,7 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
     download.warnings.iter().for_each(|warning| console.warn(warning));
     let mut class = open(request, &download, console)?;
     let crates = class.rubric()?.crates;
-    let mut tournament = TournamentFile::read(&class.file(TOURNAMENT))?;
+    TournamentFile::read(&class.file(TOURNAMENT))?;
 
     // Students move back to the roster as they are found in the download.
     let mut absent = std::mem::take(&mut class.roster.students);
@@ -62,6 +62,8 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
         console.advance(1);
     }
     console.end();
+    // It is read anew, as the teacher may have saved it while the submissions were unpacked.
+    let mut tournament = TournamentFile::read(&class.file(TOURNAMENT))?;
     // Gradescope's groups can change, and nobody may be left with two submissions.
     let present: HashSet<String> = class.roster.people().map(|(_, person)| person.id).collect();
     let is_regrouped = |student: &mut Student| {
@@ -92,6 +94,7 @@ pub fn import(request: &Request, console: &dyn Console) -> Result<(Class, String
     files::replace(&class.file(TOURNAMENT), tournament.into_text().as_bytes())?;
     class.save_roster()?;
     exports::write_submissions(&class)?;
+    outputs::warn_of_edits(&class, console);
     let summary = summary(&class, changes);
     Ok((class, summary))
 }
@@ -171,22 +174,16 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
     if is_in_place {
         fs::remove_dir_all(&draft).or_cannot_write(&draft)?;
     } else {
-        move_folder(&draft, target)?;
+        target.parent().map_or(Ok(()), files::make_folder)?;
+        fs::rename(&draft, target).or_cannot_write(target)?;
     }
     Ok(Some(change))
 }
 
 /// Moves a folder to `replaced/`, and returns words that say so.
 fn set_aside(class: &Class, student: &Student, folder: &Path) -> Result<String> {
-    let mut names = (1..).map(|version| format!("replaced/{}-{version}", student.slug));
-    let kept = names.find(|name| !class.file(name).exists()).expect("the names never end");
-    move_folder(folder, &class.file(&kept))?;
+    let kept = outputs::set_aside(class, folder, &student.slug, "")?;
     Ok(format!("; what was there, with any edits of yours, is now in {kept}"))
-}
-
-fn move_folder(from: &Path, to: &Path) -> Result<()> {
-    to.parent().map_or(Ok(()), files::make_folder)?;
-    fs::rename(from, to).or_cannot_write(to)
 }
 
 /// Names the bots, and brings each student's line in the tournament file up to date.

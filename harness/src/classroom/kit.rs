@@ -4,14 +4,16 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::folder::{RUBRIC, TOURNAMENT, WRITTEN};
 use super::public_rubric::{self, Copies};
 use super::rubric::Rubric;
-use crate::bots::find::{Found, Sources, find};
+use crate::bots::find::kit::{ASSIGNMENT, OPPONENTS, STARTER};
+use crate::bots::find::{Found, Sources, find, stray_in_bot};
 use crate::bots::{Language, copy_file, copy_folder, list_files, scaffold, scaffold_for_game, starter_code};
+use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::games::{Seed, Spec};
@@ -21,10 +23,7 @@ use crate::runs::prepare::copy_all;
 use crate::text::{grouped, joined, listed, printable, quoted};
 use crate::tournament::{BotSource, GameSource, Origin};
 
-/// The kit's rubric, which `check` looks for, and its starter.
-pub const ASSIGNMENT: &str = "assignment.toml";
-pub const STARTER: &str = "my-bot";
-const OPPONENTS: &str = "opponents";
+const SEAL: &str = "umatobi kit";
 /// A shorter seed could stand in any file by chance.
 const SHORTEST_SOUGHT_SEED: usize = 8;
 
@@ -68,10 +67,8 @@ pub fn pack(request: &Request, session: &Session) -> Result<String> {
     for (path, text) in umatobi_sdk::source::PYTHON_PACKAGE {
         files::write(&kit.root.join(path), text)?;
     }
-    for game in &rubric.games {
-        if let GameSource::Course(game) = &game.value {
-            kit.add(&game.path, "")?;
-        }
+    for path in rubric.game_paths() {
+        kit.add(path, "")?;
     }
     shared.iter().try_for_each(|path| kit.add(path, &format!("{OPPONENTS}/")))?;
     let specs = kit.load_games(session)?;
@@ -83,7 +80,14 @@ pub fn pack(request: &Request, session: &Session) -> Result<String> {
     let practice = kit.add_practice(&bot, &specs)?;
     files::write(&kit.root.join("README.md"), readme(rubric, &specs, &bot, practice.as_deref()))?;
     let name = request.out.file_stem().map_or("kit".into(), |stem| stem.to_string_lossy());
-    files::replace(request.out, &kit.to_zip(&name)?)?;
+    let zip = kit.to_zip(&name)?;
+    if request.out.exists() && !is_unchanged_kit(request.out) {
+        return Err(Error::input(format!(
+            "{} is there already, and is not a kit as this command left it; delete it, or choose another name with --out",
+            request.out.display()
+        )));
+    }
+    files::replace(request.out, &zip)?;
 
     if practice.is_none() {
         session.console.warn("students need the program for this kit, as only a Python bot in a Python or built-in game plays without it");
@@ -95,6 +99,19 @@ pub fn pack(request: &Request, session: &Session) -> Result<String> {
     names.extend(kit.copies.values().filter(|path| path.starts_with(OPPONENTS)).cloned());
     names.sort();
     Ok(printable(&format!("Wrote {} with {}.", request.out.display(), joined(names, ", "))) + "\n")
+}
+
+/// A kit's zip has a hash of its entries for a comment, so that it is replaced only if nobody has edited it.
+fn is_unchanged_kit(path: &Path) -> bool {
+    let Some(mut zip) = std::fs::File::open(path).ok().and_then(|file| ZipArchive::new(file).ok()) else {
+        return false;
+    };
+    let mut seal = Digest::new(SEAL);
+    for index in 0..zip.len() {
+        let Ok(entry) = zip.by_index_raw(index) else { return false };
+        seal = seal.field(entry.name_raw()).field(entry.crc32().to_le_bytes());
+    }
+    zip.comment() == seal.hex().as_bytes()
 }
 
 fn existing(path: &Path, flag: &str) -> Result<PathBuf> {
@@ -202,6 +219,13 @@ impl Kit<'_> {
         {
             let copy = copy_all(&[&BotSource::path(self.root.join(path), "")], None, session)?.remove(0);
             copy.map_err(|error| Error::Bot(error).naming_bot(path))?;
+            let sources = Sources::of_folder(&self.root.join(path));
+            if let Some(stray) = find(&sources).ok().and_then(|bot| stray_in_bot(&sources, &bot.path())) {
+                return Err(Error::input(format!(
+                    "the kit's {} would also hand out {stray}; move that out of the bot's folder",
+                    quoted(path)
+                )));
+            }
         }
         Ok(())
     }
@@ -238,6 +262,7 @@ impl Kit<'_> {
     fn to_zip(&self, name: &str) -> Result<Vec<u8>> {
         let seed = self.rubric.seed.as_str();
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut seal = Digest::new(SEAL);
         for path in list_files(self.root) {
             let file = self.root.join(&path);
             let bytes = std::fs::read(&file).or_cannot_read(&file)?;
@@ -247,9 +272,12 @@ impl Kit<'_> {
                     quoted(&path)
                 )));
             }
-            zip.start_file(format!("{name}/{path}"), SimpleFileOptions::DEFAULT).or_cannot("pack the kit")?;
+            let entry = format!("{name}/{path}");
+            seal = seal.field(&entry).field(crc32fast::hash(&bytes).to_le_bytes());
+            zip.start_file(entry, SimpleFileOptions::DEFAULT).or_cannot("pack the kit")?;
             zip.write_all(&bytes).or_cannot("pack the kit")?;
         }
+        zip.set_comment(seal.hex()).or_cannot("pack the kit")?;
         Ok(zip.finish().or_cannot("pack the kit")?.into_inner())
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::adjustments::{self, Adjustments};
+use super::adjustments::Adjustments;
 use super::feedback::{self, Feedback};
-use super::folder::Class;
+use super::folder::{ADJUSTMENTS, Class};
 use super::grades::Grade;
 use super::grading::{Adjustment, Breakdown, Evaluations, Grader, Marks, Scale, hundredths};
-use super::intake::{self, Person, Submission};
+use super::intake::{self, Layout, Person, Submission};
+use super::outputs;
 use super::roster::Student;
 use super::rubric::Rubric;
 use super::similar::Likeness;
@@ -104,12 +105,15 @@ pub(super) fn mark(
     let write_page = |path: &str, name: &str, adjustment: &Adjustment| {
         let mut breakdown = Breakdown::new(scale, &marks, adjustment, student.identity.late);
         breakdown.grade = breakdown.grade.filter(|_| status != UNGRADED || adjustment.overridden.is_some());
-        files::replace(&class.file(path), feedback.page(name, &breakdown)?.as_bytes()).map(|()| breakdown)
+        outputs::write(class, path, feedback.page(name, &breakdown)?.as_bytes()).map(|()| breakdown)
     };
 
     // A group shares one page, but what the teacher enters for one member is for that member's eyes.
     let shared = adjustments.of(student, None);
-    write_page(&feedback::path(&student.slug), &student.identity.name, &shared)?;
+    let breakdown = write_page(&feedback::path(&student.slug), &student.identity.name, &shared)?;
+    if class.roster.layout == Layout::Canvas {
+        files::write(&feedback::text_file(class, &student.slug), feedback.text(&breakdown))?;
+    }
     let grade = |person: Person| {
         let adjustment = adjustments.of(student, Some(&person));
         let (path, name) = match adjustments.singles_out(student, &person) {
@@ -158,7 +162,7 @@ fn explained(
     let unmarked: Vec<&str> =
         breakdown.lines.iter().filter(|line| line.points.is_none()).map(|line| &*line.name).collect();
     if grade.points.is_none() && !unmarked.is_empty() {
-        reasons.insert(0, format!("{} lacks its mark for {}", adjustments::FILE, listed(unmarked)));
+        reasons.insert(0, format!("{} lacks its mark for {}", ADJUSTMENTS, listed(unmarked)));
         grade.status = UNGRADED.into();
     }
     reasons.extend(adjustment.overridden.map(|_| format!("set by hand: {}", adjustment.reason)));

@@ -182,6 +182,13 @@ impl Rubric {
         })
     }
 
+    pub(super) fn game_paths(&self) -> impl Iterator<Item = &Path> {
+        self.games.iter().filter_map(|game| match &game.value {
+            GameSource::Course(game) => Some(game.path.as_path()),
+            GameSource::Builtin(_) => None,
+        })
+    }
+
     /// Finds a game whose folder holds something that students must not read.
     fn exposed_game(&self) -> Option<&str> {
         let secrets: Vec<&Path> = self.bot_paths().chain(self.file.as_deref()).collect();

@@ -120,6 +120,10 @@ impl Sheet {
         if index < self.row_starts[row + 1] { &self.cells[index] } else { "" }
     }
 
+    pub fn has_tabs(&self) -> bool {
+        self.separator == b'\t'
+    }
+
     /// The decimal mark that the sheet's own numbers use.
     pub fn decimal_mark(&self) -> &'static str {
         let uses = |mark: char| {
@@ -136,7 +140,11 @@ impl Sheet {
     pub fn filled_copy(&self, column: usize, mut grades: HashMap<usize, String>) -> (Vec<u8>, u64) {
         let ending =
             if self.text.contains("\r\n") { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+        // Blackboard puts quotes round every cell, and asks for them in an upload.
+        let headings = self.headings.iter().map(|heading| format!("\"{}\"", heading.replace('"', "\"\"")));
+        let is_quoted = self.text.contains(&joined(headings, &char::from(self.separator).to_string()));
         let mut writer = csv::WriterBuilder::new()
+            .quote_style(if is_quoted { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
             .delimiter(self.separator)
             .terminator(ending)
             .flexible(true)

@@ -3,12 +3,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::exports;
 use super::folder::Class;
 use super::grading::Evaluations;
 use super::intake::{Files, Submission};
 use super::roster::Student;
 use super::rubric::{Anchor, Rubric};
+use super::{exports, outputs};
 use crate::bots::find::{Found, is_test};
 use crate::bots::{Language, starter_code};
 use crate::digest::Digest;
@@ -80,7 +80,7 @@ pub(super) fn report(
     let mut sets: Vec<Vec<&Likeness>> = alike.into_values().filter(|set| set.len() > 1).collect();
     sets.sort_by_key(|set| (&set[0].name, &set[0].id));
     if sets.is_empty() && unchanged.is_empty() {
-        let _ = std::fs::remove_file(class.file(FILE));
+        outputs::remove(class, FILE)?;
         return Ok(None);
     }
 

@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::flags::{LimitFlags, MachineFlags, within};
 use super::terminal::Terminal;
+use crate::bots::find::kit;
 use crate::bots::module;
 use crate::classroom::single::SingleGrade;
-use crate::classroom::{Rubric, archive_stem, kit};
+use crate::classroom::{Rubric, archive_stem};
 use crate::error::{Error, Result};
 use crate::games::Seed;
 use crate::runs::{Console, Session, check};

@@ -8,9 +8,8 @@ use encoding_rs::Encoding;
 use super::flags::MachineFlags;
 use super::new::Lang;
 use super::terminal::Terminal;
-use crate::classroom::gradebook::Gradebook;
 use crate::classroom::single::SingleGrade;
-use crate::classroom::{self, Rubric, grade, import, kit};
+use crate::classroom::{Rubric, grade, import, kit};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::runs::{Console, Session};
@@ -196,14 +195,15 @@ impl Import {
 impl Grade {
     fn execute(self, terminal: &'static Terminal) -> Result<()> {
         terminal.on_interruption("Finished bots are kept: run the same command again to continue.");
-        let mut class = classroom::Class::open_for_grading(&self.dir)?;
-        let rubric = class.rubric()?;
-        let read = |path: &PathBuf| {
-            Gradebook::read(path, self.column.as_deref(), self.encoding, &mut class, &rubric)
+        let request = grade::Request {
+            class: &self.dir,
+            gradebook: self.gradebook.as_deref(),
+            column: self.column.as_deref(),
+            encoding: self.encoding,
+            fresh: self.fresh,
+            only: &self.only,
         };
-        let gradebook = self.gradebook.as_ref().map(read).transpose()?;
-        let request = grade::Request { gradebook, fresh: self.fresh, only: &self.only };
-        grade::grade(&class, &rubric, request, &confined(self.machine, terminal)?)
+        grade::grade(&request, &confined(self.machine, terminal)?)
     }
 }
 

@@ -1,13 +1,13 @@
 //! `umatobi new`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::flags::load;
 use super::terminal::Terminal;
 use crate::bots::{Language, scaffold, scaffold_for_game};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runs::Console;
 use crate::text::{argument, printable};
 use crate::tournament::{BotSource, GameSource};
@@ -57,6 +57,14 @@ impl From<Lang> for Language {
 impl New {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let language = self.lang.into();
+        if let Some(GameSource::Course(game)) = &self.game
+            && lies_in(&self.dir, &game.path)
+        {
+            return Err(Error::input(format!(
+                "{} is in the game's folder, which every bot can read and a kit hands out; name a folder outside it",
+                self.dir.display()
+            )));
+        }
         let spec = self.game.map(|game| load(&game, terminal).map(|(_, spec)| spec)).transpose()?;
         let code = match spec.as_ref().filter(|spec| spec.course_game().is_some()) {
             Some(spec) => scaffold_for_game(&self.dir, language, spec)?,
@@ -86,4 +94,13 @@ impl New {
              Watch one game:\n    umatobi match stones {bot} greedy\n"
         ))
     }
+}
+
+/// Whether a path that may not exist yet would lie in a folder, which is given by its real path.
+fn lies_in(path: &Path, folder: &Path) -> bool {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    absolute
+        .ancestors()
+        .find_map(|above| above.canonicalize().ok())
+        .is_some_and(|real| real.starts_with(folder))
 }

@@ -32,7 +32,7 @@ impl Tournament {
                 refuse_misplaced(limits, &TOP_LEVEL_KEYS, "move it above the first section")
             })?;
             let (rubric_games, rubric_limits) =
-                rubric.as_ref().map(read_rubric).transpose()?.unwrap_or_default();
+                rubric.as_ref().map(|name| read_rubric(name, path)).transpose()?.unwrap_or_default();
             let limits = limits.map_or(Ok(rubric_limits), |limits| Limits::read(&limits))?;
             let specs = games.as_ref().map_or(Ok(rubric_games), read_games)?;
             if specs.is_empty() {
@@ -97,8 +97,9 @@ impl Limits {
 }
 
 /// Reads the games and the limits of a class's rubric, and nothing else of it.
-fn read_rubric(name: &Value) -> Result<(BTreeMap<String, GameSource>, Limits)> {
+fn read_rubric(name: &Value, tournament: &Path) -> Result<(BTreeMap<String, GameSource>, Limits)> {
     let path = locate(name.text()?.trim(), name.base()).map_err(|error| name.error(error))?;
+    require_two_seeds(tournament, &path)?;
     Document::read(&path)?.parse(|root| {
         let entries = root.entries()?;
         let section = |key: &str| entries.iter().find(|entry| keyword(entry.key, [key]).is_some());
@@ -106,6 +107,25 @@ fn read_rubric(name: &Value) -> Result<(BTreeMap<String, GameSource>, Limits)> {
         let limits = section("limits").map_or(Ok(Limits::default()), Limits::read)?;
         Ok((games.into_iter().map(|game| (game.name, game.value)).collect(), limits))
     })
+}
+
+/// Fails if a tournament, whose seed is published, has that of a rubric. Other faults of the files are
+/// left to their readers.
+pub fn require_two_seeds(tournament: &Path, rubric: &Path) -> Result<()> {
+    let seed = |path: &Path| {
+        Document::read(path)?.parse(|root| {
+            let entries = root.entries()?;
+            entries.iter().find(|entry| keyword(entry.key, ["seed"]).is_some()).map(Seed::read).transpose()
+        })
+    };
+    match (seed(tournament), seed(rubric)) {
+        (Ok(Some(public)), Ok(Some(secret))) if public == secret => Err(Error::input(format!(
+            "{} has the seed of {}, which the results page shows to everyone; give the rubric a new, secret one",
+            rubric.display(),
+            tournament.display()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// Every bot may read the game's folder, so no bot's source may lie in there.

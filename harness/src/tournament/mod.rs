@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use document::{Document, Value};
+pub use file::require_two_seeds;
 pub use game_id::{GameId, GameNumber, GameRef};
 pub use game_source::{CourseSource, GameSource};
 pub use limits::*;

@@ -136,9 +136,12 @@ fn crates(sources: &Sources) -> Vec<Crate<'_>> {
     sources.paths().filter_map(read).collect()
 }
 
+pub(super) fn exports_agent(rust: &str) -> bool {
+    rust.lines().any(|line| line.split("//").next().is_some_and(|code| code.contains("export_agent!")))
+}
+
 fn rust(sources: &Sources, crates: &[Crate], path: &str) -> Option<Candidate> {
-    let is_export = |line: &str| line.split("//").next().is_some_and(|code| code.contains("export_agent!"));
-    let is_marked = sources.text(path).lines().any(is_export);
+    let is_marked = exports_agent(sources.text(path));
     let own =
         crates.iter().rev().filter(|own| path.starts_with(own.folder)).max_by_key(|own| own.folder.len());
     match own {

@@ -2,10 +2,13 @@
 //! submission's, which is why a bot is graded as it was checked.
 
 mod candidates;
+pub mod kit;
 mod sources;
+mod strays;
 
 pub use self::candidates::{COMMAND_FILE, SDK_CRATE, is_test, uses};
 pub use self::sources::Sources;
+pub use self::strays::{stray_in_bot, stray_in_game};
 
 use umatobi_sdk::source::{JAVA, PYTHON};
 
@@ -42,7 +45,8 @@ impl Found {
 }
 
 pub fn find(sources: &Sources) -> Result<Found, BotError> {
-    let all = candidates(sources);
+    let mut all = candidates(sources);
+    all.retain(|candidate| !kit::is_opponent(sources, candidate));
     let mut contenders = prefer(all.iter().collect(), |candidate| candidate.is_likely);
     contenders = prefer(contenders, |candidate| !is_test(&candidate.path()));
     let before = contenders.clone();
@@ -50,11 +54,14 @@ pub fn find(sources: &Sources) -> Result<Found, BotError> {
         before.iter().any(|user| user.path() != helper.path() && uses(sources, &user.path(), &helper.path()))
     };
 
+    contenders = prefer(contenders, |candidate| kit::is_students(sources, candidate));
+
     // A usual name such as `bot.py` settles the matter, if no other contender lies outside its folder.
+    let among = contenders.clone();
     let usual = |candidate: &&Candidate| {
-        candidate.rank.filter(|_| before.iter().all(|other| other.folder.starts_with(&candidate.folder)))
+        candidate.rank.filter(|_| among.iter().all(|other| other.folder.starts_with(&candidate.folder)))
     };
-    if let Some(best) = before.iter().filter_map(usual).min() {
+    if let Some(best) = among.iter().filter_map(usual).min() {
         contenders.retain(|candidate| usual(candidate) == Some(best));
     }
     contenders = prefer(contenders, |candidate| !is_helper(candidate));

@@ -54,6 +54,11 @@ fn assignment(heading: &str) -> Option<(&str, Option<&str>)> {
     canvas().or_else(blackboard).or_else(brightspace).map(|(title, marks)| (title.trim(), marks))
 }
 
+/// Blackboard puts words in the cell of someone who has begun or handed in, and has no grade.
+pub(super) fn is_grade(cell: &str) -> bool {
+    !["", "-", "needs grading", "in progress"].contains(&&*cell.to_lowercase())
+}
+
 fn columns(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
     (0..sheet.headings.len()).filter(|&column| fits(&sheet.headings[column])).collect()
 }
@@ -72,7 +77,7 @@ pub(super) fn grade_column(
         found = match assignments[..] {
             [] => columns(sheet, |heading| GRADE_HEADINGS.iter().any(|grade| heading_is(heading, grade))),
             // The only assignment must be this one, unless it has been graded.
-            [only] if students.iter().all(|&row| sheet.cell(row, only).is_empty()) => vec![only],
+            [only] if !students.iter().any(|&row| is_grade(sheet.cell(row, only))) => vec![only],
             _ => Vec::new(),
         };
     }
@@ -102,6 +107,7 @@ pub(super) fn grade_column(
 
 /// The full marks that the export states. Its labels may be in any language, so positions are used too:
 /// Canvas has a row above the first id, and Moodle a column that follows the grade's. Others have it in the heading.
+/// Only a sheet of the teacher's own may state none.
 pub(super) fn full_marks(
     sheet: &Sheet,
     layout: Layout,
@@ -109,13 +115,6 @@ pub(super) fn full_marks(
     column: usize,
     students: &[usize],
 ) -> Result<Option<f64>, String> {
-    if layout == Layout::Moodle
-        && sheet.headings.get(column + 1).is_some_and(|next| heading_is(next, "Scale"))
-    {
-        return Err(
-            "is graded on a scale; set the assignment's grade type to Point, and download it again".into()
-        );
-    }
     let is_labelled = |row: &usize| sheet.row(*row).any(|cell| heading_is(cell, "Points Possible"));
     let mut above = sheet.body().take_while(|&row| sheet.cell(row, id_column).is_empty());
     let points_row = sheet
@@ -133,6 +132,18 @@ pub(super) fn full_marks(
             stated_in(column + 1).filter(|cell| layout == Layout::Moodle && number(cell).is_some())
         }
     };
+    if cell.is_none() && layout == Layout::Moodle {
+        return Err("states no full marks beside the grade, as when an assignment is graded on a scale; set its grade \
+                    type to Point, and give the whole worksheet"
+            .into());
+    }
+    if cell.is_none() && (layout == Layout::Canvas || assignment(&sheet.headings[column]).is_some()) {
+        return Err(format!(
+            "states no full marks for {}, so the grades cannot be scaled to them; give the assignment its points and \
+             export it again, or in a sheet of your own add a row `Points Possible`",
+            quoted(&sheet.headings[column])
+        ));
+    }
     let read = |cell| {
         number(cell).filter(|&points| points > 0.0).ok_or_else(|| {
             format!("gives the full marks as {}; have the column take a score, with a plain number above 0 such as 100 for its full marks", quoted(cell))

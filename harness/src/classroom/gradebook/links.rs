@@ -4,10 +4,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::classroom::groups;
-use crate::classroom::intake::{Layout, Person};
+use crate::classroom::intake::{ESCAPED_AMPERSAND, Layout, Person};
 use crate::classroom::roster::{Roster, Student};
 use crate::classroom::sheet::{Sheet, heading_key};
-use crate::text::{folded, quoted};
+use crate::text::{folded, joined, quoted};
 
 /// What Moodle, in some of its languages, and teachers call a column of groups.
 const GROUP_HEADINGS: [&str; 14] = [
@@ -27,10 +27,14 @@ const GROUP_HEADINGS: [&str; 14] = [
     "ryhmä",
 ];
 
+#[derive(Default)]
 pub(super) struct Links {
     pub id_column: usize,
     /// The rows of each person, by their submission's slug and their id.
     pub rows: HashMap<(String, String), Vec<usize>>,
+    /// The slugs of the Moodle submissions whose number is no other participant's. An older Moodle takes a
+    /// group's number in a zip of feedback for a participant's.
+    pub own_numbers: HashSet<String>,
     pub warnings: Vec<String>,
 }
 
@@ -55,7 +59,7 @@ fn id_key(cell: &str) -> String {
 /// A name as it is compared. Course systems drop marks from the names of files, and differ in the words' order.
 fn name_key(name: &str) -> Vec<String> {
     let word = |word: &str| word.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
-    let name = folded(name);
+    let name = folded(name).replace(ESCAPED_AMPERSAND, "");
     let mut words: Vec<String> =
         name.split(|c: char| c.is_whitespace() || "_,".contains(c)).map(word).collect();
     words.retain(|word| !word.is_empty());
@@ -120,7 +124,7 @@ fn by_id(sheet: &Sheet, roster: &Roster) -> Result<Links, String> {
     }
 
     let by_id = index(sheet, |row| id_key(sheet.cell(row, id_column)));
-    let mut links = Links { id_column, rows: HashMap::new(), warnings: Vec::new() };
+    let mut links = Links { id_column, ..Links::default() };
     for (student, person) in people {
         let Some(rows) = by_id.get(&id_key(&person.id)) else { continue };
         let are_one_person = is_canvas || rows.iter().all(|&row| sheet.row(row).eq(sheet.row(rows[0])));
@@ -133,11 +137,13 @@ fn by_id(sheet: &Sheet, roster: &Roster) -> Result<Links, String> {
             ));
         }
         let letters = |name: &str| folded(name).chars().filter(char::is_ascii_alphabetic).collect::<String>();
-        if is_canvas && !student.is_group() && letters(sheet.cell(rows[0], 0)) != letters(&person.name) {
+        // The last and the first name may have a column each.
+        let name = joined(sheet.row(rows[0]).take(id_column.max(1)), ", ");
+        if is_canvas && !student.is_group() && letters(&name) != letters(&person.name) {
             links.warnings.push(format!(
                 "{} was handed in by {}, who alone gets its grade; if it is a group's, put Canvas's export of the groups in the class folder as {}",
                 quoted(&person.name),
-                quoted(sheet.cell(rows[0], 0)),
+                quoted(&name),
                 groups::FILE
             ));
         }
@@ -177,7 +183,7 @@ fn moodle(sheet: &Sheet, roster: &mut Roster) -> Result<Links, String> {
             || column != id_column + 1 && !roster.students.iter().any(fits_by_number)
     });
 
-    let mut links = Links { id_column, rows: HashMap::new(), warnings: Vec::new() };
+    let mut links = Links { id_column, ..Links::default() };
     for student in &mut roster.students {
         student.worksheet_members.clear();
         if !student.listed_members.is_empty() {
@@ -206,6 +212,11 @@ fn moodle(sheet: &Sheet, roster: &mut Roster) -> Result<Links, String> {
                 quoted(sheet.cell(rows[0], id_column)),
                 quoted(&student.identity.name)
             ));
+        }
+        let id = &student.identity.id;
+        let is_own = student.people().iter().any(|person| person.id == *id) || !by_number.contains_key(&**id);
+        if is_own && id.parse::<u64>().is_ok() {
+            links.own_numbers.insert(student.slug.clone());
         }
         for person in student.people() {
             links.rows.extend(
@@ -236,7 +247,7 @@ fn brightspace(sheet: &Sheet, roster: &Roster) -> Result<Links, String> {
         index(sheet, |row| name_key(&format!("{} {}", sheet.cell(row, first), sheet.cell(row, last))));
     let by_id: Vec<_> =
         id_columns.iter().map(|&column| index(sheet, |row| id_key(sheet.cell(row, column)))).collect();
-    let mut links = Links { id_column, rows: HashMap::new(), warnings: Vec::new() };
+    let mut links = Links { id_column, ..Links::default() };
     for (student, person) in roster.people() {
         let rows = match student.is_group() {
             true => by_id.iter().find_map(|rows| rows.get(&id_key(&person.id))),

@@ -12,15 +12,15 @@ use self::links::Links;
 use super::grades::Grade;
 use super::grading::hundredths;
 use super::intake::Layout;
+use super::roster::Student;
 use super::sheet::{self, Sheet};
-use super::{Class, Rubric, groups};
+use super::{Class, Rubric, groups, outputs};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::runs::Console;
 use crate::text::{counted, joined, quoted};
 
-/// The filled-in copy, in the class folder.
-pub const FILE: &str = "gradebook-filled.csv";
+/// The names of the filled-in copy in the class folder. Blackboard wants the second for a file with tabs.
+pub const FILES: [&str; 2] = ["gradebook-filled.csv", "gradebook-filled.xls"];
 
 /// The teacher's export, in which the class's rows and the column for the grades have been found.
 pub struct Gradebook {
@@ -67,53 +67,71 @@ impl Gradebook {
         Ok(Gradebook { sheet, links, column, full_marks })
     }
 
-    /// The heading of the grades' column, and the full marks that it states.
-    pub(super) fn assignment(&self) -> (&str, Option<f64>) {
-        (&self.sheet.headings[self.column], self.full_marks)
+    pub(super) fn heading(&self) -> &str {
+        &self.sheet.headings[self.column]
     }
 
-    /// Writes the copy. Someone who handed nothing in, or has no grade yet, keeps whatever their cell holds.
+    /// A sheet of the teacher's own need not state any, and is then out of the rubric's points.
+    pub(super) fn full_marks(&self, rubric: &Rubric) -> f64 {
+        self.full_marks.unwrap_or(rubric.points)
+    }
+
+    /// Whether Moodle can take a submission's number for nobody but its own people.
+    pub(super) fn is_number_own(&self, student: &Student) -> bool {
+        self.links.own_numbers.contains(&student.slug)
+    }
+
+    fn rows(&self, grade: &Grade) -> &[usize] {
+        self.links.rows.get(&(grade.slug.clone(), grade.person.id.clone())).map_or(&[], Vec::as_slice)
+    }
+
+    /// What goes in a person's cell, unless they have no grade yet, have no row, or are excused.
+    pub(super) fn score(&self, grade: &Grade, rubric: &Rubric) -> Option<f64> {
+        let rows = self.rows(grade);
+        if rows.is_empty()
+            || rows.iter().any(|&row| self.sheet.cell(row, self.column).eq_ignore_ascii_case("EX"))
+        {
+            return None;
+        }
+        Some(hundredths(grade.points? * (self.full_marks(rubric) / rubric.points)))
+    }
+
+    /// Writes the copy, and returns its name. Someone who handed nothing in, or has no grade yet, keeps
+    /// whatever their cell holds.
     pub(super) fn fill(
-        self,
+        &self,
         class: &Class,
         rubric: &Rubric,
         grades: &[Grade],
         console: &dyn Console,
-    ) -> Result<()> {
-        let Gradebook { sheet, links, column, full_marks } = self;
-        let scale = full_marks.map_or(1.0, |full| full / rubric.points);
+    ) -> Result<&'static str> {
+        let (sheet, column) = (&self.sheet, self.column);
         let decimal_mark = sheet.decimal_mark();
         let mut cells = HashMap::new();
         let mut missing = Vec::new();
         let mut excused = Vec::new();
         let mut replaced = Vec::new();
-        for grade in grades {
-            let name = grade.person.full_name();
-            let Some(points) = grade.points else { continue };
-            let Some(rows) = links.rows.get(&(grade.slug.clone(), grade.person.id.clone())) else {
-                missing.push(name);
-                continue;
-            };
-            if rows.iter().any(|&row| sheet.cell(row, column).eq_ignore_ascii_case("EX")) {
-                excused.push(name);
-                continue;
+        for grade in grades.iter().filter(|grade| grade.points.is_some()) {
+            let (name, rows) = (grade.person.full_name(), self.rows(grade));
+            match self.score(grade, rubric) {
+                None if rows.is_empty() => missing.push(name),
+                None => excused.push(name),
+                Some(score) => {
+                    if rows.iter().any(|&row| columns::is_grade(sheet.cell(row, column))) {
+                        replaced.push(name);
+                    }
+                    let cell = score.to_string().replace('.', decimal_mark);
+                    cells.extend(rows.iter().map(|&row| (row, cell.clone())));
+                }
             }
-            if rows.iter().any(|&row| !["", "-"].contains(&sheet.cell(row, column))) {
-                replaced.push(name);
-            }
-            let cell = hundredths(points * scale).to_string().replace('.', decimal_mark);
-            cells.extend(rows.iter().map(|&row| (row, cell.clone())));
         }
         let filled = counted(cells.len() as u64, "grade");
-        let heading = quoted(&sheet.headings[column]);
-        let scaled = full_marks.filter(|_| scale != 1.0).map(|full| format!(", scaled to its {full} points"));
-        console.note(&format!("Filled in {filled} under {heading}{}.", scaled.unwrap_or_default()));
-        if full_marks.is_none() {
-            let points = rubric.points;
-            console.warn(&format!(
-                "the gradebook states no full marks, so these grades are out of the rubric's {points}"
-            ));
-        }
+        let full_marks = self.full_marks(rubric);
+        let scale = if full_marks == rubric.points { "out of" } else { "scaled to its" };
+        console.note(&format!(
+            "Filled in {filled} under {}, {scale} {full_marks} points.",
+            quoted(self.heading())
+        ));
         let advice =
             format!("; if that is a group, or is named otherwise there, say who it is in {}", groups::FILE);
         for (remark, students, advice) in [
@@ -125,8 +143,11 @@ impl Gradebook {
                 console.warn(&format!("{remark} {}{advice}", joined(students, ", ")));
             }
         }
-        links.warnings.iter().take(5).for_each(|warning| console.warn(warning));
-        if class.roster.layout == Layout::Moodle && class.file(FILE).exists() {
+        for warning in self.links.warnings.iter().take(5) {
+            console.warn(warning);
+        }
+        let file = FILES[usize::from(class.roster.layout == Layout::Blackboard && sheet.has_tabs())];
+        if class.roster.layout == Layout::Moodle && class.file(file).exists() {
             console.warn(
                 "Moodle skips a row whose grade has changed since its worksheet was downloaded; if you have uploaded grades \
                  before, download a new worksheet, or tick the box on the upload form that allows updating such records",
@@ -137,6 +158,6 @@ impl Gradebook {
             console
                 .warn(&format!("put a ' before {} that a spreadsheet would run", counted(formulas, "cell")));
         }
-        files::replace(&class.file(FILE), &copy)
+        outputs::write(class, file, &copy).map(|()| file)
     }
 }

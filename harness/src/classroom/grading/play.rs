@@ -68,6 +68,11 @@ impl<'a> Grader<'a> {
             .ok_or_else(|| Error::machine(format!("cannot read {}; grade again", file.display())))
     }
 
+    /// A hash of all that decides what a bot earns. Only grades with the same one can stand together.
+    pub fn terms(&self, scale: &Scale) -> String {
+        scale.add_to(self.conditions.clone()).hex()
+    }
+
     fn file(&self, bot_hash: &str) -> PathBuf {
         self.store.join(self.conditions.clone().field(bot_hash).hex())
     }

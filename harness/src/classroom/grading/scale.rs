@@ -2,6 +2,7 @@
 
 use super::sample::{Sample, block_count};
 use crate::classroom::rubric::{Anchor, Measure, Rubric};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::report::style::percent;
 use crate::text::quoted;
@@ -38,6 +39,26 @@ impl<'a> Scale<'a> {
             }
         }
         Ok(scale)
+    }
+
+    /// Adds every number that turns games into points.
+    pub(super) fn add_to(&self, mut digest: Digest) -> Digest {
+        let rubric = self.rubric;
+        let mut numbers = vec![rubric.points, rubric.late_penalty];
+        numbers.extend(rubric.games.iter().map(|game| game.weight));
+        numbers.extend(rubric.panel.iter().map(|opponent| opponent.weight));
+        for (name, worth) in &rubric.manual {
+            digest = digest.field(name);
+            numbers.push(*worth);
+        }
+        for &(measure, worth) in &rubric.parts {
+            digest = digest.field(measure.key());
+            numbers.push(worth);
+            numbers.extend(
+                self.labels(measure).flat_map(|label| self.range(measure, label, &self.all_blocks())),
+            );
+        }
+        numbers.into_iter().map(f64::to_le_bytes).fold(digest, Digest::field)
     }
 
     pub(super) fn all_blocks(&self) -> Vec<usize> {

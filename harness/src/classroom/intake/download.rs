@@ -262,7 +262,10 @@ fn by_student(entries: &[Entry], readings: &BTreeMap<Top, Reading>) -> Vec<Hande
         let handed =
             students.entry(key).or_insert_with(|| Handed { identity: owner.clone(), ..Handed::default() });
         handed.identity.late |= owner.late;
-        handed.identity.feedback_prefix = handed.identity.feedback_prefix.take().or(owner.feedback_prefix);
+        if handed.identity.feedback_prefix.is_none() {
+            handed.identity.feedback_prefix = owner.feedback_prefix;
+            handed.identity.feedback_form = owner.feedback_form;
+        }
         handed.attempts.entry(attempt).or_default().push(Entry { path, ..entry.clone() });
     }
 

@@ -12,5 +12,5 @@ pub use download::Download;
 pub use files::Files;
 pub use manifests::probe;
 pub use submission::{Submission, status};
-pub use systems::{Identity, Layout, Person};
+pub use systems::{ESCAPED_AMPERSAND, FeedbackForm, Identity, Layout, Person};
 pub use unpack::archive_stem;

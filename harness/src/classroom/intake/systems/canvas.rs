@@ -1,9 +1,10 @@
 //! `<name>[_LATE]_<user>_<attachment>_<file>`, with `[LATE_]anon` for the name under anonymous marking, or
 //! a quiz's `<name><user>_question_<question>_<attachment>_<file>`.
 
-use super::{Identity, Reading, Top, is_number};
+use super::{FeedbackForm, Identity, Reading, Top, is_number};
 use crate::bots::is_source;
 use crate::classroom::intake::files::Files;
+use crate::files::extension;
 use crate::text::{listed, quoted};
 
 /// One way to read an entry's name.
@@ -17,7 +18,7 @@ pub fn fits(entry: &str) -> bool {
     !parse(entry).is_empty()
 }
 
-/// A group's name may end in a number, and a file's may start with one, so there can be two readings.
+/// A group's name may be a number or end in one, and a file's may start with one, so there can be two readings.
 fn parse(entry: &str) -> Vec<Parsed> {
     let parts: Vec<&str> = entry.split('_').collect();
     if let Some(quiz) = quiz(&parts) {
@@ -26,7 +27,7 @@ fn parse(entry: &str) -> Vec<Parsed> {
     let Some((at, first)) = (0..parts.len()).find_map(|at| Some((at, with_id_at(&parts, at)?))) else {
         return Vec::new();
     };
-    let may_be_group = at > 0 && !first.owner.late && parts[..at] != ["anon"];
+    let may_be_group = !first.owner.late && parts[..at] != ["anon"];
     let as_group = with_id_at(&parts, at + 1).filter(|_| may_be_group);
     [first].into_iter().chain(as_group).collect()
 }
@@ -43,10 +44,22 @@ fn with_id_at(parts: &[&str], at: usize) -> Option<Parsed> {
     let name = Some(name.join("_")).filter(|name| !name.is_empty()).unwrap_or(id.to_owned());
     // Canvas takes the first two numbers in a returned file's name for the user and the attachment.
     let letters: String = name.chars().filter(|c| c.is_alphabetic()).collect();
-    let feedback_prefix =
-        attachment.filter(|_| !is_anonymous).map(|attachment| format!("{letters}_{id}_{attachment}_"));
+    let feedback_form = match &*extension(&file) {
+        "zip" => Some(FeedbackForm::Zip),
+        "html" => Some(FeedbackForm::Page),
+        "ipynb" => None,
+        other => (is_source(&file) || ["txt", "md"].contains(&other)).then_some(FeedbackForm::Text),
+    };
+    let feedback_prefix = attachment
+        .filter(|_| !is_anonymous && feedback_form.is_some())
+        .map(|attachment| format!("{letters}_{id}_{attachment}_"));
     Some(Parsed {
-        owner: Identity { late: !late.is_empty(), feedback_prefix, ..Identity::new(id, &name) },
+        owner: Identity {
+            late: !late.is_empty(),
+            feedback_prefix,
+            feedback_form,
+            ..Identity::new(id, &name)
+        },
         file,
     })
 }
@@ -93,8 +106,11 @@ fn choose<'a>(person: &'a Parsed, group: &'a Parsed, all: &[Vec<Parsed>]) -> Opt
     let is_numbered_like_others = all.iter().any(|other| {
         matches!(&other[..], [first, _] if first.owner.name == *name && first.owner.id != *id && first.owner.id.len() < 4)
     });
+    // An entry starts with a name, so a number there is a group's, unless others are seen to have no name.
+    let is_nameless = |other: &Vec<Parsed>| matches!(&other[..], [only] if only.owner.id == only.owner.name);
     match id.len() {
         _ if has_plain_entry => Some(person),
+        _ if group.owner.name == *id => (!all.iter().any(is_nameless)).then_some(group),
         4.. => (!is_year).then_some(person),
         _ => is_numbered_like_others.then_some(group),
     }

@@ -8,7 +8,7 @@ use crate::text::{joined, quoted};
 pub const METADATA: &str = "submission_metadata.yml";
 
 pub fn read(tops: &[Top], metadata: &str) -> Result<Vec<Reading>, String> {
-    let documents = YamlLoader::load_from_str(metadata).unwrap_or_default();
+    let documents = YamlLoader::load_from_str(&as_one_document(metadata)).unwrap_or_default();
     let Some(metadata) = documents.first().filter(|document| document.is_hash()) else {
         return Err(format!("has a {METADATA} that cannot be read; export the submissions again"));
     };
@@ -33,6 +33,20 @@ pub fn read(tops: &[Top], metadata: &str) -> Result<Vec<Reading>, String> {
         })
     };
     tops.iter().map(reading).collect()
+}
+
+/// An export may end a document between two submissions. It may also put a closing quote at the start of a
+/// line, which YAML allows only if it is indented further than its key.
+fn as_one_document(metadata: &str) -> String {
+    let mut text = String::new();
+    for line in metadata.lines() {
+        match line.trim_end() {
+            "..." | "---" => {}
+            quote @ ("'" | "\"") => text += &format!("{quote:>80}\n"),
+            _ => text += &format!("{line}\n"),
+        }
+    }
+    text
 }
 
 fn person(submitter: &Yaml) -> Option<Person> {

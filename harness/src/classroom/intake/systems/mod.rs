@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::canvas::restore_names;
 pub(super) use self::gradescope::METADATA;
+pub use self::moodle::ESCAPED_AMPERSAND;
 
 /// The course system that a download came from, which decides how its names are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,9 +48,20 @@ pub struct Identity {
     pub late: bool,
     /// What the course system wants before the name of a feedback file.
     pub feedback_prefix: Option<String>,
+    /// What opens under the name of the student's own file, which Canvas gives to the feedback.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub feedback_form: Option<FeedbackForm>,
     /// A group's members, where the download names them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<Person>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FeedbackForm {
+    Page,
+    /// The page, in a zip.
+    Zip,
+    Text,
 }
 
 impl Identity {

@@ -5,6 +5,9 @@
 
 use super::{Identity, Reading, Top, is_number};
 
+/// What is left of `&` in a name, once Moodle has escaped it and then cleaned it for a file.
+pub const ESCAPED_AMPERSAND: &str = "amp;";
+
 pub fn read(Top { name: entry, is_folder }: Top) -> Reading {
     const MARK: &str = "_assignsubmission_";
     let Some((person, rest)) = entry.split_once(MARK) else { return Reading::Stray };
