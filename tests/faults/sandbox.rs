@@ -7,7 +7,7 @@ use std::process::Command;
 
 use crate::support::processes::Started;
 use crate::support::unruly::{FORMS, Form};
-use crate::support::{Desk, Ran};
+use crate::support::{Desk, Ran, needs_landlock};
 
 /// `mode` is made anew for each try, along with whatever it aims at.
 #[track_caller]
@@ -36,6 +36,7 @@ fn assert_denied(desk: &Desk, mode: &str) {
 
 #[test]
 fn reading_other_peoples_files() {
+    needs_landlock!();
     let desk = Desk::new();
     desk.write("rival.py", "def choose(turn):\n    return 1")
         .duel("'rival.py'", 1, "")
@@ -49,6 +50,7 @@ fn reading_other_peoples_files() {
 
 #[test]
 fn reading_the_home_folder() {
+    needs_landlock!();
     let desk = Desk::new();
     desk.write("home/.ssh/key", "a secret");
     let at_home = |words: &str| {
@@ -61,6 +63,7 @@ fn reading_the_home_folder() {
 
 #[test]
 fn changing_files_outside_the_scratch_folder() {
+    needs_landlock!();
     let desk = Desk::new();
     for mode in ["write", "truncate", "remove", "chmod"] {
         let target = || {
@@ -74,6 +77,7 @@ fn changing_files_outside_the_scratch_folder() {
 
 #[test]
 fn opening_sockets() {
+    needs_landlock!();
     let (stream, datagrams) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let desk = Desk::new();
@@ -83,6 +87,7 @@ fn opening_sockets() {
 
 #[test]
 fn meddling_with_another_process() {
+    needs_landlock!();
     let desk = Desk::new();
     for mode in ["signal", "trace", "renice", "pin", "limit"] {
         let target = || {
@@ -101,6 +106,7 @@ fn meddling_with_another_process() {
 
 #[test]
 fn starting_processes_and_hiding_memory() {
+    needs_landlock!();
     let desk = Desk::new();
     assert_denied(&desk, "fork");
     assert_denied(&desk, "memfd");
@@ -109,6 +115,7 @@ fn starting_processes_and_hiding_memory() {
 
 #[test]
 fn arranging_to_be_killed_as_if_from_outside() {
+    needs_landlock!();
     let desk = Desk::new();
     for mode in ["kill-by-limit", "kill-by-signal-io", "kill-by-timer"] {
         assert_denied(&desk, mode);
@@ -117,6 +124,7 @@ fn arranging_to_be_killed_as_if_from_outside() {
 
 #[test]
 fn looking_for_the_seed_and_for_secrets() {
+    needs_landlock!();
     let desk = Desk::new();
     desk.write("token.txt", "swordfish");
     // The word is the seed, a variable, and the content of an inherited descriptor.
@@ -142,7 +150,18 @@ fn looking_for_the_seed_and_for_secrets() {
 }
 
 #[test]
+fn a_seed_among_an_interpreters_packages_is_refused() {
+    needs_landlock!();
+    let desk = Desk::new();
+    desk.write("bot.py", "def choose(turn):\n    return 1").duel("'bot.py'", 1, "");
+    desk.write("site-packages/package.py", "");
+    let mut run = desk.command("run t.toml --out site-packages/results");
+    Ran::of(run.env("PYTHONPATH", desk.path("site-packages"))).exits(2).says("which bots may read");
+}
+
+#[test]
 fn a_library_constructor_is_confined_too() {
+    needs_landlock!();
     let desk = Desk::new();
     let source = format!(
         "#include \"umatobi.h\"\nstatic int opened;\n\
@@ -159,6 +178,7 @@ fn a_library_constructor_is_confined_too() {
 
 #[test]
 fn a_denied_process_gets_a_hint() {
+    needs_landlock!();
     let desk = Desk::new();
     desk.write(
         "spawn.py",
@@ -186,6 +206,7 @@ fn a_bots_folder_never_brings_the_tournament_file_or_results_along() {
 
 #[test]
 fn what_was_in_force_is_recorded() {
+    needs_landlock!();
     let desk = Desk::new();
     desk.duel("'random'", 1, "").ok("run t.toml --out on");
     desk.ok("run t.toml --out off --no-sandbox");
@@ -200,6 +221,7 @@ fn what_was_in_force_is_recorded() {
 
 #[test]
 fn a_recent_system_call_seems_missing_so_that_libraries_fall_back() {
+    needs_landlock!();
     let desk = Desk::new();
     // With these arguments, no call could do anything even without the sandbox.
     let source = "#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n#include \"umatobi.h\"\n\

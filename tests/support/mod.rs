@@ -1,8 +1,9 @@
 //! Runs the real program in a folder of its own.
 
 // Each test program uses its own share of these.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
+pub mod landlock;
 pub mod processes;
 pub mod unruly;
 
@@ -12,6 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
+
+pub(crate) use self::landlock::needs_landlock;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_umatobi");
 pub const TABLES: [&str; 4] = ["games.csv", "deals.csv", "standings.csv", "pairings.csv"];
@@ -84,7 +87,7 @@ impl Desk {
     /// `umatobi` with these words, split as a shell would.
     pub fn command(&self, words: &str) -> Command {
         let mut command = self.tool(PROGRAM);
-        command.args(shlex::split(words).unwrap());
+        command.args(landlock::arguments(words));
         command
     }
 

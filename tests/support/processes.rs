@@ -133,7 +133,7 @@ impl Desk {
             fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
         }
         let mut command = self.tool(program);
-        command.args(shlex::split(words).unwrap()).uid(NOBODY).gid(NOBODY);
+        command.args(super::landlock::arguments(words)).uid(NOBODY).gid(NOBODY);
         command.env("UMATOBI_CACHE", self.path("../cache")).env("PATH", "/usr/local/bin:/usr/bin:/bin");
         command
     }

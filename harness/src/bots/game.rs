@@ -52,6 +52,7 @@ pub fn build_game(path: &Path, secret: Option<&Path>, builder: &Builder) -> Resu
             "it is neither a .py file, nor a folder with game.py or Cargo.toml; `umatobi game new` writes one",
         ));
     };
+    source.require_sandbox("the game", host)?;
     if let Recipe::Ready(Program::Python { file }) = &source.recipe {
         return Ok(BuiltGame { hash: source.hash, folder: source.folder, file: file.clone() });
     }

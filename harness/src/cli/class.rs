@@ -10,7 +10,7 @@ use super::new::Lang;
 use super::terminal::Terminal;
 use crate::classroom::single::SingleGrade;
 use crate::classroom::{Rubric, grade, import, kit};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::runs::{Console, Session};
 use crate::text::shell_word;
@@ -218,11 +218,7 @@ impl Gradescope {
 
 /// Students' code runs only in the full sandbox, unless the teacher says otherwise.
 fn confined(machine: MachineFlags, terminal: &'static Terminal) -> Result<Session> {
-    let session = machine.open(terminal)?;
-    if session.host.sandbox() && !session.host.probe()?.is_complete() {
-        return Err(Error::input(
-            "without a full sandbox, a student's bot could read the rubric and change the grades; grade on Linux 5.13 or later with Landlock, or add --no-sandbox if you trust every submission",
-        ));
-    }
+    let session = machine.open_for_others(terminal)?;
+    session.host.allow_code("a student's bot")?;
     Ok(session)
 }

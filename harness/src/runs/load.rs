@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::prepare::BUILD_NOTE;
 use super::session::Session;
 use super::solution::solve_if_small;
-use crate::bots::{Builder, Profile, build_game, copy_name, game_code};
+use crate::bots::{Builder, Profile, build_game, copy_name, game_code, is_shipped};
 use crate::error::{Error, Result};
 use crate::games::course::check::{Effort, check};
 use crate::games::course::explore::Playout;
@@ -149,14 +149,12 @@ pub fn restore_game(
 ) -> Result<()> {
     if let Some(game) = setup.spec.course_game().filter(|game| game.code.get().is_none()) {
         let name = quoted(&game.name);
-        if session.host.sandbox() && !session.host.probe()?.is_complete() {
-            return Err(Error::input(format!(
-                "the folder's game {name} runs only in a full sandbox, which this system lacks, or with `replay --no-sandbox`"
-            )));
-        }
         let folder = results.folder.restore_game(game, &session.host)?.ok_or_else(|| {
             Error::input(format!("the copy of the game {name} under games/ is missing or changed; run the tournament again to restore it, or give `replay` its path with --game"))
         })?;
+        if !is_shipped(&folder) {
+            session.host.allow_code(&format!("the folder's game {name}"))?;
+        }
         let mut code = game_code(&game.name, &folder, &game.file, &session.host)?;
         if code.is_python() {
             code.imports = check(game, &Arc::new(code.clone()), Effort::QUICK, true, &|_| ())?.imports;
@@ -185,9 +183,15 @@ pub fn restore_for_drawing(
 }
 
 /// Restores every game of a folder for all its rounds, so that its tables can be derived.
-pub fn restore_for_tables(results: &Results, session: &Session) {
+pub fn restore_for_tables(results: &Results, session: &Session) -> Result<()> {
     let manifest = &results.manifest;
     for label in manifest.labels() {
-        restore_for_drawing(results, &manifest.setup(label), 1..=manifest.rounds, session);
+        match restore_game(results, &manifest.setup(label), 1..=manifest.rounds, session) {
+            // Tables without marks must not replace whole ones for want of a sandbox.
+            Err(error) if session.host.refuses_code()? => return Err(error),
+            Err(error) => session.console.warn(&format!("marks are left out: {error}")),
+            Ok(()) => {}
+        }
     }
+    Ok(())
 }

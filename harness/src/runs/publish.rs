@@ -25,7 +25,7 @@ pub fn publish(
     if let Some(games) = loaded {
         results.manifest.games.clone_from(games);
     }
-    restore_for_tables(&results, session);
+    restore_for_tables(&results, session)?;
     for damage in results.journal.damage() {
         console.warn(&format!("{damage}; `umatobi run` plays its games again"));
     }

@@ -46,6 +46,9 @@ pub fn run(request: &Request, session: &Session) -> Result<()> {
     }
     tournament.lookalikes().for_each(|warning| session.console.warn(&warning));
     let folder = LockedFolder::new(out)?;
+    for secret in tournament.file.as_deref().into_iter().chain([out]) {
+        session.host.keep_secret(secret)?;
+    }
     let earlier = folder.earlier.as_ref();
     let logs = Logs::new(&folder);
     let load = |(label, game): (&String, _)| {

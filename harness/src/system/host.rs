@@ -35,6 +35,8 @@ pub struct Host {
     /// The weakest protection that any process has had.
     pub(super) protection: Mutex<Option<Protection>>,
     support: OnceLock<Result<TempDir>>,
+    /// The real paths of the files and folders that no confined process may be able to read.
+    secrets: Mutex<Vec<PathBuf>>,
 }
 
 impl Host {
@@ -52,6 +54,7 @@ impl Host {
             reaper: Arc::new(Mutex::new(reaper)),
             protection: Mutex::new(None),
             support: OnceLock::new(),
+            secrets: Mutex::default(),
         })
     }
 
@@ -68,6 +71,26 @@ impl Host {
     /// The protection that every process so far has had, or `None` if none was started.
     pub fn protection(&self) -> Option<Protection> {
         *lock(&self.protection)
+    }
+
+    /// Fails, now or when a process starts, if the sandbox would let that process read this path.
+    pub fn keep_secret(&self, path: &Path) -> Result<()> {
+        lock(&self.secrets).extend(path.canonicalize());
+        self.require_secrecy(platform::SYSTEM)
+    }
+
+    pub(super) fn require_secrecy(&self, readable: &[impl AsRef<Path>]) -> Result<()> {
+        for folder in readable.iter().filter(|_| self.sandbox()).flat_map(|path| path.as_ref().canonicalize())
+        {
+            if let Some(secret) = lock(&self.secrets).iter().find(|secret| secret.starts_with(&folder)) {
+                return Err(Error::input(format!(
+                    "{} lies in {}, which bots may read as it holds installed programs; move it out of there",
+                    secret.display(),
+                    folder.display()
+                )));
+            }
+        }
+        Ok(())
     }
 
     pub fn scratch(&self) -> &Path {

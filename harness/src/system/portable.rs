@@ -9,6 +9,8 @@ use rustix::process::Pid;
 use super::sandbox::Policy;
 use super::{Footprint, Protection, Role};
 
+pub const SYSTEM: &[&str] = &[];
+
 pub struct Clock;
 
 impl Clock {

@@ -114,6 +114,7 @@ impl Launch {
             inherited.push(pipe.as_raw_fd());
         }
         set_stack_limit()?;
+        host.require_secrecy(&self.read)?;
         let mut printed = String::new();
         for _ in 0..ATTEMPTS {
             let mut process = self.spawn(host)?;

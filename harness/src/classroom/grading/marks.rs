@@ -6,6 +6,7 @@ use super::sample::Sample;
 use super::scale::Scale;
 use super::stored::Evaluations;
 use crate::analysis::tally::Tally;
+use crate::arena::IRREPRODUCIBLE;
 use crate::games::stream;
 use crate::text::{counted, joined};
 
@@ -53,9 +54,7 @@ impl Marks {
         {
             let admission = match evaluation {
                 Ok(evaluation) if evaluation.reproducible => None,
-                Ok(_) => Some(
-                    "it is not reproducible: a clock, its own generator or earlier games steer it".into(),
-                ),
+                Ok(_) => Some(format!("it is not reproducible: {IRREPRODUCIBLE}")),
                 Err(reason) => Some(reason.clone()),
             };
             let forfeits =

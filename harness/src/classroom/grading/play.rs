@@ -42,6 +42,9 @@ impl<'a> Grader<'a> {
     /// Loads the games, and plays the bots of the scale. So a fault in the rubric shows before any student plays.
     pub fn new(rubric: &'a Rubric, store: &'a Path, session: &'a Session) -> Result<(Self, Scale<'a>)> {
         files::make_folder(store)?;
+        if let Some(file) = &rubric.file {
+            session.host.keep_secret(file)?;
+        }
         names::lookalike("the rubric's seed", rubric.seed.as_str())
             .inspect(|warning| session.console.warn(warning));
         let setups = load_games(rubric, session)?;

@@ -51,7 +51,7 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
     let is_read =
         games.is_some_and(|path| File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok());
     let for_excel = is_read && start == BYTE_ORDER_MARK.as_bytes();
-    restore_for_tables(results, session);
+    restore_for_tables(results, session)?;
     let fresh = session.host.folder()?;
     let summary = derive(results, fresh.path(), for_excel, session.jobs, &|_| {})?;
     let content =

@@ -14,7 +14,7 @@ const VERSION: ABI = ABI::V6;
 
 /// Every process may read these: programs, libraries, and the files in which runtimes look up the
 /// machine's size. The rest of `/usr` may hold people's projects, and the rest of `/etc` secrets.
-const SYSTEM: &[&str] = &[
+pub const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
     "/lib64",

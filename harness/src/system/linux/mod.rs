@@ -12,6 +12,7 @@ use std::time::Duration;
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Pid, Signal};
 
+pub use files::SYSTEM;
 pub use memory::total_memory;
 pub use procfs::{footprint, group_footprint, idleness, runnable_times};
 

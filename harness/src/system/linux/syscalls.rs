@@ -18,7 +18,7 @@ const ALLOWED: &[c_long] = &[
     // Memory, threads and signal handlers.
     SYS_brk, SYS_mmap, SYS_mprotect, SYS_mremap, SYS_msync, SYS_munmap, SYS_mincore, SYS_membarrier,
     SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect, SYS_futex, SYS_rseq, SYS_set_robust_list,
-    SYS_set_tid_address, SYS_sched_yield, SYS_exit, SYS_exit_group, SYS_execve, SYS_restart_syscall,
+    SYS_set_tid_address, SYS_exit, SYS_exit_group, SYS_execve, SYS_restart_syscall,
     SYS_rt_sigaction, SYS_rt_sigpending, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_wait4, SYS_waitid,
     // Clocks and waiting.
@@ -66,6 +66,9 @@ const PRETENDED: &[c_long] = &[
     SYS_fchmodat,
     SYS_utimensat,
     SYS_listxattr,
+    // A bot that could pick a crowded core, or give way on one, could make itself look starved.
+    SYS_sched_setaffinity,
+    SYS_sched_yield,
 ];
 
 /// The number of the first call that Linux 5.1 added, on every processor. Libraries try such a
