@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Plays a tournament on a Slurm cluster: its shards as a job array, and their merge as a job that
-# waits for them. Submitting the same again continues where it was. See docs/cluster.md.
+# waits for them. Submitting the same again continues where it was. See docs/researcher/cluster.md.
 #
 #   slurm.sh FILE SHARDS OUT [SBATCH-OPTION...] [-- RUN-FLAG...]
 set -euo pipefail

@@ -1,7 +1,7 @@
 //! The inside of the `umatobi` program. It is a library only for the program's own tests and
 //! benchmarks, and promises no stability: bots are written against `umatobi-sdk`.
 //!
-//! `docs/architecture.md` shows how the modules build on each other.
+//! `docs/contributor/architecture.md` shows how the modules build on each other.
 
 pub mod analysis;
 pub mod arena;

@@ -89,7 +89,7 @@ fn the_chart_in_the_docs_is_what_its_command_draws() {
     let desk = Desk::new();
     desk.ok("noise leapfrog:opening=7 --seed 1 --out chart");
     let chart = desk.read("chart/noise.svg");
-    assert_eq!(chart, include_str!("../../docs/noise-leapfrog.svg"));
+    assert_eq!(chart, include_str!("../../docs/researcher/noise-leapfrog.svg"));
     assert_eq!((chart.matches("<polyline").count(), chart.matches("<title>epsilon").count()), (2, 20));
 }
 

@@ -5,12 +5,12 @@ use crate::{on_terminal, shell};
 
 #[test]
 fn the_tutorial_on_bots_works() {
-    assert!(follow(include_str!("../../docs/writing-a-bot.md")) >= 10);
+    assert!(follow(include_str!("../../docs/student/README.md")) >= 10);
 }
 
 #[test]
 fn the_tutorial_on_games_works() {
-    assert!(follow(include_str!("../../docs/your-own-game.md")) >= 5);
+    assert!(follow(include_str!("../../docs/teacher/your-own-game.md")) >= 5);
 }
 
 /// An `sh` block is run, and a `console` block is run on a terminal. A `text` block is part of

@@ -1,4 +1,4 @@
-"""The seed derivation as docs/reproducibility.md describes it, with none of the harness's code."""
+"""The seed derivation as docs/researcher/reproducibility.md describes it, with none of the harness's code."""
 
 import hashlib
 import struct

@@ -1,5 +1,5 @@
 //! Times whole runs, with the sandbox on and every file written, as ratios to bare loops that are
-//! timed beside them. `docs/performance.md` explains each line.
+//! timed beside them. `docs/contributor/performance.md` explains each line.
 //!
 //! `cargo bench` runs every part, and `cargo bench -- leapfrog crowd` only those.
 

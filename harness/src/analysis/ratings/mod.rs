@@ -1,4 +1,4 @@
-//! Bradley-Terry ratings on the Elo scale. `docs/statistics.md` gives the method and its reasons.
+//! Bradley-Terry ratings on the Elo scale. `docs/researcher/statistics.md` gives the method and its reasons.
 
 mod covariance;
 mod fit;
