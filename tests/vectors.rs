@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
-use umatobi::analysis::ratings::{Prior, Ratings};
-use umatobi::analysis::score::PairScore;
 use umatobi_agents::{Builtin, DpOptimal, Greedy};
+use umatobi_results::analysis::ratings::{Prior, Ratings};
+use umatobi_results::analysis::score::PairScore;
 use umatobi_sdk::{Game, Leapfrog, Move, Outcome, Seat, Stones, source, testing, with_game};
-use umatobi_solver::{Solvable, Solver};
+use umatobi_solver::{Solvable, Solved, Solver};
 
 fn rows<Row: DeserializeOwned>(name: &str) -> Vec<Row> {
     let path = format!("{}/tests/data/vectors/{name}.csv", env!("CARGO_MANIFEST_DIR"));
@@ -24,6 +24,10 @@ fn rows<Row: DeserializeOwned>(name: &str) -> Vec<Row> {
 
 fn numbers<T: FromStr<Err: Debug>>(text: &str) -> Vec<T> {
     text.split([' ', '/']).filter(|word| !word.is_empty()).map(|word| word.parse().unwrap()).collect()
+}
+
+fn worths(position: &impl Solved) -> Vec<i32> {
+    position.legal_moves().map(|choice| position.worth(choice)).collect()
 }
 
 /// A game as the plugin table carries it.
@@ -59,10 +63,14 @@ fn the_published_row_of_stones_is_solved() {
     let row = [0, 10, -1, 0, 0, 1, -10, 0, -1, 0, 10];
     let start = Stones::new(&row, 10);
     let solver = Solver::new(&start);
-    assert_eq!(solver.worths(&start).collect::<Vec<_>>(), [-1, 9, 8, 8, 8, 10, 0, 0, -1, -1]);
+    assert_eq!(worths(&solver.at(&start)), [-1, 9, 8, 8, 8, 10, 0, 0, -1, -1]);
     for (left, take, points) in rows::<(usize, Move, i32)>("stones-example") {
         let position = (left..row.len()).fold(start.clone(), |position, _| position.after(1));
-        assert_eq!((solver.best(&position), solver.worth(&position, take)), (take, points), "{left} left");
+        assert_eq!(
+            (solver.at(&position).best(), solver.at(&position).worth(take)),
+            (take, points),
+            "{left} left"
+        );
     }
 }
 
@@ -74,7 +82,7 @@ fn worths_and_choices_match_in_every_position() {
     {
         let (start, position): (G, G) = (spec.after(&[]), spec.after(history));
         let mut perfect: DpOptimal<G> = testing::set_up(&start, "").unwrap();
-        let worths = Solver::new(&start).worths(&position).collect();
+        let worths = worths(&Solver::new(&start).at(&position));
         (worths, testing::ask(&mut perfect, &position), testing::ask(&mut Greedy, &position))
     }
     for (game, history, worths, perfect, greedy) in rows::<(String, String, String, Move, Move)>("positions")
@@ -95,7 +103,7 @@ fn exact_odds_match() {
         let spec = Spec::parse(&game);
         let odds = with_game!(spec.name, G => {
             let start: G = spec.after(&[]);
-            Solver::new(&start).odds(&start, 0, [&agent(&first), &agent(&second)]).unwrap()
+            Builtin::odds([agent(&first), agent(&second)], &Solver::new(&start).at(&start), 0).unwrap()
         });
         let odds = odds.unwrap();
         for (found, expected) in
@@ -109,7 +117,7 @@ fn exact_odds_match() {
 #[test]
 fn seven_random_plies_make_leapfrog_even() {
     let start = Leapfrog::new(3, 10);
-    let odds = Solver::new(&start).perfect_odds(&start, 7).unwrap();
+    let odds = Builtin::odds([Builtin::DpOptimal; 2], &Solver::new(&start).at(&start), 7).unwrap();
     assert_eq!((100.0 * odds.win(Seat::First)).round(), 49.0);
 }
 
@@ -124,14 +132,19 @@ fn the_simple_rule_keeps_every_won_position_of_leapfrog() {
     assert_eq!(reachable.len(), 8062);
 
     let solver = Solver::new(&start);
-    reachable.retain(|position| solver.forecast(position) == Outcome::Win(position.to_move()));
+    reachable.retain(|position| solver.at(position).forecast() == Outcome::Win(position.to_move()));
     assert_eq!(reachable.len(), 4755);
     for position in reachable {
         let leaves_even = |&choice: &Move| (position.goal() - position.after(choice).leader()) % 2 == 0;
         let choice = position.legal_moves().find(leaves_even).unwrap_or(1);
-        assert_eq!(solver.worth(&position, choice), 1, "{position:?}");
+        assert_eq!(solver.at(&position).worth(choice), 1, "{position:?}");
     }
-    assert_eq!((solver.forecast(&start), solver.line(&start).len()), (Outcome::Win(Seat::First), 21));
+    let (mut position, mut plies) = (solver.at(&start), 0);
+    while position.outcome().is_none() {
+        position.play(position.best());
+        plies += 1;
+    }
+    assert_eq!((position.outcome(), plies), (Some(Outcome::Win(Seat::First)), 21));
 }
 
 #[test]

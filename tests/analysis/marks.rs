@@ -1,7 +1,7 @@
 //! Marks in `match` and `replay`, and accuracy and ratings in the standings.
 
+use crate::number;
 use crate::support::{Desk, Row};
-use crate::{ILLEGAL, number};
 
 fn standing(desk: &Desk, bot: &str) -> Row {
     desk.csv("out/standings.csv").into_iter().find(|row| row["bot"] == bot).unwrap()
@@ -44,7 +44,7 @@ fn accuracy_is_the_sum_of_what_replay_marks() {
 #[test]
 fn a_forfeit_is_a_mistake_and_no_decision_is_no_accuracy() {
     let desk = Desk::new();
-    desk.write("illegal.py", ILLEGAL);
+    desk.write("illegal.py", "def choose(turn): return 1 if len(turn['history']) < 2 else 99");
     desk.write(
         "t.toml",
         "rounds = 2\n[games]\nforced = 'count:max_say=1'\n[bots]\na = 'illegal.py'\nb = 'greedy'",

@@ -55,6 +55,55 @@ fn practice_and_match_play_the_same_moves() {
 }
 
 #[test]
+fn practice_and_the_program_take_the_same_specs() {
+    const SPECS: [(&str, bool); 32] = [
+        ("count:opening=3", true),
+        ("count:opening=4", false),
+        ("Count:Max-Say=2", true),
+        ("count:", true),
+        ("count:target=+12,", true),
+        ("count:target", false),
+        ("count:target=1,000", false),
+        ("count:target=1_0", false),
+        ("count:target=0", false),
+        ("count:target=10001", false),
+        ("count:max_say=101", false),
+        ("count:target=9,TARGET=9", false),
+        ("count:max_plies=5", false),
+        ("count:deal=-1", false),
+        ("count:deal=18446744073709551615", true),
+        ("leapfrog:pieces=4,length=100,opening=100", true),
+        ("leapfrog:pieces=5", false),
+        ("leapfrog:length=101", false),
+        ("leapfrog:opening=11", false),
+        ("stones:balls=2,row=1/2", true),
+        ("stones:balls=5,row=1/2", false),
+        ("stones:row=-1000/1000", true),
+        ("stones:row=5000/1", false),
+        ("stones:row=1//2", false),
+        ("stones:row=", false),
+        ("stones:row=1/2/3,max_take=2,opening=2", false),
+        ("stones:balls=10001", false),
+        ("stones:max_take=101", false),
+        ("kalah.py:Max-Plies=3,opening=2", true),
+        ("kalah.py:max_plies=3,opening=3", false),
+        ("kalah.py:max_plies=10001", false),
+        ("kalah.py:pieces=3", false),
+    ];
+    let desk = Desk::new();
+    desk.write("kalah.py", std::fs::read(repository("games/kalah.py")).unwrap());
+    for (spec, is_valid) in SPECS {
+        desk.run(&format!("match {spec} random random --seed 1 --csv")).exits(if is_valid { 0 } else { 2 });
+        let practised = python(&desk, &format!("umatobi.practice('random', 'random', '{spec}', rounds=1)"));
+        if is_valid {
+            practised.exits(0)
+        } else {
+            practised.exits(1).says("ValueError")
+        };
+    }
+}
+
+#[test]
 fn a_bots_error_is_an_ordinary_one_and_the_callers_state_is_kept() {
     let desk = Desk::new();
     desk.write("mine.py", "def choose(turn):\n    return 1 / 0\n");
@@ -112,7 +161,7 @@ fn a_module_from_another_release_is_noticed() {
     assert!(!desk.ok("check mine --game count --rounds 1").out.contains("than this program"));
     let version = format!("__version__ = \"{}\"", env!("CARGO_PKG_VERSION"));
     let newer = umatobi_sdk::source::PYTHON.replace(&version, "__version__ = \"99.0.0\"");
-    desk.write("mine/umatobi/__init__.py", newer).write("installed/umatobi.py", "");
+    desk.write("mine/umatobi/__init__.py", newer).write("installed/umatobi.py", "__version__ = \"0.0.1\"");
     let mut check = desk.command("check mine --game count --rounds 1");
     Ran::of(check.env("PYTHONPATH", desk.path("installed")))
         .prints("`umatobi/__init__.py` is newer than this program (99.0.0 against")

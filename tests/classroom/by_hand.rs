@@ -130,7 +130,7 @@ fn every_zero_is_counted_by_its_cause() {
         ("ada.txt", "Sorry"),
         ("bob.py", "def choose(turn) return 1"),
         ("cy.c", &C.replace("return 1;", "return")),
-        ("dee.py", "def choose(turn): return 0"),
+        ("dee.py", "def choose(turn): return 0 if turn['history'] else 1"),
         ("eve.py", PYTHON),
     ]));
     let rubric = "points = 5\nseed = 1\nrounds = 2\n[games]\nlong = 'count:target=21'\nshort = 'count'\n[weights]\nstrength = 1\n[scale]\nbottom = 0.9";

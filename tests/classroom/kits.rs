@@ -67,7 +67,7 @@ fn a_kit_holds_no_secret_and_plays_with_python_alone_or_with_the_program() {
             .prints("of 50 points")
             .prints("may differ");
     }
-    student.write("kit/umatobi/__init__.py", "");
+    student.write("kit/umatobi/__init__.py", "__version__ = \"0.0.1\"");
     check_in(&student, "kit", "check random --rounds 1")
         .exits(0)
         .says("this kit's `umatobi` module is older");
@@ -161,7 +161,7 @@ fn a_bot_imports_in_practice_what_it_can_in_grading() {
 
 #[test]
 fn a_kit_that_is_handed_in_whole_is_graded_by_the_students_own_bot() {
-    let starter = std::fs::read_to_string(repository("harness/templates/new/any/bot.py")).unwrap();
+    let starter = std::fs::read_to_string(repository("harness/build/templates/new/any/bot.py")).unwrap();
     let kit = |own: &[(&str, &str)]| {
         zip(&[&[("assignment.toml", ""), ("opponents/hard/bot.py", PYTHON)], own].concat())
     };

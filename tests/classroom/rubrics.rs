@@ -2,6 +2,7 @@
 
 use super::support::{Ran, repository};
 use super::*;
+use crate::support::landlock::needs_landlock;
 
 const RANDOM: &str = "import random\ndef choose(turn): return random.choice(turn['legal'])\n";
 
@@ -227,6 +228,19 @@ fn a_missing_package_or_program_is_never_a_zero_that_stays() {
     desk.write("class/rubric.toml", RUBRIC);
     grade().exits(3).says("1 bot had to play");
     assert_eq!(points(&desk, "ada", "grade"), 50.0);
+}
+
+#[test]
+fn released_class_folders_keep_their_games() {
+    needs_landlock!();
+    for folder in ["class-1", "class-2"] {
+        let desk = Desk::new();
+        Ran::of(desk.tool("cp").arg("-R").arg(repository(&format!("tests/data/{folder}"))).arg("class"))
+            .exits(0);
+        let before = columns(&desk, "grades", &["id", "grade"]);
+        desk.ok("class grade class").says("0 bots had to play");
+        assert_eq!(columns(&desk, "grades", &["id", "grade"]), before);
+    }
 }
 
 #[test]

@@ -99,38 +99,22 @@ fn small_pairings_that_share_batches_give_the_same_bytes() {
     assert!(desk.read("alone/games.csv").contains("SIGSEGV"));
 }
 
-/// Plays count against greedy, and returns each game's ending and how often the bot was started.
-fn endings_and_starts(choose: &str) -> (Vec<String>, usize) {
+#[test]
+fn a_bot_that_never_moves_is_left_out_and_one_that_sometimes_does_plays() {
     let desk = Desk::new();
-    desk.write(
-        "bot.py",
-        format!("print('started')\ncalls = 0\ndef choose(turn):\n    global calls\n    calls += 1\n{choose}"),
-    );
-    desk.duel("'bot.py'", 20, "").ok("run t.toml --out out --jobs 1");
-    let log = desk.read(&format!("out/{}", desk.csv("out/bots.csv")[0]["log"]));
-    let starts =
-        log.split("--- ").filter(|entry| !entry.starts_with("trial") && entry.contains("started")).count();
-    (desk.csv("out/games.csv").iter().map(|game| game["ending"].clone()).collect(), starts)
-}
-
-#[test]
-fn a_bot_that_always_fails_alike_is_not_started_for_every_game() {
-    for (choose, ending) in
-        [("    return undefined", "crash"), ("    return None", "illegal"), ("    return 0", "illegal")]
-    {
-        let (endings, starts) = endings_and_starts(choose);
-        assert_eq!(endings, [ending; 40]);
-        assert!(starts < 12, "{starts}");
-    }
-}
-
-#[test]
-fn a_worker_that_has_failed_is_believed_in_nothing_else() {
-    // A fresh worker always raises. One that is asked again would play, or would fail in another way.
-    for later in ["1", "None"] {
-        assert_eq!(
-            endings_and_starts(&format!("    return {later} if calls > 1 else undefined")).0,
-            ["crash"; 40]
+    desk.write("raises.py", "def choose(turn): return undefined")
+        .write("nothing.py", "def choose(turn): pass")
+        .write("second.py", "def choose(turn): return 1 if turn['seat'] else undefined")
+        .write(
+            "t.toml",
+            "rounds = 2\n[games]\ng = 'count'\n[bots]\n\
+             a = 'raises.py'\nb = 'nothing.py'\nc = 'second.py'\nd = 'greedy'",
         );
-    }
+    desk.ok("run t.toml --out out")
+        .says("`a` is left out of g: it failed at its first move")
+        .says("NameError");
+    let statuses: Vec<_> = desk.csv("out/bots.csv").iter().map(|bot| bot["status"].clone()).collect();
+    assert_eq!(statuses, ["left-out", "left-out", "ok", "ok"]);
+    let endings: Vec<_> = desk.csv("out/games.csv").iter().map(|game| game["ending"].clone()).collect();
+    assert_eq!(endings, ["crash", "played", "crash", "played"]);
 }

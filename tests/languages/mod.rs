@@ -6,13 +6,13 @@
 mod course;
 mod plugin;
 
+use serde::Deserialize;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use serde::Deserialize;
 use tempfile::TempDir;
 use umatobi_sdk::{Count, Game, Leapfrog, Move, Outcome, Random, Seat, Stones, testing};
 

@@ -246,9 +246,11 @@ fn page_marks(page: &str) -> Vec<(Option<i64>, bool, bool)> {
         .unwrap();
     let data: serde_json::Value = serde_json::from_str(json).unwrap();
     let mut games = data["games"].as_array().unwrap().clone();
-    games.sort_by_key(|game| (game[1].as_u64(), game[2].to_string()));
-    let plies = games.iter().flat_map(|game| game[5].as_array().unwrap());
-    let mark = |ply: &serde_json::Value| (ply[3].as_i64(), ply[4] == 1, !ply[5].is_null());
+    games.sort_by_key(|game| (game["round"].as_u64(), game["bots"].to_string()));
+    let plies = games.iter().flat_map(|game| game["plies"].as_array().unwrap());
+    let mark = |ply: &serde_json::Value| {
+        (ply["lead"].as_i64(), ply["decision"] == true, !ply["criticism"].is_null())
+    };
     plies.map(|ply| mark(&data["plies"][ply.as_u64().unwrap() as usize])).collect()
 }
 
@@ -282,4 +284,46 @@ fn no_proved_mark_disagrees_with_the_full_solution() {
             assert!(!(is_marked || is_proved_mistake) || is_proved_mistake == is_mistake);
         }
     }
+}
+
+/// A pile game whose start is dealt. It has a few dozen positions, or with 12 piles far too many.
+fn piles(count: u32) -> String {
+    format!(
+        "from dataclasses import dataclass
+import umatobi
+@dataclass(frozen=True)
+class Piles(umatobi.Game):
+    piles: tuple
+    to_move: int = umatobi.FIRST
+    @classmethod
+    def start(cls, random): return cls(tuple(9 - random.below(2) for _ in range({count})))
+    def legal_moves(self): return [pile for pile, left in enumerate(self.piles) if left]
+    def after(self, move):
+        return Piles(tuple(left - (pile == move) for pile, left in enumerate(self.piles)), 1 - self.to_move)
+    def winner(self): return None if any(self.piles) else 1 - self.to_move
+"
+    )
+}
+
+#[test]
+fn two_games_of_one_file_name_each_have_their_own_trial() {
+    let desk = desk();
+    desk.write("small/pile.py", piles(2)).write("large/pile.py", piles(12));
+    let bots = "[bots]\ndp = 'dp-optimal'\nrandom = 'random'\nother = 'random'";
+    for (a, b, statuses) in [("small", "large", ["ok", "left-out"]), ("large", "small", ["left-out", "ok"])] {
+        desk.write("t.toml", format!("rounds = 1\n[games]\na = '{a}/pile.py'\nb = '{b}/pile.py'\n{bots}"));
+        desk.ok(&format!("run t.toml -o {a}-first"));
+        assert_eq!(desk.column(&format!("{a}-first/bots.csv"), "status")[..2], statuses);
+    }
+}
+
+#[test]
+fn an_update_past_the_budget_is_refused_and_changes_nothing() {
+    let desk = desk();
+    desk.write("pile.py", piles(2))
+        .write("t.toml", tournament(2, "pile.py", "a = 'random'\nb = 'dp-optimal'"));
+    desk.ok("run t.toml -o out");
+    let before = desk.read("out/tournament.json");
+    desk.run("run t.toml -o out --rounds 10001 --update").exits(2).says("needs a solved game");
+    assert_eq!(desk.read("out/tournament.json"), before);
 }

@@ -21,8 +21,14 @@ fn at<'a>(list: &'a Value, place: &Value) -> &'a Value {
 
 fn id_of(data: &Value, game: &Value) -> String {
     let name = |list: &str, place| at(&data[list], place)["name"].as_str().unwrap();
-    let bots = &game[2];
-    format!("{}/{}/{}/{}", name("labels", &game[0]), game[1], name("bots", &bots[0]), name("bots", &bots[1]))
+    let bots = &game["bots"];
+    format!(
+        "{}/{}/{}/{}",
+        name("labels", &game["label"]),
+        game["round"],
+        name("bots", &bots[0]),
+        name("bots", &bots[1])
+    )
 }
 
 fn desk_with(rounds: u32, games: &str, more_bots: &str) -> Desk {
@@ -45,14 +51,17 @@ fn a_small_run_holds_every_game_as_games_csv_has_it() {
     assert_eq!(list(&data["games"]).len(), rows.len());
     for game in list(&data["games"]) {
         let row = rows.iter().find(|row| row["id"] == id_of(&data, game)).unwrap();
-        let plies: Vec<&Value> = list(&game[5]).iter().map(|ply| at(&data["plies"], ply)).collect();
-        assert_eq!(plies.iter().map(|ply| ply[0].to_string()).collect::<Vec<_>>().join(" "), row["moves"]);
-        assert_eq!(game[6], row["winner"]);
+        let plies: Vec<&Value> = list(&game["plies"]).iter().map(|ply| at(&data["plies"], ply)).collect();
+        assert_eq!(
+            plies.iter().map(|ply| ply["name"].to_string()).collect::<Vec<_>>().join(" "),
+            row["moves"]
+        );
+        assert_eq!(game["winner"], row["winner"]);
         // The lead changes with every mistake and with nothing else, and ends as the result.
-        let mut lead = &game[4];
+        let mut lead = &game["lead"];
         for ply in plies {
-            assert_eq!(ply[3] != *lead, !ply[5].is_null());
-            lead = &ply[3];
+            assert_eq!(ply["lead"] != *lead, !ply["criticism"].is_null());
+            lead = &ply["lead"];
         }
         match ["first_score", "second_score"].map(|column| row[column].parse::<i64>()) {
             [Ok(first), Ok(second)] => assert_eq!(*lead, first - second),
@@ -86,8 +95,8 @@ fn a_large_run_holds_the_same_sample_however_it_was_played() {
     for lessons in list(&one["mistakes"]) {
         assert_eq!(list(lessons).len(), 3);
         for lesson in list(lessons) {
-            let ply = at(&one["plies"], at(&at(&one["games"], &lesson[0])[5], &lesson[1]));
-            assert!(at(&one["texts"], &ply[5]).as_str().unwrap().contains("costs"));
+            let ply = at(&one["plies"], at(&at(&one["games"], &lesson[0])["plies"], &lesson[1]));
+            assert!(at(&one["texts"], &ply["criticism"]).as_str().unwrap().contains("costs"));
         }
     }
 }
@@ -100,7 +109,7 @@ fn long_games_and_many_labels_make_a_small_page() {
     assert!(desk.read("out/report.html").len() < 3_000_000);
     desk.ok("replay out a/1/greedy/noisy --from-log --html game.html");
     let page = desk.read("game.html");
-    assert!(list(&data(&page)["games"][0][5]).len() >= 2000 && page.len() < 500_000);
+    assert!(list(&data(&page)["games"][0]["plies"]).len() >= 2000 && page.len() < 500_000);
 }
 
 #[test]

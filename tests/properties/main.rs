@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use umatobi_sdk::{Count, GAMES, Game, Leapfrog, Move, Outcome, Random, Seat, Stones, testing, with_game};
-use umatobi_solver::{Solvable, Solver};
+use umatobi_solver::{Solvable, Solved, Solver};
 
 /// No rules allow a longer game.
 const MOST_PLIES: usize = 10_000;
@@ -160,13 +160,17 @@ fn the_solver_agrees_with_brute_force() {
             for (position, &played) in positions.iter().zip(moves) {
                 let worths: Vec<_> =
                     position.legal_moves().map(|choice| brute.merit(position, choice).0).collect();
-                assert_eq!(solver.worths(position).collect::<Vec<_>>(), worths);
+                let solved = solver.at(position);
+                assert_eq!(
+                    solved.legal_moves().map(|choice| solved.worth(choice)).collect::<Vec<_>>(),
+                    worths
+                );
 
                 let ending = brute.ending(position);
-                assert_eq!(solver.best(position), ending.first_move);
-                assert_eq!(Some(solver.forecast(position)), ending.last.outcome());
+                assert_eq!(solver.at(position).best(), ending.first_move);
+                assert_eq!(Some(solver.at(position).forecast()), ending.last.outcome());
 
-                let (mark, highest) = (solver.mark(position, played), *worths.iter().max().unwrap());
+                let (mark, highest) = (solver.at(position).mark(played), *worths.iter().max().unwrap());
                 assert_eq!(mark.cost, highest - worths[played as usize - 1]);
                 assert_eq!(mark.decision, worths.iter().any(|&worth| worth < highest));
             }
@@ -180,9 +184,11 @@ fn the_largest_rules_are_solved() {
     fn check<G: Tested>() {
         for start in G::largest() {
             let solver = Solver::new(&start);
-            let last =
-                solver.line(&start).iter().fold(start.clone(), |position, &choice| position.after(choice));
-            assert_eq!(last.outcome(), Some(solver.forecast(&start)));
+            let mut position = solver.at(&start);
+            while position.outcome().is_none() {
+                position.play(position.best());
+            }
+            assert_eq!(position.outcome(), Some(solver.at(&start).forecast()));
         }
     }
     for_every_game!(check);

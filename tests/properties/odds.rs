@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use umatobi_agents::{Builtin, Mode, Noise, NoisyOptimal};
 use umatobi_sdk::{GAMES, Outcome, Seat, Stones, testing, with_game};
-use umatobi_solver::{Policy, Solver};
+use umatobi_solver::{Solved, Solver};
 
 use crate::{Tested, for_random_games};
 
@@ -19,7 +19,7 @@ fn advance<G: Tested>(solver: &Solver<G>, now: HashMap<G, f64>, agents: [Builtin
             continue;
         }
         let mut chances = vec![0.0; position.move_count() as usize];
-        agents[position.to_move().index()].chances(solver, &position, &mut chances);
+        agents[position.to_move().index()].chances(&solver.at(&position), &mut chances);
         for (choice, chance) in position.legal_moves().zip(chances) {
             *next.entry(position.after(choice)).or_default() += reached * chance;
         }
@@ -38,18 +38,27 @@ fn odds_after_an_opening_agree_with_following_every_position() {
             for _ in 0..opening {
                 reached = advance(&solver, reached, [Builtin::Random; 2]);
             }
+            // An opening that ends the game is drawn again.
+            reached.retain(|position, _| opening == 0 || !position.is_over());
+            let total: f64 = reached.values().sum();
+            for chance in reached.values_mut() {
+                *chance /= total;
+            }
             let agrees = |reached: &HashMap<G, f64>, odds: umatobi_solver::Odds| {
                 OUTCOMES.iter().all(|&outcome| {
                     let ending_so =
-                        reached.iter().filter(|(position, _)| solver.forecast(position) == outcome);
+                        reached.iter().filter(|(position, _)| solver.at(position).forecast() == outcome);
                     (ending_so.map(|(_, chance)| chance).sum::<f64>() - odds.of(outcome)).abs() < 1e-12
                 })
             };
-            assert!(agrees(&reached, solver.perfect_odds(start, opening).unwrap()));
+            assert!(agrees(
+                &reached,
+                Builtin::odds([Builtin::DpOptimal; 2], &solver.at(start), opening).unwrap()
+            ));
             while !reached.keys().all(G::is_over) {
                 reached = advance(&solver, reached, agents);
             }
-            assert!(agrees(&reached, solver.odds(start, opening, [&agents[0], &agents[1]]).unwrap()));
+            assert!(agrees(&reached, Builtin::odds(agents, &solver.at(start), opening).unwrap()));
         });
     }
     for_every_game!(check);
@@ -63,7 +72,7 @@ fn noisy_optimal_plays_as_its_policy_says() {
             let position = &positions[moves.len() / 2];
             let noise = Noise { epsilon: 0.4, mode: [Mode::Worse, Mode::Any][moves.len() % 2] };
             let mut expected = vec![0.0; position.move_count() as usize];
-            Builtin::NoisyOptimal(noise).chances(&Solver::new(position), position, &mut expected);
+            Builtin::NoisyOptimal(noise).chances(&Solver::new(position).at(position), &mut expected);
 
             let mut agent: NoisyOptimal<G> = testing::set_up(position, &noise.to_string()).unwrap();
             let (mut bits, mut played) = (testing::bits(3), vec![0; expected.len()]);
@@ -82,6 +91,6 @@ fn noisy_optimal_plays_as_its_policy_says() {
 #[test]
 fn odds_that_would_take_too_long_are_refused() {
     let start = Stones::new(&[1000; 10_000], 100);
-    let refusal = Solver::new(&start).perfect_odds(&start, 0).unwrap_err();
+    let refusal = Builtin::odds([Builtin::DpOptimal; 2], &Solver::new(&start).at(&start), 0).unwrap_err();
     assert!(refusal.to_string().contains("the limit is 2000 million"), "{refusal}");
 }

@@ -1,9 +1,9 @@
 //! What stored seeds, stored results and built plugins rely on. If one of these fails, mend the
 //! code and not the test.
 
-use umatobi::digest::hex;
-use umatobi::games::Seed;
+use umatobi_game::Seed;
 use umatobi_sdk::Seat;
+use umatobi_system::digest::hex;
 
 use crate::support::{Desk, Ran, repository};
 

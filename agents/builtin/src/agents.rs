@@ -1,7 +1,7 @@
 //! The strategies. Stored seeds depend on exactly when each draws from its random stream.
 
 use umatobi_sdk::{Agent, AnyGame, Game, Move, Setup, Turn};
-use umatobi_solver::{Solvable, Solver};
+use umatobi_solver::{Solvable, Solved, Solver};
 
 use crate::{Lookahead, Noise};
 
@@ -63,7 +63,7 @@ impl<G: Solvable> Agent<G> for DpOptimal<G> {
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> Move {
-        self.solver(turn.position()).best(turn.position())
+        self.solver(turn.position()).at(turn.position()).best()
     }
 }
 
@@ -88,8 +88,6 @@ impl<G: Solvable> Agent<G> for NoisyOptimal<G> {
 
     fn choose(&mut self, turn: &mut Turn<G>) -> Move {
         let position = turn.position();
-        let solver = self.perfect.solver(position);
-        let mistakes = || solver.mistakes(position).collect();
-        self.noise.choose(turn.random(), position.move_count(), || solver.best(position), mistakes)
+        self.noise.choose(&self.perfect.solver(position).at(position), turn.random())
     }
 }

@@ -68,9 +68,10 @@ impl Search {
         let is_own = position.to_move() == self.seat;
         for choice in position.legal_moves() {
             let value = self.value(&position.after(choice), ply + 1, alpha, beta);
-            match is_own {
-                true => alpha = alpha.max(value),
-                false => beta = beta.min(value),
+            if is_own {
+                alpha = alpha.max(value)
+            } else {
+                beta = beta.min(value)
             }
             if alpha >= beta {
                 break;
@@ -81,12 +82,7 @@ impl Search {
 }
 
 /// The value of a position where the search stops. The earlier a game ends, the more it counts.
-pub(crate) fn leaf_value(
-    seat: Seat,
-    outcome: Option<Outcome>,
-    estimate: impl FnOnce() -> f64,
-    depth_left: u32,
-) -> f64 {
+fn leaf_value(seat: Seat, outcome: Option<Outcome>, estimate: impl FnOnce() -> f64, depth_left: u32) -> f64 {
     match outcome {
         Some(outcome) => f64::from(worth_for(seat, outcome)) * WIN * f64::from(2 + depth_left),
         None if seat == Seat::First => estimate().clamp(-WIN, WIN),

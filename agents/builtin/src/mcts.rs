@@ -38,13 +38,13 @@ impl<G: Searchable> Agent<G> for Mcts {
             tree.descend(&mut path, plies_left, turn.random());
             let leaf = &tree.0[path[path.len() - 1]].position;
             let outcome = play_out(leaf, plies_left - (path.len() as u32 - 1), turn.random());
-            for &place in &path {
-                let node = &mut tree.0[place];
+            for &index in &path {
+                let node = &mut tree.0[index];
                 node.visits += 1;
                 node.half_points += (1 + worth_for(node.mover, outcome)) as u32;
             }
         }
-        let moves = tree.0[0].children.iter().map(|&place| &tree.0[place as usize]);
+        let moves = tree.0[0].children.iter().map(|&index| &tree.0[index as usize]);
         moves.max_by_key(|node| (node.visits, node.half_points)).map_or(1, |node| node.choice)
     }
 }
@@ -72,21 +72,21 @@ impl<G: Game> Tree<G> {
     /// Puts in `path` the nodes from the root to a new one, or to one where the game is over.
     fn descend(&mut self, path: &mut Vec<usize>, plies_left: u32, random: &mut Random) {
         path.clear();
-        let mut place = 0;
+        let mut index = 0;
         loop {
-            path.push(place);
-            let node = &self.0[place];
+            path.push(index);
+            let node = &self.0[index];
             if node.position.is_over() || path.len() as u32 > plies_left {
                 return;
             }
             if (node.children.len() as Move) < node.position.move_count() {
-                return path.push(self.expand(place, random));
+                return path.push(self.expand(index, random));
             }
-            place = self.most_promising(node);
+            index = self.most_promising(node);
         }
     }
 
-    /// Adds one of a node's untried moves, each as likely, and returns its place.
+    /// Adds one of a node's untried moves, each as likely, and returns its index.
     fn expand(&mut self, parent: usize, random: &mut Random) -> usize {
         let Node { position, children, .. } = &self.0[parent];
         let mut choice = 1 + random.below(position.move_count() - children.len() as Move);
@@ -96,22 +96,22 @@ impl<G: Game> Tree<G> {
             rank += 1;
             choice += 1;
         }
-        let place = self.0.len();
+        let index = self.0.len();
         self.0.push(Node::new(position.after(choice), choice, position.to_move()));
-        self.0[parent].children.insert(rank, place as u32);
-        place
+        self.0[parent].children.insert(rank, index as u32);
+        index
     }
 
     /// The child with the highest upper confidence bound (UCB1).
     fn most_promising(&self, node: &Node<G>) -> usize {
         let exploration = logarithm(node.visits);
-        let bound = |place: u32| {
-            let Node { visits, half_points, .. } = self.0[place as usize];
+        let bound = |index: u32| {
+            let Node { visits, half_points, .. } = self.0[index as usize];
             let share = 1.0 / f64::from(visits);
-            (0.5 * f64::from(half_points) * share + (exploration * share).sqrt(), place)
+            (0.5 * f64::from(half_points) * share + (exploration * share).sqrt(), index)
         };
-        let highest = node.children.iter().map(|&place| bound(place)).max_by(|a, b| a.0.total_cmp(&b.0));
-        highest.map_or(0, |(_, place)| place as usize)
+        let highest = node.children.iter().map(|&index| bound(index)).max_by(|a, b| a.0.total_cmp(&b.0));
+        highest.map_or(0, |(_, index)| index as usize)
     }
 }
 

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use umatobi_sdk::{Move, Random};
-
 /// How often noisy-optimal strays from perfect play, and where to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Noise {
@@ -23,27 +21,6 @@ pub enum Mode {
 impl Noise {
     pub const DEFAULT: Noise = Noise { epsilon: 0.1, mode: Mode::Worse };
     pub const KEYS: [&str; 2] = ["epsilon", "mode"];
-
-    /// Picks noisy-optimal's move. Stored seeds depend on exactly when this draws.
-    #[inline]
-    pub fn choose(
-        self,
-        random: &mut Random,
-        move_count: Move,
-        best: impl Fn() -> Move,
-        mistakes: impl Fn() -> Vec<Move>,
-    ) -> Move {
-        if !random.chance(self.epsilon) {
-            return best();
-        }
-        match self.mode {
-            Mode::Any => 1 + random.below(move_count),
-            Mode::Worse => match mistakes().as_slice() {
-                [] => best(),
-                mistakes => *random.pick(mistakes),
-            },
-        }
-    }
 }
 
 impl FromStr for Noise {

@@ -1,54 +1,47 @@
-//! The strategies as probabilities, for exact odds. The agents that search have none.
+//! The strategies in a solved position: as moves, and as probabilities for exact odds.
 
-use umatobi_sdk::Move;
-use umatobi_solver::{GraphPosition, Policy, Solvable, Solver};
+use umatobi_sdk::{Move, Random};
+use umatobi_solver::{Odds, Solved, TooLarge};
 
-use crate::lookahead::leaf_value;
 use crate::{Builtin, Mode, Noise};
 
-impl<G: Solvable> Policy<G> for Builtin {
-    fn chances(&self, solver: &Solver<G>, position: &G, chances: &mut [f64]) {
-        self.fill(chances, || [position.greediest()], || solver.best(position), || solver.mistakes(position));
+impl Noise {
+    /// Picks noisy-optimal's move. Stored seeds depend on exactly when this draws.
+    #[inline]
+    pub fn choose(self, position: &impl Solved, random: &mut Random) -> Move {
+        if !random.chance(self.epsilon) {
+            return position.best();
+        }
+        match self.mode {
+            Mode::Any => 1 + random.below(position.move_count()),
+            Mode::Worse => match &position.mistakes().collect::<Vec<_>>()[..] {
+                [] => position.best(),
+                mistakes => *random.pick(mistakes),
+            },
+        }
     }
 }
 
 impl Builtin {
-    /// Puts the probability of move `k` in `chances[k - 1]`, in a course's game. They start at zero.
-    pub fn chances_in_graph(self, position: GraphPosition, chances: &mut [f64]) {
-        let value = move |choice| {
-            let after = position.after(choice);
-            leaf_value(position.to_move(), after.outcome(), || after.estimate(), 0)
-        };
-        let greediest = || {
-            let highest = position.legal_moves().map(value).fold(f64::NEG_INFINITY, f64::max);
-            position.legal_moves().filter(move |&choice| value(choice) == highest)
-        };
-        self.fill(chances, greediest, || position.best(), || position.mistakes());
+    /// The exact odds of two agents, given by seat, who take over after `opening` random plies.
+    pub fn odds(agents: [Builtin; 2], start: &impl Solved, opening: u32) -> Result<Odds, TooLarge> {
+        Odds::after(start, opening, |position, chances| {
+            agents[position.to_move().index()].chances(position, chances)
+        })
     }
 
-    #[inline]
-    fn fill<A, B>(
-        self,
-        chances: &mut [f64],
-        greediest: impl Fn() -> A,
-        best: impl Fn() -> Move,
-        mistakes: impl Fn() -> B,
-    ) where
-        A: IntoIterator<Item = Move, IntoIter: Clone>,
-        B: Iterator<Item = Move> + Clone,
-    {
-        let legal_moves = 1..=chances.len() as Move;
+    /// Puts the probability of move `k` in `chances[k - 1]`. They start at zero. An agent that searches has none.
+    pub fn chances(self, position: &impl Solved, chances: &mut [f64]) {
         match self {
-            Builtin::Random => share(chances, 1.0, legal_moves),
-            Builtin::Greedy => share(chances, 1.0, greediest()),
-            Builtin::DpOptimal => share(chances, 1.0, [best()]),
+            Builtin::Random => share(chances, 1.0, position.legal_moves()),
+            Builtin::Greedy => share(chances, 1.0, position.greediest()),
+            Builtin::DpOptimal => share(chances, 1.0, [position.best()]),
             Builtin::NoisyOptimal(Noise { epsilon, mode }) => {
-                let best = best();
-                let mistakes = mistakes();
+                let (best, mistakes) = (position.best(), position.mistakes().collect::<Vec<_>>());
                 share(chances, 1.0 - epsilon, [best]);
                 match mode {
-                    Mode::Any => share(chances, epsilon, legal_moves),
-                    Mode::Worse if mistakes.clone().next().is_none() => share(chances, epsilon, [best]),
+                    Mode::Any => share(chances, epsilon, position.legal_moves()),
+                    Mode::Worse if mistakes.is_empty() => share(chances, epsilon, [best]),
                     Mode::Worse => share(chances, epsilon, mistakes),
                 }
             }
@@ -58,8 +51,14 @@ impl Builtin {
 }
 
 /// Adds an even share of a probability to each of the moves.
-fn share(chances: &mut [f64], probability: f64, moves: impl IntoIterator<Item = Move, IntoIter: Clone>) {
+fn share(
+    chances: &mut [f64],
+    probability: f64,
+    moves: impl IntoIterator<Item = Move, IntoIter: ExactSizeIterator>,
+) {
     let moves = moves.into_iter();
-    let each = probability / moves.clone().count() as f64;
-    moves.for_each(|choice| chances[choice as usize - 1] += each);
+    let each = probability / moves.len() as f64;
+    for choice in moves {
+        chances[choice as usize - 1] += each;
+    }
 }

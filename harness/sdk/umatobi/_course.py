@@ -22,10 +22,10 @@ MODULE = "umatobi_game"
 class Fault(Exception):
     """The game breaks a rule of the interface. The message follows "it", and ends in the remedy."""
 
-    def __init__(self, message: str, method: str = "", place: str = "") -> None:
+    def __init__(self, message: str, method: str = "", location: str = "") -> None:
         super().__init__(message)
         self.method = method
-        self.place = place
+        self.location = location
 
 
 @contextmanager
@@ -47,7 +47,7 @@ class PythonGame:
         with open(path, "rb") as source:
             if b"\0" in source.read():
                 cause = "holds zero bytes, as UTF-16 without a byte-order mark does"
-                raise Fault(f"{cause}; save it as UTF-8", place=f"{self.file}:1")
+                raise Fault(f"{cause}; save it as UTF-8", location=f"{self.file}:1")
         # Only `game.py` may have helpers. A lone `chess.py` must not hide the package of that name.
         if self.file == "game.py":
             sys.path.insert(0, self.folder)
@@ -77,16 +77,16 @@ class PythonGame:
         # A class that another one extends only holds their shared code.
         games = [cls for cls in games if not any(cls in other.__mro__[1:] for other in games)]
         if not games:
-            likely = [self.place_of(cls) for cls in classes if hasattr(cls, "legal_moves")]
+            likely = [self.location_of(cls) for cls in classes if hasattr(cls, "legal_moves")]
             message = "has no game class; derive one from `umatobi.Game`, as in `class Mine(umatobi.Game):`"
-            raise Fault(message, place=likely[0] if likely else f"{self.file}:1")
+            raise Fault(message, location=likely[0] if likely else f"{self.file}:1")
         if len(games) > 1:
             names = " and ".join(f"`{cls.__name__}`" for cls in games)
             message = f"has more than one game class, {names}; give each game a file of its own"
-            raise Fault(message, place=self.place_of(games[1]))
+            raise Fault(message, location=self.location_of(games[1]))
         return games[0]
 
-    def place_of(self, cls: type) -> str:
+    def location_of(self, cls: type) -> str:
         try:
             return f"{os.path.relpath(inspect.getfile(cls), self.folder)}:{inspect.getsourcelines(cls)[1]}"
         except (OSError, TypeError):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import os
+import re
 from typing import Any, Union
 
 from . import FIRST, SECOND, Count, Game, Leapfrog, Position, Random, Stones, _values
@@ -16,6 +18,16 @@ BUILT_IN: dict[str, dict[str, Any]] = {
     "leapfrog": {"pieces": 3, "length": 10},
     "stones": {"max_take": 10, "balls": 20, "row": ""},
     "count": {"target": 10, "max_say": 3},
+}
+# The values that the program's own settings may have. A game's file may give those names to others.
+COMMON_RANGES = {"opening": (0, 2**32 - 1), "deal": (0, 2**64 - 1), "max_plies": (1, 10_000)}
+BUILT_IN_RANGES = {
+    "pieces": (1, 4),
+    "length": (1, 100),
+    "max_take": (1, 100),
+    "balls": (1, 10_000),
+    "target": (1, 10_000),
+    "max_say": (1, 100),
 }
 BALLS = 10, 1, 0, -1, -10
 MOST_OPENINGS = 1000
@@ -31,25 +43,39 @@ class Rules:
             self.name, self.game, typed = game.__name__.lower(), game, ""
             defaults = dict(_values.settings(game))
         else:
-            # A path on Windows has a colon too, but no `=` after it.
+            # A path on Windows has a colon too, but a slash follows it.
             path, _, typed = os.fspath(game).rpartition(":")
-            if not path or "=" not in typed:
+            if not path or "/" in typed.partition("=")[0].replace("\\", "/"):
                 path, typed = os.fspath(game), ""
             self.name = path.strip().lower()
             defaults = BUILT_IN.get(self.name) or self.load(path.strip())
         common = {"opening": 0, "deal": -1, **({"max_plies": 1000} if self.game else {})}
-        self.settings = read_settings(typed, {**defaults, **common})
+        ranges = COMMON_RANGES if self.game else {**COMMON_RANGES, **BUILT_IN_RANGES}
+        given = read_settings(typed, {**defaults, **common}, ranges)
+        self.settings = {**defaults, **common, **given}
         self.opening = self.settings.pop("opening")
         self.fixed_deal = self.settings.pop("deal")
         self.max_plies = self.settings.pop("max_plies", None)
+        self.row = read_row(given) if "row" in given and not self.game else []
+        if self.opening >= self.shortest():
+            raise ValueError(f"opening={self.opening} could end the game; it must be below {self.shortest()}")
         self.follower = Follower(self.start) if self.game else None
         if self.game:
             game_class = self.game.game_class if isinstance(self.game, PythonGame) else self.game
             game_class._lower_wins = self.lower_wins()
 
+    def shortest(self) -> int:
+        """The fewest plies after which the game is sure to be able to end."""
+        if self.game:
+            return int(self.max_plies)
+        if self.name == "leapfrog":
+            return int(self.settings["length"]) + 1
+        total, step = ("balls", "max_take") if self.name == "stones" else ("target", "max_say")
+        return int(math.ceil((len(self.row) or self.settings[total]) / self.settings[step]))
+
     def lower_wins(self) -> bool:
         """Whether the default estimate is to favour the lower score. The program decides this from the
-        same random games, in `games/course/check.rs`."""
+        same random games, in `custom/check.rs`."""
         start = self.start(0)
         if _values.has_estimate(start) or _values.scores(start) is None:
             return False
@@ -110,10 +136,8 @@ class Rules:
     def built_in_start(self, stream: Stream) -> Position:
         if self.name != "stones":
             return Leapfrog(**self.settings) if self.name == "leapfrog" else Count(**self.settings)
-        row = [int(ball) for ball in self.settings["row"].split("/") if ball]
-        return Stones(
-            row or [stream.choice(BALLS) for _ in range(self.settings["balls"])], self.settings["max_take"]
-        )
+        row = self.row or [stream.choice(BALLS) for _ in range(self.settings["balls"])]
+        return Stones(row, self.settings["max_take"])
 
     def heading(self) -> dict[str, Any]:
         """The keys that every request has."""
@@ -128,14 +152,36 @@ def fixed_stream(deal: int) -> Stream:
     return Stream(0, "umatobi fixed deal", str(deal))
 
 
-def read_settings(typed: str, defaults: dict[str, Any]) -> dict[str, Any]:
-    settings = dict(defaults)
+def read_settings(typed: str, defaults: dict[str, Any], ranges: dict[str, tuple[int, int]]) -> dict[str, Any]:
+    """The settings that were typed. They are read as the program reads them."""
+    keys = {key.lower().replace("_", "-"): key for key in defaults}
+    given: dict[str, Any] = {}
     for setting in filter(str.strip, typed.split(",")):
-        key, _, value = (part.strip() for part in setting.partition("="))
-        if key not in defaults:
-            raise ValueError(f"there is no setting `{key}`; choose from {', '.join(defaults)}")
-        settings[key] = value if isinstance(defaults[key], str) else int(value)
-    return settings
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        key = keys.get(name.lower().replace("_", "-"))
+        if not equals:
+            raise ValueError(f"`{name}` is not key=value; write numbers without commas")
+        if key is None:
+            raise ValueError(f"there is no setting `{name}`; choose from {', '.join(defaults)}")
+        if key in given:
+            raise ValueError(f"`{key}` is given twice; keep one")
+        is_text = isinstance(defaults[key], str)
+        given[key] = value if is_text else whole_number(key, value, *ranges.get(key, (-(2**63), 2**63 - 1)))
+    return given
+
+
+def read_row(given: dict[str, Any]) -> list[int]:
+    row = [whole_number("each ball", ball.strip(), -1000, 1000) for ball in given["row"].split("/")]
+    whole_number("the row's length", str(len(row)), *BUILT_IN_RANGES["balls"])
+    if given.get("balls", len(row)) != len(row):
+        raise ValueError(f"balls={given['balls']}, but the row has {len(row)}; leave `balls` out")
+    return row
+
+
+def whole_number(name: str, typed: str, low: int, high: int) -> int:
+    if not re.fullmatch("[-+]?[0-9]{1,100}", typed) or not low <= int(typed) <= high:
+        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not `{typed}`")
+    return int(typed)
 
 
 def legal_moves(position: AnyPosition) -> list[Any]:

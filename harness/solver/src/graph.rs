@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 
 use umatobi_sdk::{Move, Outcome, Seat};
 
-use crate::Mark;
+use crate::solver::first_highest;
+use crate::{Solved, worth_for};
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win(Seat::First), Outcome::Win(Seat::Second), Outcome::Draw];
 
@@ -89,8 +90,12 @@ impl Graph {
     /// Reverses the moves. Returns where each position's parents start, and the parents.
     fn parents(&self) -> (Vec<u32>, Vec<u32>) {
         let mut starts = vec![0; self.nodes.len() + 1];
-        self.children.iter().for_each(|&child| starts[child as usize] += 1);
-        (1..starts.len()).for_each(|number| starts[number] += starts[number - 1]);
+        for &child in &self.children {
+            starts[child as usize] += 1;
+        }
+        for number in 1..starts.len() {
+            starts[number] += starts[number - 1];
+        }
         let mut parents = vec![0; self.children.len()];
         for parent in 0..self.nodes.len() as u32 {
             for &child in self.children(parent) {
@@ -104,7 +109,7 @@ impl Graph {
     /// The start of a deal, if the graph has it, in a game that is a draw after `max_plies`.
     pub fn start(&self, deal: u64, max_plies: u32) -> Option<GraphPosition<'_>> {
         let number = match self.starts.binary_search_by_key(&deal, |&(deal, _)| deal) {
-            Ok(place) => self.starts[place].1,
+            Ok(index) => self.starts[index].1,
             Err(_) if self.starts.is_empty() && !self.nodes.is_empty() => 0,
             Err(_) => return None,
         };
@@ -152,95 +157,93 @@ impl Graph {
     }
 }
 
-/// A position of a solved graph, at some ply of a game. Every move that is passed in must be legal.
+/// A position of a solved graph, at some ply of a game.
 #[derive(Clone, Copy)]
 pub struct GraphPosition<'a> {
-    pub(crate) graph: &'a Graph,
-    pub(crate) number: u32,
-    pub(crate) plies_left: u32,
+    graph: &'a Graph,
+    number: u32,
+    plies_left: u32,
 }
 
 impl GraphPosition<'_> {
     #[inline]
-    fn node(self) -> Node {
+    fn node(&self) -> Node {
         self.graph.nodes[self.number as usize]
     }
 
-    pub fn to_move(self) -> Seat {
+    /// How good this looks to a seat at a glance. A result counts before any estimate.
+    fn appeal(&self, seat: Seat) -> f64 {
+        match self.outcome() {
+            Some(Outcome::Draw) => 0.0,
+            Some(outcome) => f64::from(worth_for(seat, outcome)) * f64::INFINITY,
+            None if seat == Seat::First => self.node().estimate,
+            None => -self.node().estimate,
+        }
+    }
+}
+
+impl Solved for GraphPosition<'_> {
+    #[inline]
+    fn to_move(&self) -> Seat {
         self.node().to_move
     }
 
     #[inline]
-    pub fn move_count(self) -> Move {
+    fn move_count(&self) -> Move {
         if self.plies_left == 0 { 0 } else { self.graph.children(self.number).len() as Move }
     }
 
-    pub fn legal_moves(self) -> impl Iterator<Item = Move> + Clone {
-        1..self.move_count() + 1
-    }
-
     #[inline]
-    #[must_use]
-    pub fn after(self, choice: Move) -> Self {
-        let number = self.graph.children(self.number)[choice as usize - 1];
-        GraphPosition { number, plies_left: self.plies_left - 1, ..self }
-    }
-
-    /// Plays these moves, unless one of them is not legal.
-    pub fn follow(self, moves: &[Move]) -> Option<Self> {
-        let play = |position: Self, &choice: &Move| {
-            (1..=position.move_count()).contains(&choice).then(|| position.after(choice))
-        };
-        moves.iter().try_fold(self, play)
-    }
-
-    pub fn outcome(self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<Outcome> {
         (self.move_count() == 0).then(|| self.forecast())
     }
 
-    /// The game's own estimate of a position that is not over.
-    pub fn estimate(self) -> f64 {
-        self.node().estimate
+    #[inline]
+    fn scores(&self) -> Option<[i32; 2]> {
+        None
     }
 
-    /// How the game ends with perfect play. A win that takes more plies than are left is a draw.
     #[inline]
-    pub fn forecast(self) -> Outcome {
-        let node = self.node();
-        if u32::from(node.plies) <= self.plies_left { node.forecast } else { Outcome::Draw }
+    fn play(&mut self, choice: Move) {
+        self.number = self.graph.children(self.number)[choice as usize - 1];
+        self.plies_left -= 1;
     }
 
-    /// A move's outcome for the mover with perfect play afterwards, as 1, 0 or -1.
     #[inline]
-    pub fn worth(self, choice: Move) -> i32 {
+    fn worth(&self, choice: Move) -> i32 {
         worth_for(self.to_move(), self.after(choice).forecast())
     }
 
-    /// The highest worth; then the fastest win or the slowest loss; then the earliest move.
-    pub fn best(self) -> Move {
-        crate::solver::first_highest(self.move_count(), |choice| {
+    fn worth_range(&self) -> (i32, i32) {
+        let highest = worth_for(self.to_move(), self.forecast());
+        (self.legal_moves().map(|choice| self.worth(choice)).fold(highest, i32::min), highest)
+    }
+
+    fn best(&self) -> Move {
+        first_highest(self.move_count(), |choice| {
             self.worth(choice) * (i32::from(u16::MAX) + 1 - i32::from(self.after(choice).node().plies))
         })
     }
 
-    /// The moves that are worth less than the best, earliest first.
-    pub fn mistakes(self) -> impl Iterator<Item = Move> + Clone {
-        let highest = worth_for(self.to_move(), self.forecast());
-        self.legal_moves().filter(move |&choice| self.worth(choice) < highest)
+    /// A win that takes more plies than are left is a draw.
+    #[inline]
+    fn forecast(&self) -> Outcome {
+        let node = self.node();
+        if u32::from(node.plies) <= self.plies_left { node.forecast } else { Outcome::Draw }
     }
 
-    pub fn mark(self, choice: Move) -> Mark {
-        let cost = worth_for(self.to_move(), self.forecast()) - self.worth(choice);
-        Mark { decision: self.mistakes().next().is_some(), cost }
+    fn greediest(&self) -> Vec<Move> {
+        let appeal = |choice| self.after(choice).appeal(self.to_move());
+        let highest = self.legal_moves().map(appeal).fold(f64::NEG_INFINITY, f64::max);
+        self.legal_moves().filter(|&choice| appeal(choice) == highest).collect()
     }
-}
 
-/// 1 if the seat wins, 0 for a draw, and -1 if it loses.
-#[inline]
-pub fn worth_for(seat: Seat, outcome: Outcome) -> i32 {
-    match outcome {
-        Outcome::Win(winner) if winner == seat => 1,
-        Outcome::Win(_) => -1,
-        Outcome::Draw => 0,
+    #[inline]
+    fn stage(&self) -> (u64, usize) {
+        ((u32::MAX - self.plies_left).into(), self.number as usize)
+    }
+
+    fn most_steps(&self, _opening: u32) -> u64 {
+        0
     }
 }

@@ -3,23 +3,24 @@
 //!
 //! ```
 //! use umatobi_sdk::{Count, Game};
-//! use umatobi_solver::Solver;
+//! use umatobi_solver::{Solved, Solver};
 //!
 //! let position = Count::new(10, 3);
 //! let solver = Solver::new(&position);
-//! assert_eq!(solver.best(&position), 1);
-//! assert_eq!(solver.worths(&position).collect::<Vec<_>>(), [1, -1, -1]);
+//! assert_eq!(solver.at(&position).best(), 1);
+//! assert_eq!(solver.at(&position).mistakes().collect::<Vec<_>>(), [2, 3]);
 //! ```
 
 mod count;
 mod graph;
-mod graph_odds;
 mod leapfrog;
 mod odds;
 mod race;
+mod solved;
 mod solver;
 mod stones;
 
-pub use graph::{Graph, GraphPosition, worth_for};
-pub use odds::{Odds, Policy, TooLarge};
-pub use solver::{Mark, Solvable, Solver};
+pub use graph::{Graph, GraphPosition};
+pub use odds::{Odds, TooLarge};
+pub use solved::{Mark, Solved, worth_for};
+pub use solver::{Solvable, Solver, TablePosition};

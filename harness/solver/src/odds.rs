@@ -7,29 +7,15 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use umatobi_sdk::{Game, Outcome, Seat};
+use umatobi_sdk::{Outcome, Seat};
 
-use crate::{Solvable, Solver};
+use crate::Solved;
 
 /// In steps of one multiplication and addition: a few seconds at most.
-pub(crate) const STEP_LIMIT: u64 = 2_000_000_000;
+const STEP_LIMIT: u64 = 2_000_000_000;
 
-/// What it costs to play a move and look up where it leads.
-const STEPS_PER_MOVE: u64 = 100;
-
-/// A player whose chances depend on the position, but not on the points so far.
-pub trait Policy<G: Solvable> {
-    /// Puts the probability of move `k` in `chances[k - 1]`. They start at zero.
-    fn chances(&self, solver: &Solver<G>, position: &G, chances: &mut [f64]);
-}
-
-struct Perfect;
-
-impl<G: Solvable> Policy<G> for Perfect {
-    fn chances(&self, solver: &Solver<G>, position: &G, chances: &mut [f64]) {
-        chances[solver.best(position) as usize - 1] = 1.0;
-    }
-}
+/// The least that it costs to weigh one move and follow it.
+const STEPS_PER_MOVE: u64 = 5;
 
 /// The probability of each outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,7 +44,7 @@ impl Odds {
         }
     }
 
-    pub(crate) fn add(&mut self, outcome: Outcome, chance: f64) {
+    fn add(&mut self, outcome: Outcome, chance: f64) {
         match outcome {
             Outcome::Win(seat) => self.wins[seat.index()] += chance,
             Outcome::Draw => self.draw += chance,
@@ -68,71 +54,97 @@ impl Odds {
 
 /// The odds could take more steps than the limit allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooLarge {
-    pub steps: u64,
-}
+pub struct TooLarge;
 
 impl fmt::Display for TooLarge {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [steps, limit] = [self.steps, STEP_LIMIT].map(|steps| steps.div_ceil(1_000_000));
-        write!(f, "exact odds could take {steps} million steps, and the limit is {limit} million")
+        write!(f, "exact odds could take too many steps, as the limit is {} million", STEP_LIMIT / 1_000_000)
     }
 }
 
 impl std::error::Error for TooLarge {}
 
-impl<G: Solvable> Solver<G> {
-    /// The odds when `opening` evenly random plies follow `start`, and then the players, given by
-    /// seat, take over. For one fixed opening, start after it and pass 0.
-    pub fn odds(&self, start: &G, opening: u32, players: [&dyn Policy<G>; 2]) -> Result<Odds, TooLarge> {
-        let steps = most_steps(start, opening);
-        if steps > STEP_LIMIT {
-            return Err(TooLarge { steps });
+impl Odds {
+    /// The odds when `opening` evenly random plies follow `start`, which are drawn again if they end the
+    /// game. From then on `policy` puts the probability of move `k` in `chances[k - 1]`, which start at zero.
+    /// It must not depend on the points so far.
+    pub fn after<P: Solved>(
+        start: &P,
+        opening: u32,
+        policy: impl Fn(&P, &mut [f64]),
+    ) -> Result<Odds, TooLarge> {
+        if start.most_steps(opening) > STEP_LIMIT {
+            return Err(TooLarge);
         }
-        // Every move leads to a later key, so the first entry has all the probability it will get.
-        let key = |opened: u32, position: &G| (opened, position.stage(), position.to_move());
-        let certain = Spread { lowest: first_score(start), chances: vec![1.0] };
-        let mut waiting = BTreeMap::from([(key(0, start), (start.clone(), certain))]);
-        let (mut odds, mut chances) = (Odds::default(), Vec::new());
+        let mut frontier = Frontier { stages: BTreeMap::new(), spare: Vec::new() };
+        *frontier.spread(0, start.clone()) = Spread { lowest: first_score(start), chances: vec![1.0] };
+        let (mut odds, mut chances, mut steps, mut is_redrawn) = (Odds::default(), Vec::new(), 0, false);
 
-        while let Some(((opened, ..), (position, spread))) = waiting.pop_first() {
-            if let Some(outcome) = position.outcome() {
-                spread.settle(outcome, position.scores(), &mut odds);
-                continue;
+        // Every move leads to a later stage, so the first has all the probability that it will get.
+        while let Some(((opened, _), mut stage)) = frontier.stages.pop_first() {
+            for (position, spread) in stage.positions.drain(..) {
+                stage.indices[position.stage().1] = None;
+                if let Some(outcome) = position.outcome() {
+                    spread.settle(outcome, position.scores(), &mut odds);
+                    continue;
+                }
+                chances.clear();
+                chances.resize(position.move_count() as usize, 0.0);
+                if opened < opening {
+                    chances.fill(1.0 / f64::from(position.move_count()));
+                } else {
+                    policy(&position, &mut chances);
+                }
+                for (choice, &chance) in (1..).zip(&chances).filter(|(_, chance)| **chance > 0.0) {
+                    let next = position.after(choice);
+                    let gained = first_score(&next) - first_score(&position);
+                    if opened < opening && next.outcome().is_some() {
+                        is_redrawn = true;
+                    } else {
+                        frontier.spread(opening.min(opened + 1), next).add(&spread, gained, chance);
+                    }
+                }
+                steps += STEPS_PER_MOVE * chances.len() as u64;
             }
-            chances.clear();
-            chances.resize(position.move_count() as usize, 0.0);
-            if opened < opening {
-                chances.fill(1.0 / f64::from(position.move_count()));
-            } else {
-                players[position.to_move().index()].chances(self, &position, &mut chances);
+            if steps > STEP_LIMIT {
+                return Err(TooLarge);
             }
-            for (choice, &chance) in position.legal_moves().zip(&chances).filter(|(_, chance)| **chance > 0.0)
-            {
-                let next = position.after(choice);
-                let gained = first_score(&next) - first_score(&position);
-                let entry = waiting.entry(key(opening.min(opened + 1), &next));
-                entry.or_insert((next, Spread::default())).1.add(&spread, gained, chance);
-            }
+            frontier.spare.push(stage);
         }
-        Ok(odds)
-    }
-
-    /// The odds of perfect play after a random opening. Its `loss` is the chance that a seat
-    /// starts lost.
-    pub fn perfect_odds(&self, start: &G, opening: u32) -> Result<Odds, TooLarge> {
-        self.odds(start, opening, [&Perfect, &Perfect])
+        let total = if is_redrawn { odds.wins[0] + odds.wins[1] + odds.draw } else { 1.0 };
+        let share = |chance: f64| if chance == 0.0 { 0.0 } else { chance / total };
+        Ok(Odds { wins: odds.wins.map(share), draw: share(odds.draw) })
     }
 }
 
-fn most_steps<G: Solvable>(start: &G, opening: u32) -> u64 {
-    let moves = u64::from(start.move_count());
-    let in_opening = (0..opening).map(|plies| start.stages_within(plies).min(moves.saturating_pow(plies)));
-    let visits = in_opening.sum::<u64>() + 2 * start.stages_within(u32::MAX);
-    visits.saturating_mul(moves * (STEPS_PER_MOVE + start.points_at_stake()))
+/// The positions that have been reached and not yet left, by the plies of the opening and by stage.
+struct Frontier<P> {
+    stages: BTreeMap<(u32, u64), Stage<P>>,
+    /// Emptied stages, whose indices would take long to make anew.
+    spare: Vec<Stage<P>>,
 }
 
-fn first_score(position: &impl Game) -> i32 {
+struct Stage<P> {
+    positions: Vec<(P, Spread)>,
+    /// For each number within the stage, where it is among the positions.
+    indices: Vec<Option<u32>>,
+}
+
+impl<P: Solved> Frontier<P> {
+    fn spread(&mut self, opened: u32, position: P) -> &mut Spread {
+        let (stage, number) = position.stage();
+        let empty = || self.spare.pop().unwrap_or(Stage { positions: Vec::new(), indices: Vec::new() });
+        let Stage { positions, indices } = self.stages.entry((opened, stage)).or_insert_with(empty);
+        indices.resize(indices.len().max(number + 1), None);
+        let index = *indices[number].get_or_insert_with(|| {
+            positions.push((position, Spread::default()));
+            positions.len() as u32 - 1
+        });
+        &mut positions[index as usize].1
+    }
+}
+
+fn first_score(position: &impl Solved) -> i32 {
     position.scores().map_or(0, |[first, _]| first)
 }
 
@@ -145,6 +157,7 @@ struct Spread {
 
 impl Spread {
     /// Adds those who come from `earlier` by a move with this chance and gain.
+    #[inline]
     fn add(&mut self, earlier: &Spread, gained: i32, chance: f64) {
         let lowest = earlier.lowest + gained;
         if self.chances.is_empty() {

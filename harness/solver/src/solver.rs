@@ -1,9 +1,14 @@
-//! What solving means for any game.
+//! Solves a game whose rules are compiled in, by a table.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use umatobi_sdk::{Game, Move, Outcome};
+use umatobi_sdk::{Game, Move, Outcome, Seat};
+
+use crate::Solved;
+
+/// What it costs the odds to play a move and look up where it leads.
+const STEPS_PER_MOVE: u64 = 100;
 
 /// A game that can be solved. Methods about moves and worth take a position whose game is not over.
 pub trait Solvable: Game {
@@ -57,22 +62,7 @@ pub(crate) fn first_highest(count: Move, mut score: impl FnMut(Move) -> i32) -> 
     (1..count + 1).min_by_key(|&choice| Reverse(score(choice))).unwrap_or(1)
 }
 
-/// How a move compares with the others in its position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark {
-    /// Whether the moves differed in worth.
-    pub decision: bool,
-    /// How much less the move is worth than the best.
-    pub cost: i32,
-}
-
-impl Mark {
-    pub fn is_mistake(self) -> bool {
-        self.cost > 0
-    }
-}
-
-/// Answers questions about the positions that follow from one start. Clones share the table.
+/// The solution of the positions that follow from one start. Clones share the table.
 pub struct Solver<G: Solvable>(Arc<G::Table>);
 
 impl<G: Solvable> Clone for Solver<G> {
@@ -92,47 +82,77 @@ impl<G: Solvable> Solver<G> {
     }
 
     #[inline]
-    pub fn worth(&self, position: &G, choice: Move) -> i32 {
-        position.worth(&self.0, choice)
+    pub fn at(&self, position: &G) -> TablePosition<'_, G> {
+        TablePosition { table: &self.0, position: position.clone() }
+    }
+}
+
+/// A position with the table that solves it.
+pub struct TablePosition<'a, G: Solvable> {
+    table: &'a G::Table,
+    position: G,
+}
+
+impl<G: Solvable> Clone for TablePosition<'_, G> {
+    fn clone(&self) -> Self {
+        TablePosition { table: self.table, position: self.position.clone() }
+    }
+}
+
+impl<G: Solvable> Solved for TablePosition<'_, G> {
+    fn to_move(&self) -> Seat {
+        self.position.to_move()
     }
 
-    /// The worth of moves 1, 2, …
-    pub fn worths(&self, position: &G) -> impl Iterator<Item = i32> {
-        position.legal_moves().map(|choice| self.worth(position, choice))
+    fn move_count(&self) -> Move {
+        self.position.move_count()
     }
 
-    /// The highest worth; then the fastest win or the slowest loss; then the lowest move.
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    fn scores(&self) -> Option<[i32; 2]> {
+        self.position.scores()
+    }
+
     #[inline]
-    pub fn best(&self, position: &G) -> Move {
-        position.best(&self.0)
-    }
-
-    /// The moves that are worth less than the best, lowest first.
-    pub fn mistakes(&self, position: &G) -> impl Iterator<Item = Move> + Clone {
-        let (_, highest) = position.worth_range(&self.0);
-        position.legal_moves().filter(move |&choice| self.worth(position, choice) < highest)
+    fn play(&mut self, choice: Move) {
+        self.position.play(choice);
     }
 
     #[inline]
-    pub fn mark(&self, position: &G, choice: Move) -> Mark {
-        let (lowest, highest) = position.worth_range(&self.0);
-        Mark { decision: lowest < highest, cost: highest - self.worth(position, choice) }
+    fn worth(&self, choice: Move) -> i32 {
+        self.position.worth(self.table, choice)
     }
 
-    /// How the game ends with perfect play from here, or how it has ended.
-    pub fn forecast(&self, position: &G) -> Outcome {
-        position.outcome().unwrap_or_else(|| position.forecast(&self.0))
+    #[inline]
+    fn worth_range(&self) -> (i32, i32) {
+        self.position.worth_range(self.table)
     }
 
-    /// The moves of perfect play to the end of the game.
-    pub fn line(&self, position: &G) -> Vec<Move> {
-        let mut position = position.clone();
-        let mut line = Vec::new();
-        while !position.is_over() {
-            let choice = self.best(&position);
-            position.play(choice);
-            line.push(choice);
-        }
-        line
+    #[inline]
+    fn best(&self) -> Move {
+        self.position.best(self.table)
+    }
+
+    fn forecast(&self) -> Outcome {
+        self.outcome().unwrap_or_else(|| self.position.forecast(self.table))
+    }
+
+    fn greediest(&self) -> Vec<Move> {
+        vec![self.position.greediest()]
+    }
+
+    fn stage(&self) -> (u64, usize) {
+        (self.position.stage(), self.to_move().index())
+    }
+
+    fn most_steps(&self, opening: u32) -> u64 {
+        let (start, moves) = (&self.position, u64::from(self.move_count()));
+        let in_opening =
+            (0..opening).map(|plies| start.stages_within(plies).min(moves.saturating_pow(plies)));
+        let visits = in_opening.sum::<u64>() + 2 * start.stages_within(u32::MAX);
+        visits.saturating_mul(moves * (STEPS_PER_MOVE + start.points_at_stake()))
     }
 }

@@ -1,0 +1,145 @@
+//! The layout of a class folder, and who may write to it.
+
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use umatobi_system::text::quoted;
+use umatobi_system::{BotError, Context, Error, Fault, Result, bail, files};
+
+use crate::roster::{Roster, Student};
+use crate::{Rubric, groups};
+
+pub(crate) const TOURNAMENT: &str = "class.toml";
+pub(crate) const ADJUSTMENTS: &str = "adjustments.csv";
+pub(crate) const RUBRIC: &str = "rubric.toml";
+/// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
+const PRIVATE: &str = ".umatobi";
+
+/// All that importing and grading may replace.
+pub(crate) const WRITTEN: [&str; 11] = [
+    "bots",
+    "unusable",
+    "replaced",
+    "feedback",
+    "submissions.csv",
+    "grades.csv",
+    "similar.csv",
+    "canvas.csv",
+    "feedback.zip",
+    "gradebook-filled.csv",
+    "gradebook-filled.xls",
+];
+
+/// An open class folder with its roster. It is locked against other commands until this is dropped.
+pub struct Class {
+    pub(crate) path: PathBuf,
+    pub(crate) roster: Roster,
+    /// Where edited files have been moved, until the teacher is told.
+    pub(crate) kept: Mutex<Vec<String>>,
+    _lock: File,
+}
+
+impl Class {
+    pub fn open(path: &Path) -> Result<Class> {
+        if !roster_file(path).is_file() {
+            bail!("{} holds no class; name a folder that `umatobi class import` wrote", path.display());
+        }
+        let lock = lock(path)?;
+        let roster = Roster::read(&roster_file(path))?;
+        Ok(Class { roster, path: path.to_owned(), kept: Mutex::default(), _lock: lock })
+    }
+
+    /// Opens a class, or starts one in a folder that is empty, or that the teacher has prepared with a rubric.
+    pub(crate) fn open_or_create(path: &Path, empty: Roster) -> Result<Class> {
+        if roster_file(path).is_file() {
+            return Class::open(path);
+        }
+        let names = files::readable_names(path);
+        // The rubric's games and bots may lie beside it, but nothing may have a name that a class writes to.
+        let is_prepared = path.join(RUBRIC).is_file();
+        let is_foreign = |name: &String| {
+            if is_prepared {
+                WRITTEN.contains(&&**name)
+            } else {
+                !name.starts_with('.') && ![TOURNAMENT, groups::FILE].contains(&&**name)
+            }
+        };
+        let foreign = names.filter(is_foreign).min();
+        let problem = match foreign {
+            Some(name) => format!("holds {}, and no class", quoted(&name)),
+            None if path.exists() && !path.is_dir() => "is not a folder".to_owned(),
+            None => {
+                files::make_folder(&path.join(PRIVATE))?;
+                let class = Class {
+                    _lock: lock(path)?,
+                    roster: empty,
+                    path: path.to_owned(),
+                    kept: Mutex::default(),
+                };
+                make_private(path)?;
+                return class.save_roster().map(|()| class);
+            }
+        };
+        Err(Error::input(format!("{} {problem}; choose another folder with --out", path.display())))
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub fn rubric(&self) -> Result<Rubric> {
+        Rubric::read(&self.file(RUBRIC), None)
+    }
+
+    pub(crate) fn bot_folder(&self, student: &Student) -> PathBuf {
+        self.file(&student.bot_path())
+    }
+
+    /// Says why the student has no bot, or gives `None` if their folder is in `bots/`, whoever put it
+    /// there.
+    pub(crate) fn lack(&self, student: &Student) -> Option<BotError> {
+        let gone = || {
+            BotError::new(Fault::NoBot, format!("{} is gone; import again to restore it", student.bot_path()))
+        };
+        (!self.bot_folder(student).is_dir()).then(|| student.unusable.clone().unwrap_or_else(gone))
+    }
+
+    pub(crate) fn private(&self, name: &str) -> PathBuf {
+        self.path.join(PRIVATE).join(name)
+    }
+
+    pub(crate) fn save_roster(&self) -> Result<()> {
+        let path = roster_file(&self.path);
+        files::replace(&path, &serde_json::to_vec_pretty(&self.roster).or_cannot_write(&path)?)
+    }
+}
+
+/// Keeps a new class's seed, work and grades from the machine's other users, and out of git.
+fn make_private(class: &Path) -> Result<()> {
+    // Some file systems have no permissions to set.
+    let _ = files::give_to_owner(class);
+    let mut lines = String::from("\n# The seed, and the students' names, work and grades.\n");
+    for name in [PRIVATE, RUBRIC, TOURNAMENT, ADJUSTMENTS, groups::FILE].into_iter().chain(WRITTEN) {
+        lines += &format!("/{name}\n");
+    }
+    let path = class.join(".gitignore");
+    let file = File::options().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(lines.as_bytes())).or_cannot_write(&path)
+}
+
+fn roster_file(class: &Path) -> PathBuf {
+    class.join(PRIVATE).join("roster.json")
+}
+
+fn lock(class: &Path) -> Result<File> {
+    let path = class.join(PRIVATE).join("lock");
+    let lock = File::options().create(true).append(true).open(&path).or_cannot_write(&path)?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::input(format!("another umatobi is working in {}; wait for it", class.display())))
+        }
+        _ => Ok(lock),
+    }
+}

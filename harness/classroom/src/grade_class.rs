@@ -1,0 +1,217 @@
+//! Grades a class folder, and writes the grades and the feedback.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use umatobi_build::list_files;
+use umatobi_commands::tournament::require_two_seeds;
+use umatobi_system::text::{counted, joined, listed, quoted};
+use umatobi_system::{Console, Digest, Error, Result, Session, bail, files, parallel};
+
+use crate::adjustments::{self, Adjustments};
+use crate::exam::Grader;
+use crate::folder::{ADJUSTMENTS, Class, RUBRIC, TOURNAMENT};
+use crate::grade_rows::{self, Grade};
+use crate::grade_student::{Entered, enter, mark};
+use crate::gradebook::Gradebook;
+use crate::intake::Layout;
+use crate::roster::Student;
+use crate::rubric::Rubric;
+use crate::similar::Likeness;
+use crate::{exports, feedback, groups, handback, outputs, similar};
+
+/// How often grading starts, if the teacher's files change each time.
+const MOST_PASSES: usize = 10;
+
+/// The arguments of `class grade`.
+pub struct GradeRequest<'a> {
+    pub class: &'a Path,
+    /// The teacher's export, with the heading of the column that takes the grades, and its encoding.
+    pub gradebook: Option<&'a Path>,
+    pub column: Option<&'a str>,
+    pub encoding: Option<&'static Encoding>,
+    /// Whether every bot plays again.
+    pub fresh: bool,
+    /// The students to grade again, by id or name. If there are none, everyone is graded.
+    pub only: &'a [String],
+}
+
+/// The outcome of one pass over the class, of which only the feedback has been written.
+struct Pass {
+    rubric: Rubric,
+    gradebook: Option<Gradebook>,
+    terms: String,
+    /// The grades of those whom `--only` does not name.
+    kept: Vec<Grade>,
+    new: Vec<Grade>,
+    likenesses: Vec<Likeness>,
+    played: usize,
+    /// What this machine lacks for some bot.
+    lack: Option<Error>,
+}
+
+pub fn grade(request: &GradeRequest, session: &Session) -> Result<()> {
+    let mut class = Class::open(request.class)?;
+    let outcome = grade_latest(&mut class, request, session)
+        .and_then(|pass| publish(&class, pass, request.only.is_empty(), session.console));
+    outputs::warn_of_edits(&class, session.console);
+    outcome
+}
+
+/// A teacher goes on working while the bots play. Games are stored, so a pass with what was saved meanwhile is quick.
+fn grade_latest(class: &mut Class, request: &GradeRequest, session: &Session) -> Result<Pass> {
+    let mut played = 0;
+    for number in 0..MOST_PASSES {
+        adjustments::write_blank(class, &class.rubric()?)?;
+        let before = hash_inputs(class, request)?;
+        let pass = grade_once(class, request, number == 0, session)?;
+        played += pass.played;
+        if hash_inputs(class, request)? == before {
+            return Ok(Pass { played, ..pass });
+        }
+        session
+            .console
+            .note("Your files changed while the class was graded, so the grades are worked out again.");
+    }
+    Err(Error::input(
+        "the class's files keep changing while it is graded; stop what writes to them, and grade again",
+    ))
+}
+
+/// A hash of all that the teacher may edit, and that grades depend on.
+fn hash_inputs(class: &Class, request: &GradeRequest) -> Result<String> {
+    let rubric = class.rubric()?;
+    let mut paths = Vec::from([RUBRIC, ADJUSTMENTS, groups::FILE].map(|name| class.file(name)));
+    paths.extend(
+        request.gradebook.into_iter().chain(rubric.bot_paths()).chain(rubric.game_paths()).map(PathBuf::from),
+    );
+    paths.extend(class.roster.students.iter().map(|student| class.bot_folder(student)));
+    let mut digest = Digest::new("umatobi inputs");
+    for path in paths {
+        let inner = list_files(&path).into_iter().map(|file| path.join(file));
+        for file in inner.chain([path.clone()]).filter(|file| file.is_file()) {
+            let content = Digest::new("file").file(&file).map(Digest::hex).unwrap_or_default();
+            digest = digest.field(file.as_os_str().as_encoded_bytes()).field(content);
+        }
+    }
+    Ok(digest.hex())
+}
+
+/// Only the first pass plays a bot whose games are stored.
+fn grade_once(class: &mut Class, request: &GradeRequest, is_first: bool, session: &Session) -> Result<Pass> {
+    let console = session.console;
+    groups::apply(&class.file(groups::FILE), &mut class.roster)?;
+    let rubric = class.rubric()?;
+    require_two_seeds(&class.file(TOURNAMENT), &class.file(RUBRIC))?;
+    let read = |path| Gradebook::read(path, request.column, request.encoding, class, &rubric);
+    let gradebook = request.gradebook.map(read).transpose()?;
+    let class = &*class;
+    let adjustments = Adjustments::read(class, &rubric)?;
+    if rubric.late_penalty > 0.0 && class.roster.layout != Layout::Canvas && !adjustments.has_late_penalty() {
+        bail!(
+            "the rubric has a `late_penalty`, but only Canvas's downloads say who is late; enter each late student's \
+             penalty in {}, or set the rubric's to 0",
+            class.file(ADJUSTMENTS).display()
+        );
+    }
+    let students = select(class, request.only)?;
+    warn_of_strangers(class, session);
+    let store = class.private("transcripts");
+    if request.fresh && is_first {
+        let _ = fs::remove_dir_all(&store);
+    }
+    let (mut grader, scale) = Grader::new(&rubric, &store, session)?;
+    let terms = grader.terms(&scale);
+    let kept = if request.only.is_empty() { Vec::new() } else { others_grades(class, &students, &terms)? };
+    for setup in scale.setups.iter().filter(|setup| !setup.game.varies()) {
+        console.warn(&format!(
+            "every round of {} has the same deal, so two bots that take no chances play the same two games over and over; for varied deals, add `opening=N` to that game in the rubric",
+            quoted(&setup.label)
+        ));
+    }
+    let again = is_first && !request.only.is_empty();
+    let entered = students.into_iter().map(|student| enter(class, student, &rubric, again, &mut grader));
+    let entered = entered.collect::<Result<Vec<_>>>()?;
+    let lack = entered.iter().find_map(Entered::lack);
+    let played = grader.play()?;
+
+    files::make_folder(&class.file(feedback::FOLDER))?;
+    let marked = session.stage("Writing feedback", entered.len() as u64, || {
+        let mark = |entered| mark(class, entered, &scale, &adjustments).inspect(|_| console.advance(1));
+        parallel::map(entered, session.jobs, mark)
+    })?;
+    let (new, likenesses): (Vec<Vec<Grade>>, Vec<_>) = marked.into_iter().unzip();
+    let likenesses = likenesses.into_iter().flatten().collect();
+    Ok(Pass { rubric, gradebook, terms, kept, new: new.concat(), likenesses, played, lack })
+}
+
+fn publish(class: &Class, pass: Pass, is_whole_class: bool, console: &dyn Console) -> Result<()> {
+    let Pass { rubric, gradebook, terms, kept, new, likenesses, played, lack } = pass;
+    let mut all = [kept, new.clone()].concat();
+    all.sort_by_cached_key(|grade| {
+        class.roster.students.iter().position(|student| student.slug == grade.slug)
+    });
+    grade_rows::save(class, &terms, &all)?;
+
+    console.print(&grade_rows::to_table(&new))?;
+    console.note(&format!(
+        "\nGraded {} out of {} points; {} had to play.",
+        counted(new.len() as u64, "student"),
+        rubric.points,
+        counted(played as u64, "bot")
+    ));
+    grade_rows::warn_of_zeros(&new, console);
+    exports::write_grades(class, &all)?;
+    let mut written = vec!["grades.csv", "feedback/"];
+    if is_whole_class {
+        written.extend(similar::report(class, &rubric, likenesses, console)?);
+    }
+    written.extend(handback::write(class, &rubric, [&new, &all], gradebook.as_ref(), console)?);
+    console.note(&format!(
+        "Wrote {} in {}. Your own entries go in {ADJUSTMENTS} there.",
+        joined(written, ", "),
+        class.path.display()
+    ));
+    lack.map_or(Ok(()), Err)
+}
+
+/// Gives the submissions to grade.
+fn select<'a>(class: &'a Class, only: &[String]) -> Result<Vec<&'a Student>> {
+    let slugs = only
+        .iter()
+        .map(|typed| class.roster.find_typed(typed).map(|student| &student.slug).map_err(Error::Input));
+    let slugs = slugs.collect::<Result<Vec<_>>>()?;
+    let is_wanted = |student: &&Student| only.is_empty() || slugs.contains(&&student.slug);
+    Ok(class.roster.students.iter().filter(is_wanted).collect())
+}
+
+/// Gives the earlier grades of everyone but these students.
+fn others_grades(class: &Class, students: &[&Student], terms: &str) -> Result<Vec<Grade>> {
+    let mut kept = grade_rows::load(class, terms).ok_or_else(|| {
+        Error::input(
+            "--only keeps everyone else's grade, but there are none yet by the rubric, its games and its bots as they \
+             are now; grade the whole class first",
+        )
+    })?;
+    kept.retain(|grade| {
+        students.iter().all(|student| student.slug != grade.slug)
+            && class.roster.students.iter().any(|student| student.slug == grade.slug)
+    });
+    Ok(kept)
+}
+
+fn warn_of_strangers(class: &Class, session: &Session) {
+    let is_stranger = |name: &String| {
+        !name.starts_with('.') && class.roster.students.iter().all(|student| student.slug != *name)
+    };
+    let mut strangers: Vec<String> = files::readable_names(&class.file("bots")).filter(is_stranger).collect();
+    strangers.sort();
+    if !strangers.is_empty() {
+        session.console.warn(&format!(
+            "{} in bots/ is in no row of submissions.csv, and gets no grade; to enter a student, add their work to the \
+             download under a name like the others', and import again",
+            listed(strangers)
+        ));
+    }
+}

@@ -1,0 +1,205 @@
+//! Looks for the faults that would make a game's results wrong, or impossible to reproduce. The
+//! game's own process checks what it can see in one position; these checks need several.
+
+use std::sync::Arc;
+
+use umatobi_sdk::{Outcome, Random, Seat, testing};
+use umatobi_system::Result;
+use umatobi_system::text::grouped;
+
+use super::engine::Engine;
+use super::explore::{Playout, playouts};
+use super::process::{Code, GameProcess, Line};
+use super::reply::{MIXED, Texts};
+use super::wire;
+use crate::rules::Status;
+
+/// How thoroughly a game is checked.
+#[derive(Clone, Copy)]
+pub struct Thoroughness {
+    /// The number of plies that are played twice and compared.
+    pub compared_plies: usize,
+    pub random_games: usize,
+}
+
+impl Thoroughness {
+    /// This is spent before every command, so it must be quick.
+    pub const QUICK: Thoroughness = Thoroughness { compared_plies: 120, random_games: 32 };
+    pub const THOROUGH: Thoroughness = Thoroughness { compared_plies: 2000, random_games: 1000 };
+}
+
+/// What the checks learnt about a game that passed them.
+pub struct CheckedGame {
+    pub has_named_moves: bool,
+    /// Whether the game has no estimate of its own, and the lower score wins.
+    pub lower_wins: bool,
+    /// The hash of the packages that it imported on the way, or nothing if there were none.
+    pub imports: String,
+    /// Random games, of deal 0, 1, 2 and so on.
+    pub playouts: Vec<Playout>,
+}
+
+/// With `may_not_end`, a game that random play never finishes is accepted.
+pub fn check(
+    game: &Engine,
+    effort: Thoroughness,
+    may_not_end: bool,
+    advance: &dyn Fn(u64),
+) -> Result<CheckedGame> {
+    let code = game.code()?;
+    let (mut process, traits) = game.start_from(code, true)?;
+    let has_named_moves = compare(game, code, &mut process, effort.compared_plies)?;
+    let lines: Vec<Line> =
+        (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
+    let playouts = playouts(&mut process, &lines, game.max_plies, 1, advance)?;
+    if !may_not_end && playouts.iter().all(|playout| playout.outcome.is_none()) {
+        let plies = grouped(game.max_plies.into());
+        let message = format!(
+            "never ends: none of {} random games had a winner or a draw within {plies} plies; let `winner` say when it is over, or add max_plies=N if random play is only slow to finish",
+            playouts.len()
+        );
+        return Err(process.fault(0, "winner", message));
+    }
+    // A Rust game cannot say that it has an estimate of its own, but that shows in the numbers.
+    let has_estimate = traits.estimate || playouts.iter().any(|playout| playout.estimate != playout.lead);
+    // An estimate from the mover's side is wrong only where the second seat is to move.
+    let is_reversed = || {
+        favours_the_loser(playouts.iter())
+            || favours_the_loser(playouts.iter().filter(|playout| playout.to_move == Seat::Second))
+    };
+    if has_estimate && is_reversed() {
+        let message = "has an estimate that favours the loser; make it higher where the position is better for the first player, whoever is to move";
+        return Err(process.fault(0, "estimate", message));
+    }
+    let lower_wins = !has_estimate && is_won_by_the_lower_score(&playouts);
+    process.ask(wire::IMPORTS, 0);
+    let imports = process.run(|reply| reply.text().map(str::to_owned))?;
+    Ok(CheckedGame { has_named_moves, lower_wins, imports, playouts })
+}
+
+/// Plays random moves, each twice in one process and once in another, and compares all that the
+/// game says. Returns whether its moves are names.
+fn compare(game: &Engine, code: &Code, process: &mut GameProcess, plies: usize) -> Result<bool> {
+    // The order of a Python set depends on this seed, as it does on the version of Python.
+    let mut twin_code = code.clone();
+    twin_code.launch.environment.push(("PYTHONHASHSEED", "1".into()));
+    let (mut twin, _) = game.start_from(&Arc::new(twin_code), true)?;
+
+    let mut bits = testing::bits(0);
+    let mut random = Random::new(&mut bits);
+    let mut has_named_moves = None;
+    let mut deals = 0..;
+    let mut current: Option<(Status, Texts)> = None;
+    for _ in 0..plies {
+        // The position is in slot 0, and the move is first tried out in slot 1.
+        let (own, others) = match current.filter(|(status, _)| status.outcome.is_none()) {
+            None => {
+                let deal = deals.next().expect("the deals never end");
+                (start(process, 0, deal)?, [start(process, 1, deal)?, start(&mut twin, 0, deal)?])
+            }
+            Some((status, before)) => {
+                let choice = 1 + random.below(status.move_count);
+                let tried = play(process, 1, choice)?;
+                if comparable(process.texts(0, true)?) != before {
+                    let message = "changes a position in place; let `after` leave its position as it is, and copy any list before changing it";
+                    return Err(process.fault(0, "after", message));
+                }
+                (play(process, 0, choice)?, [tried, play(&mut twin, 0, choice)?])
+            }
+        };
+        if let Some(other) = others.iter().find(|other| **other != own) {
+            let is_start = process.line(0).is_some_and(|line| line.moves.is_empty());
+            let (method, message) = describe_difference(&own.1, &other.1, is_start);
+            return Err(process.fault(0, method, message));
+        }
+        if own
+            .1
+            .has_named_moves
+            .is_some_and(|are_names| are_names != *has_named_moves.get_or_insert(are_names))
+        {
+            return Err(process.fault(0, "legal_moves", MIXED));
+        }
+        if own.0.outcome.is_some() && process.line(0).is_some_and(|line| line.moves.is_empty()) {
+            return Err(process.fault(
+                0,
+                "winner",
+                "is over before the first move; return no winner while the game goes on",
+            ));
+        }
+        process.ask(wire::ESTIMATE, 0);
+        process.run(|reply| reply.estimate())?;
+        current = Some(own);
+    }
+    Ok(has_named_moves.unwrap_or_default())
+}
+
+/// The text of a position may list a set in any order, and no result depends on it.
+fn comparable(texts: Texts) -> Texts {
+    Texts { drawing: String::new(), ..texts }
+}
+
+fn start(process: &mut GameProcess, slot: usize, deal: u64) -> Result<(Status, Texts)> {
+    process.start(slot, deal);
+    process.ask_texts(slot, true);
+    process.run(|reply| Ok((reply.status()?, comparable(reply.texts(true)?))))
+}
+
+/// Plays a move from slot 0 into this slot.
+fn play(process: &mut GameProcess, slot: usize, choice: u32) -> Result<(Status, Texts)> {
+    process.after(slot, 0, choice);
+    process.ask_texts(slot, true);
+    process.run(|reply| Ok((reply.played()?.0, comparable(reply.texts(true)?))))
+}
+
+/// Names the method and the fault, given two views of what should be one position.
+fn describe_difference(one: &Texts, other: &Texts, is_start: bool) -> (&'static str, &'static str) {
+    let [moves, other_moves] =
+        [one, other].map(|texts| texts.moves.iter().collect::<std::collections::BTreeSet<_>>());
+    if one.moves != other.moves && moves == other_moves {
+        return (
+            "legal_moves",
+            "lists its moves in an order that varies; sort them, and do not take them from a set or a hash map",
+        );
+    }
+    let method = match (one.json == other.json, moves == other_moves) {
+        (true, false) => "legal_moves",
+        (true, true) if one.grid != other.grid => "grid",
+        (true, true) if one.scores != other.scores => "scores",
+        (true, true) => "winner",
+        (false, _) if is_start => "start",
+        (false, _) => "after",
+    };
+    (
+        method,
+        "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given",
+    )
+}
+
+/// Whether winners never have the higher score, or have the lower one clearly more often: a sign test at
+/// three standard deviations. `practice` decides alike, in the Python module's `_rules.py`.
+fn is_won_by_the_lower_score(playouts: &[Playout]) -> bool {
+    let (mut lower, mut higher) = (0.0, 0.0);
+    for playout in playouts {
+        if let Some(Outcome::Win(seat)) = playout.outcome {
+            let lead = if seat == Seat::First { playout.lead } else { -playout.lead };
+            lower += f64::from(lead < 0.0);
+            higher += f64::from(lead > 0.0);
+        }
+    }
+    lower > higher && (higher == 0.0 || lower - higher > 3.0 * f64::sqrt(lower + higher))
+}
+
+/// Whether games that the first seat won end with clearly lower estimates than those that it lost.
+/// This is Mann and Whitney's test, at three standard deviations.
+fn favours_the_loser<'a>(playouts: impl Iterator<Item = &'a Playout> + Clone) -> bool {
+    let [won, lost] = Seat::BOTH.map(|seat| {
+        let games = playouts.clone().filter(|playout| playout.outcome == Some(Outcome::Win(seat)));
+        games.map(|playout| playout.estimate).collect::<Vec<_>>()
+    });
+    let pairs = (won.len() * lost.len()) as f64;
+    let reversed: f64 = won
+        .iter()
+        .flat_map(|won| lost.iter().map(move |lost| f64::from(won < lost) - f64::from(won > lost)))
+        .sum();
+    reversed > 0.6 * pairs && reversed > 3.0 * (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt()
+}

@@ -1,0 +1,16 @@
+//! A game that a course has written. Its rules are code from outside, so they run in a confined process.
+
+mod boards;
+pub mod check;
+pub mod engine;
+pub mod explore;
+pub mod facts;
+mod graph;
+pub mod load;
+mod position;
+pub mod process;
+mod proof;
+mod reply;
+pub mod rules;
+pub mod solve;
+pub mod wire;

@@ -1,0 +1,67 @@
+//! Solves a custom game once, for all workers and for later runs.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use umatobi_build::cache;
+use umatobi_solver::Graph;
+use umatobi_system::text::{grouped, joined, quoted};
+use umatobi_system::{Digest, Result, Session, files};
+
+use super::graph::within_budget;
+use crate::custom::engine::{Engine, SolvedGraph};
+use crate::seed::Dealing;
+
+/// A game whose start is dealt is solved for at most this many rounds.
+const MOST_DEALS: u32 = 10_000;
+
+/// Gives the solution for these rounds, unless the game is too large.
+pub fn solve(
+    game: &Engine,
+    dealing: Dealing,
+    rounds: RangeInclusive<u32>,
+    session: &Session,
+) -> Result<Option<SolvedGraph>> {
+    let deals: Vec<u64> = match dealing.fixed {
+        _ if rounds.is_empty() => return Ok(None),
+        _ if !game.dealt => vec![0],
+        Some(deal) => vec![deal],
+        None if rounds.end() - rounds.start() >= MOST_DEALS => return Ok(None),
+        None => rounds.map(|round| dealing.number(round)).collect(),
+    };
+    let key =
+        Digest::new("umatobi solution 3").field(&game.copy).field(&game.file).field(game.settings_text());
+    let numbers = [game.max_plies.into(), game.budget() as u64].into_iter().chain(deals.iter().copied());
+    let key = game.code()?.add_to(key).field(joined(numbers, " ")).hex() + ".solution";
+    // It has a folder to itself, which only the agents that play from it may read.
+    let file = session.host.folder()?.keep().join("solution");
+    let graph = match cache::fetch(&key, &file).then(|| read_solution(&file)).flatten() {
+        Some(graph) => graph,
+        None => {
+            let graph = search(game, &deals, session)?;
+            files::write(&file, graph.to_bytes())?;
+            cache::store(&key, &file);
+            graph
+        }
+    };
+    Ok((graph.position_count() > 0).then_some(SolvedGraph { graph, file }))
+}
+
+pub fn read_solution(file: &Path) -> Option<Graph> {
+    Graph::from_bytes(&std::fs::read(file).ok()?)
+}
+
+/// The graph is empty if the game is too large.
+fn search(game: &Engine, deals: &[u64], session: &Session) -> Result<Graph> {
+    let name = quoted(&game.name);
+    let most = grouped(game.budget() as u64);
+    session.console.note(&format!(
+        "Solving {name}, if it has at most {most} positions. The answer is cached, so this happens once."
+    ));
+    session.stage("Solving", game.budget() as u64, || {
+        let mut graph =
+            within_budget(game, deals, &|found| session.console.advance(found))?.unwrap_or_default();
+        graph.solve();
+        Ok(graph)
+    })
+}

@@ -1,0 +1,4 @@
+mod pace;
+mod rules;
+mod running_game;
+mod untrusted;

@@ -1,0 +1,83 @@
+//! The commands that are shown to play a game again.
+
+use std::path::Path;
+
+use umatobi_game::{GameId, GameSetup, Limits, Seed};
+use umatobi_system::text::{argument, joined, printable, quoted, shell_word};
+
+/// The command that plays a tournament's game again, from its results or its file.
+pub fn replay_command(from: &Path, id: &GameId, sandbox: bool) -> String {
+    format!(
+        "umatobi replay {} {}{}",
+        argument(&from.to_string_lossy()),
+        word(&id.to_string()),
+        sandbox_flag(sandbox)
+    )
+}
+
+/// A game between two bots outside a tournament. Each list is by seat.
+pub struct MatchCommand<'a> {
+    pub setup: &'a GameSetup,
+    pub id: &'a GameId,
+    /// The bots as a command names them, and the names that `match` would give them.
+    pub sources: [&'a str; 2],
+    pub usual_names: [String; 2],
+    pub sandbox: bool,
+}
+
+impl MatchCommand<'_> {
+    pub fn text(&self) -> String {
+        let GameSetup { game, seed, limits, .. } = self.setup;
+        let GameId { label, round, names } = self.id;
+        let [spec, first, second] = [&game.brief(), self.sources[0], self.sources[1]].map(argument);
+        let mut text = format!("umatobi match {spec} {first} {second} {} --round {round}", seed_flag(seed));
+        if label != game.name() {
+            text += &format!(" --label {}", word(label));
+        }
+        if *names != self.usual_names {
+            text += &format!(" --names {} {}", word(&names[0]), word(&names[1]));
+        }
+        text + &limit_flags(*limits) + sandbox_flag(self.sandbox)
+    }
+}
+
+/// The flag that repeats a seed, as a shell takes it.
+pub fn seed_flag(seed: &Seed) -> String {
+    let separator = if seed.as_str().starts_with('-') { '=' } else { ' ' };
+    format!("--seed{separator}{}", word(seed.as_str()))
+}
+
+/// The flags for the limits that differ from their defaults, each after a space.
+pub fn limit_flags(limits: Limits) -> String {
+    let usual = Limits::default();
+    let flags = [
+        ("move-ms", limits.move_ms, usual.move_ms),
+        ("bank-ms", limits.bank_ms, usual.bank_ms),
+        ("setup-ms", limits.setup_ms, usual.setup_ms),
+        ("memory-mb", limits.memory_mb, usual.memory_mb),
+    ];
+    let changed = flags.iter().filter(|(_, given, usual)| given != usual);
+    changed.map(|(flag, given, _)| format!(" --{flag} {given}")).collect()
+}
+
+/// A bot may play differently in the sandbox, so games that had none are repeated without.
+pub fn sandbox_flag(sandbox: bool) -> &'static str {
+    if sandbox { "" } else { " --no-sandbox" }
+}
+
+/// The warning beside a command, if any of its bots are not reproducible.
+pub fn irreproducible(id: &GameId, are_reproducible: [bool; 2]) -> Option<String> {
+    let culprits = id.names.iter().zip(are_reproducible).filter(|(_, is_reproducible)| !is_reproducible);
+    let names: Vec<String> = culprits.map(|(name, _)| quoted(name)).collect();
+    let verb = if names.len() == 1 { "is" } else { "are" };
+    (!names.is_empty()).then(|| {
+        format!(
+            "{} {verb} not reproducible, so playing this again may give another game",
+            joined(&names, " and ")
+        )
+    })
+}
+
+pub fn word(text: &str) -> String {
+    printable(&shell_word(text))
+}

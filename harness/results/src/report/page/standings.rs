@@ -1,0 +1,120 @@
+//! The standings as the page's tables, which show without any script.
+
+use umatobi_system::names::OVERALL;
+use umatobi_system::text::{excerpt, grouped, printable};
+
+use crate::Manifest;
+use crate::analysis::count::Counts;
+use crate::analysis::standings::Standing;
+use crate::report::standings::flag_meanings;
+use crate::report::style::{decimals, percent};
+use crate::report::summary::{Block, Summary};
+
+/// The labels' tables share this many rows. The overall table is always whole.
+const MOST_ROWS: usize = 5000;
+
+/// The standings under one label, as text that the template only has to place.
+pub(super) struct Table {
+    pub label: String,
+    pub spec: String,
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+    pub has_accuracy: bool,
+}
+
+pub(super) struct Row {
+    pub bot: usize,
+    pub rank: usize,
+    pub name: String,
+    /// The games that it played, won, drew, lost and forfeited.
+    pub counts: [String; 5],
+    pub points: String,
+    pub score: String,
+    pub accuracy: String,
+    pub interval: Option<Interval>,
+    /// The signs that the table's notes explain.
+    pub signs: String,
+}
+
+pub(super) struct Interval {
+    /// The rating, and its interval's low and high ends.
+    pub figures: [String; 3],
+    /// The same, in percent of the width of the table's scale.
+    pub percents: [String; 3],
+}
+
+/// The rows of a block that are on the page.
+pub(super) fn shown<'a>(block: &'a Block, summary: &Summary) -> &'a [Standing] {
+    let most = if block.label == OVERALL { usize::MAX } else { MOST_ROWS / summary.counts.len() };
+    &block.standings[..block.standings.len().min(most)]
+}
+
+/// The overall table comes first. With one label it would only repeat that label's.
+pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
+    let names = manifest.names();
+    let overall = (summary.counts.len() != 1).then(|| (summary.overall(), None));
+    let labelled = summary.blocks.iter().zip(summary.counts.iter().map(Some));
+    let table = |(block, counts): (&Block, Option<&Counts>)| {
+        let rows = shown(block, summary);
+        let mut notes = notes(rows, block.standings.len());
+        if block.by_rating {
+            notes.push(Block::BY_RATING.into());
+        }
+        if counts.is_some_and(|counts| counts.pairs.iter().any(|pair| pair.repeats())) {
+            notes.push("Some pairs played the same two games in every round. Such rounds count once in the intervals.".into());
+        }
+        let ratings = rows.iter().filter_map(|row| row.rating);
+        let scale =
+            ratings.fold((-1.0, 1.0), |(low, high), rating| (rating.low.min(low), rating.high.max(high)));
+        Table {
+            label: printable(&block.label),
+            spec: manifest
+                .games
+                .get(&block.label)
+                .map_or("all games together".into(), |spec| excerpt(&spec.to_string(), 80)),
+            rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
+            notes,
+            has_accuracy: block.has_accuracy(),
+        }
+    };
+    overall.into_iter().chain(labelled).map(table).collect()
+}
+
+fn row(standing: &Standing, name: &str, (lowest, highest): (f64, f64)) -> Row {
+    let Standing { bot, rank, tally, rating, close_to_next } = standing;
+    let score = tally.score();
+    let interval = rating.map(|rating| {
+        let elos = [rating.elo, rating.low, rating.high];
+        let percents = elos.map(|elo| decimals(100.0 * (elo - lowest) / (highest - lowest), 1));
+        Interval { figures: elos.map(|elo| decimals(elo, 0)), percents }
+    });
+    let signs = [(rating.is_some_and(|rating| rating.flag.is_some()), '*'), (*close_to_next, '≈')];
+    Row {
+        bot: *bot,
+        rank: *rank,
+        name: printable(name),
+        counts: [score.played(), score.wins, score.draws, score.losses, tally.forfeit_count()].map(grouped),
+        points: grouped(score.half_points() / 2) + if score.half_points() % 2 == 1 { ".5" } else { "" },
+        score: score.share().map(percent).unwrap_or_default(),
+        accuracy: tally.accuracy.share().map(percent).unwrap_or_default(),
+        interval,
+        signs: signs.iter().filter_map(|&(applies, sign)| applies.then_some(sign)).collect(),
+    }
+}
+
+fn notes(rows: &[Standing], all: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    if rows.len() < all {
+        notes.push(format!("These are the best {} of {all} bots. standings.csv has them all.", rows.len()));
+    }
+    if rows.iter().any(|row| row.close_to_next) {
+        notes.push("≈ These games cannot tell the bot from the next in rank.".into());
+    }
+    let meanings = flag_meanings(rows);
+    notes.extend(
+        meanings
+            .iter()
+            .map(|meaning| format!("* The games alone do not fix the rating of a bot that {meaning}.")),
+    );
+    notes
+}

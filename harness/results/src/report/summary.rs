@@ -1,0 +1,78 @@
+//! What a results folder's journal comes to.
+
+use umatobi_system::names::OVERALL;
+use umatobi_system::text::{counted, grouped};
+use umatobi_system::{Result, parallel};
+
+use crate::Manifest;
+use crate::analysis::count::Counts;
+use crate::analysis::standings::{Standing, standings};
+
+/// The standings under one label, or overall.
+pub struct Block {
+    pub label: String,
+    pub standings: Vec<Standing>,
+    pub by_rating: bool,
+}
+
+impl Block {
+    /// What the tables say below standings that are ranked by rating.
+    pub const BY_RATING: &str = "Ranks are by rating, since not all bots met the same opponents.";
+
+    /// Whether any move was marked. In a game that is not solved, none is.
+    pub fn has_accuracy(&self) -> bool {
+        self.standings.iter().any(|row| row.tally.accuracy.decisions > 0)
+    }
+}
+
+/// The counts and standings of a whole tournament, from which every table and page is written.
+pub struct Summary {
+    /// The counts of each label.
+    pub counts: Vec<Counts>,
+    /// The standings of each label, and then the overall ones.
+    pub blocks: Vec<Block>,
+    pub played: u64,
+    scheduled: u64,
+}
+
+impl Summary {
+    pub(super) fn new(manifest: &Manifest, counts: Vec<Counts>, jobs: usize) -> Result<Summary> {
+        let by_rating: Vec<bool> = manifest.schedules().map(|schedule| !schedule.is_round_robin()).collect();
+        let labels = manifest.labels().into_iter().zip(&counts).zip(&by_rating);
+        let mut groups: Vec<_> =
+            labels.map(|((label, counts), &by_rating)| (label, vec![counts], by_rating)).collect();
+        if counts.len() != 1 {
+            groups.push((OVERALL, counts.iter().collect(), by_rating.contains(&true)));
+        }
+        let mut blocks = parallel::map(groups, jobs, |(label, counts, by_rating)| {
+            Ok(Block { label: label.into(), standings: standings(&counts, by_rating), by_rating })
+        })?;
+        // With one label, the overall standings are that label's.
+        if let [only] = &blocks[..counts.len()] {
+            blocks.push(Block { label: OVERALL.into(), standings: only.standings.clone(), ..*only });
+        }
+        Ok(Summary {
+            blocks,
+            played: counts.iter().flat_map(|counts| &counts.pairs).map(|pair| pair.score().played()).sum(),
+            scheduled: manifest
+                .schedules()
+                .map(|schedule| schedule.pair_count() * schedule.games().len() as u64)
+                .sum(),
+            counts,
+        })
+    }
+
+    pub fn overall(&self) -> &Block {
+        self.blocks.last().expect("the overall block is always there")
+    }
+
+    /// A sentence that says how many games are in, unless all are.
+    pub fn partial(&self) -> Option<String> {
+        let sentence = format!(
+            "These results are partial: {} of {}.",
+            grouped(self.played),
+            counted(self.scheduled, "game")
+        );
+        (self.played < self.scheduled).then_some(sentence)
+    }
+}

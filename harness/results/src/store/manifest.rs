@@ -1,0 +1,197 @@
+//! `tournament.json`: every setting resolved, and what was decided about each bot.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use umatobi_build::Program;
+use umatobi_game::{
+    BANK_MILLISECONDS, GameFacts, GameId, GameRef, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES,
+    ROUNDS, Seed, Terms,
+};
+use umatobi_system::digest::is_hash;
+use umatobi_system::files::is_inward;
+use umatobi_system::text::quoted;
+use umatobi_system::{Protection, names};
+
+use crate::Shard;
+
+/// The tournament that a results folder holds. It is written before any game, and a resumed run
+/// keeps its seed and admissions, so that it plays the same games.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The version of the whole folder's format.
+    pub format: u32,
+    /// The version of umatobi that last played here.
+    pub program: String,
+    pub seed: Seed,
+    pub rounds: u32,
+    pub gauntlet: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponents: Option<u32>,
+    #[serde(default)]
+    pub anonymous: bool,
+    pub shard: Option<Shard>,
+    pub limits: Limits,
+    pub sandbox: Sandbox,
+    pub games: BTreeMap<String, GameFacts>,
+    pub bots: BTreeMap<String, BotRecord>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sandbox {
+    /// This is false with `--no-sandbox`.
+    pub wanted: bool,
+    /// The weakest protection that was in force in any run.
+    #[serde(flatten)]
+    pub in_force: Protection,
+}
+
+/// What a results folder knows about one bot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BotRecord {
+    /// The hash of its source.
+    pub hash: String,
+    pub options: String,
+    /// A bot that could not be built has no copy.
+    pub copy: Option<BotCopy>,
+    /// Whether it plays under each label.
+    pub games: BTreeMap<String, Admission>,
+}
+
+/// What the build and the trial decided about a bot under one label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub enum Admission {
+    Ok { reproducible: bool },
+    LeftOut { reason: String },
+}
+
+impl Admission {
+    pub fn plays(&self) -> bool {
+        matches!(self, Admission::Ok { .. })
+    }
+}
+
+impl BotRecord {
+    pub fn plays(&self) -> bool {
+        self.games.values().any(Admission::plays)
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.copy, Some(BotCopy { program: Program::Builtin { .. }, .. }))
+    }
+
+    /// Groups the labels in which something is amiss: by the reason that the bot is left out, and
+    /// under `None` where it is not reproducible.
+    pub fn remarks(&self) -> BTreeMap<Option<&str>, Vec<&str>> {
+        let mut remarks: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for (label, admission) in &self.games {
+            match admission {
+                Admission::Ok { reproducible: true } => {}
+                Admission::Ok { reproducible: false } => remarks.entry(None).or_default().push(label),
+                Admission::LeftOut { reason } => remarks.entry(Some(&**reason)).or_default().push(label),
+            }
+        }
+        remarks
+    }
+}
+
+/// The runnable copy of a bot under `bots/`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BotCopy {
+    #[serde(flatten)]
+    pub program: Program,
+    /// The hash of the copy's files, which is also the name of its folder. A built-in has none.
+    pub folder: Option<String>,
+}
+
+impl Manifest {
+    pub const FORMAT: u32 = 2;
+
+    pub fn terms<'a>(&'a self, label: &'a str, rounds: RangeInclusive<u32>) -> Terms<'a> {
+        Terms { label: Some(label), ..Terms::new(&self.seed, self.limits, rounds) }
+    }
+
+    /// The bots' names. A bot's index in this list is its number.
+    pub fn names(&self) -> Vec<&str> {
+        self.bots.keys().map(String::as_str).collect()
+    }
+
+    pub fn labels(&self) -> Vec<&str> {
+        self.games.keys().map(String::as_str).collect()
+    }
+
+    /// Whether the bot in each seat of a game is reproducible.
+    pub fn are_reproducible(&self, id: &GameId) -> [bool; 2] {
+        id.names
+            .each_ref()
+            .map(|name| self.bots[name].games[&id.label] == Admission::Ok { reproducible: true })
+    }
+
+    pub fn id(&self, game: GameRef) -> GameId {
+        game.id(&self.labels(), &self.names())
+    }
+
+    /// The file may have been edited, or sent by a stranger, so nothing in it is taken on trust.
+    pub(super) fn parse(json: &[u8]) -> Result<Manifest, String> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+            program: String,
+        }
+        let damaged = |error| format!("is damaged, or not umatobi's: {error}");
+        let Version { format, program } =
+            serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?;
+        if format > Manifest::FORMAT.into() {
+            return Err(format!(
+                "has format version {format}, from umatobi {}, but this umatobi reads up to version {}; install a newer one",
+                quoted(&program),
+                Manifest::FORMAT
+            ));
+        }
+        let manifest: Manifest = serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?;
+        manifest.check().map_err(damaged)?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let Limits { move_ms, bank_ms, setup_ms, memory_mb, build_ms } = self.limits;
+        let in_range = ROUNDS.contains(&self.rounds)
+            && [move_ms, setup_ms, build_ms].iter().all(|limit| MILLISECONDS.contains(limit))
+            && BANK_MILLISECONDS.contains(&bank_ms)
+            && self.opponents.is_none_or(|count| (2..self.bots.len()).contains(&(count as usize)))
+            && MEGABYTES.contains(&memory_mb)
+            && self.games.len() <= MOST_GAMES
+            && self.bots.len() <= MOST_BOTS;
+        if !in_range {
+            return Err("a setting is out of range".into());
+        }
+        for label in self.games.keys() {
+            names::check_label(label)?;
+        }
+        for (name, bot) in &self.bots {
+            names::check("name", name)?;
+            let runnable = bot.copy.is_some() || !bot.plays();
+            if !runnable || !bot.games.keys().eq(self.games.keys()) || !is_hash(&bot.hash) {
+                return Err(format!("the entry of {} is incomplete", quoted(name)));
+            }
+            if !bot.copy.as_ref().is_none_or(BotCopy::stays_inside) {
+                return Err(format!("the copy of {} is given a path outside the folder", quoted(name)));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl BotCopy {
+    fn stays_inside(&self) -> bool {
+        self.folder.as_deref().is_none_or(is_hash)
+            && match &self.program {
+                Program::Builtin { .. } => true,
+                Program::Plugin { file } | Program::Python { file } => is_inward(Path::new(file)),
+                Program::Command { words } => !words.is_empty(),
+            }
+    }
+}

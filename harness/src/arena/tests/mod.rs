@@ -1,3 +1,0 @@
-mod game;
-mod pace;
-mod untrusted;
