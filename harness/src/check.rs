@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use umatobi_build::find::kit;
-use umatobi_build::{BotSource, module};
+use umatobi_build::{BotSource, module, python};
 use umatobi_classroom::grade_file::SingleGrade;
 use umatobi_classroom::{Rubric, archive_stem};
 use umatobi_commands::check;
 use umatobi_game::{GameSpec, Limits, ROUNDS, Seed};
 use umatobi_system::{Console, Result, Session, bail};
 
-use crate::flags::{LimitFlags, MachineFlags, within};
+use crate::flags::{CourseFlags, LimitFlags, MachineFlags, kit_rubric, within};
 use crate::terminal::Terminal;
 
 /// Build a bot, try it as a tournament would, and show its most instructive mistakes
@@ -36,7 +36,7 @@ pub struct Check {
     against: Vec<String>,
 
     /// Use this assignment's games and limits, and show the grade to expect. It needs no seed [default: in a kit, its assignment.toml]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "move_ms", "bank_ms", "setup_ms", "memory_mb"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "move_ms", "bank_ms", "setup_ms", "memory_mb", "adapter"])]
     rubric: Option<PathBuf>,
 
     /// Rounds against each opponent [default: 20, or fewer for a slow bot]
@@ -52,21 +52,28 @@ pub struct Check {
 
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 impl Check {
     /// Returns whether the bot passed.
     pub fn execute(self, terminal: &'static Terminal) -> Result<bool> {
-        let in_kit = self.kit_rubric();
+        let in_kit = kit_rubric();
         let bot = &match (&self.bot, &in_kit) {
             (Some(bot), _) => bot.clone(),
             (None, Some(rubric)) => rubric.with_file_name(kit::STARTER).to_string_lossy().into_owned(),
             (None, None) => bail!("name the bot to check, as in `umatobi check mybot`"),
         };
         // Flags that say what to play go before the kit.
-        let is_plain = self.game.is_empty() && self.limits.limits() == Limits::default();
+        let is_plain = self.game.is_empty() && self.limits.limits()? == Limits::default();
         let Some(path) = self.rubric.as_ref().or(in_kit.as_ref().filter(|_| is_plain)) else {
-            return self.try_bot(bot, &self.game, self.limits.limits(), &self.machine.open(terminal)?);
+            return self.try_bot(
+                bot,
+                &self.game,
+                self.limits.limits()?,
+                &self.course.apply(self.machine.open(terminal)?)?,
+            );
         };
         if self.rubric.is_none() {
             terminal.note(&format!("Using the games and limits of {}.", path.display()));
@@ -76,8 +83,14 @@ impl Check {
                 "this kit's `umatobi` module is {age}; install the release that your course uses"
             ));
         }
-        let rubric = Rubric::read(path, Some(&self.seed))?;
-        let session = self.machine.open(terminal)?;
+        let mut rubric = Rubric::read(path, Some(&self.seed))?;
+        let mut session = self.machine.open(terminal)?.for_course(&rubric.course);
+        // A student who lacks the course's Python can still learn much with another.
+        if let Some(Err(lack)) = rubric.course.python.as_ref().map(|_| python(&session.host)) {
+            terminal.warn(&format!("{lack}. This check uses another Python, so grading may differ"));
+            rubric.course.python = None;
+            session = session.for_course(&rubric.course);
+        }
         let games: Vec<GameSpec> =
             rubric.games.iter().map(|game| game.value.clone().named_in(path)).collect();
         // Only the grading unpacks an archive.
@@ -90,14 +103,6 @@ impl Check {
         let grade = SingleGrade::new(Path::new(bot), &rubric, &session)?;
         terminal.print(&format!("\n{}", grade.to_text()))?;
         Ok(is_ready && grade.is_sound)
-    }
-
-    /// The rubric of the kit that the working folder is, or is in.
-    fn kit_rubric(&self) -> Option<PathBuf> {
-        ["", ".."]
-            .map(|folder| Path::new(folder).join(kit::ASSIGNMENT))
-            .into_iter()
-            .find(|file| file.is_file())
     }
 
     fn try_bot(&self, bot: &str, games: &[GameSpec], limits: Limits, session: &Session) -> Result<bool> {

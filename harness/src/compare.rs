@@ -6,7 +6,7 @@ use umatobi_game::{GameSetup, GameSpec, ROUNDS, Terms};
 use umatobi_results::analysis::sequential::SequentialTest;
 use umatobi_system::Result;
 
-use crate::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
+use crate::flags::{CourseFlags, LimitFlags, MachineFlags, SeedFlag, between, within};
 use crate::terminal::Terminal;
 
 /// Play two bots from both seats until it is clear which is stronger
@@ -50,18 +50,20 @@ pub struct Compare {
 
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 impl Compare {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        let session = self.machine.open_for_others(terminal)?;
+        let session = self.course.apply(self.machine.open_for_others(terminal)?)?;
         let test = SequentialTest {
             error_rate: self.error_rate,
             margin_elo: self.margin,
             max_rounds: self.max_rounds,
         };
         let (bots, seed) = ([&*self.new, &self.old], self.seed.seed(true, terminal)?);
-        let terms = Terms::new(&seed, self.limits.limits(), rounds_to_solve(bots, test));
+        let terms = Terms::new(&seed, self.limits.limits()?, rounds_to_solve(bots, test));
         compare(bots, &GameSetup::load(&self.game, terms, &session)?, test, self.csv, &session)
     }
 }

@@ -1,14 +1,20 @@
 //! Flags and arguments that several commands take.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
+use umatobi_build::find::kit::ASSIGNMENT;
+use umatobi_classroom::Rubric;
+use umatobi_commands::tournament::submission_file;
 use umatobi_game::{
-    BANK_MILLISECONDS, GameFacts, GameSetup, GameSpec, Limits, MEGABYTES, MILLISECONDS, ROUNDS, Seed, Terms,
+    GameFacts, GameSetup, GameSpec, Limits, MEGABYTES, MILLISECONDS, PLAYING_MILLISECONDS, ROUNDS, Seed,
+    Terms,
 };
+use umatobi_system::files::locate;
 use umatobi_system::parallel::cores;
-use umatobi_system::{Confinement, Console, Result, Session, names};
+use umatobi_system::{Confinement, Console, Course, Error, Result, Session, names};
 
 use crate::terminal::Terminal;
 
@@ -52,12 +58,12 @@ pub struct RoundFlag {
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Limits")]
 pub struct LimitFlags {
-    /// Processor time for each move
-    #[arg(long, value_name = "MS", default_value_t = Limits::default().move_ms, value_parser = within(MILLISECONDS))]
+    /// Processor time for each move. With 0, --bank-ms is the budget of a whole game
+    #[arg(long, value_name = "MS", default_value_t = Limits::default().move_ms, value_parser = within(PLAYING_MILLISECONDS))]
     move_ms: u32,
 
     /// Processor time for each game, on which a move that passes --move-ms draws
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = within(BANK_MILLISECONDS))]
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = within(PLAYING_MILLISECONDS))]
     bank_ms: u32,
 
     /// Processor time for starting and setting up
@@ -70,15 +76,48 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    pub fn limits(self) -> Limits {
-        Limits {
+    pub fn limits(self) -> Result<Limits> {
+        let limits = Limits {
             move_ms: self.move_ms,
             bank_ms: self.bank_ms,
             setup_ms: self.setup_ms,
             memory_mb: self.memory_mb,
             ..Limits::default()
-        }
+        };
+        limits.check().map_err(Error::input)
     }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "A course's own interface")]
+pub struct CourseFlags {
+    /// The file or folder that makes a bot of a submission [default: in a kit, its own]
+    #[arg(long, value_name = "PATH")]
+    adapter: Option<String>,
+    /// The file that the course asks students for. The adapter is only for bots that have it
+    #[arg(long, value_name = "FILE", requires = "adapter", value_parser = submission_file)]
+    submission: Option<String>,
+}
+
+impl CourseFlags {
+    pub fn apply(&self, session: Session) -> Result<Session> {
+        let course = match (&self.adapter, kit_rubric()) {
+            (Some(adapter), _) => {
+                let adapter = Some(locate(adapter, Path::new("")).map_err(Error::Input)?);
+                Course { adapter, submission: self.submission.clone(), python: None }
+            }
+            (None, Some(rubric)) => {
+                Course { python: None, ..Rubric::read(&rubric, Some(&Seed::fixed("1")))?.course }
+            }
+            (None, None) => Course::default(),
+        };
+        Ok(session.for_course(&course))
+    }
+}
+
+/// The rubric of the kit that the working folder is, or is in.
+pub fn kit_rubric() -> Option<PathBuf> {
+    ["", ".."].map(|folder| Path::new(folder).join(ASSIGNMENT)).into_iter().find(|file| file.is_file())
 }
 
 #[derive(Args, Clone, Copy)]

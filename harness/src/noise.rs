@@ -8,7 +8,7 @@ use umatobi_commands::noise::{FEWEST_DEALS, NoiseRequest, Sweep};
 use umatobi_game::ROUNDS;
 use umatobi_system::{Result, bail};
 
-use crate::flags::{LimitFlags, MachineFlags, SeedFlag, between, within};
+use crate::flags::{CourseFlags, LimitFlags, MachineFlags, SeedFlag, between, within};
 use crate::terminal::Terminal;
 
 const EPSILONS: [f64; 10] = [0.0, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5];
@@ -75,6 +75,8 @@ pub struct Noise {
 
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 impl Noise {
@@ -87,7 +89,7 @@ impl Noise {
         let question = NoiseRequest {
             sweep,
             seed: &self.seed.seed(true, terminal)?,
-            limits: self.limits.limits(),
+            limits: self.limits.limits()?,
             epsilons: &distinct(if self.epsilon.is_empty() { usual } else { &self.epsilon }),
             modes: &distinct(&self.mode),
             against: &distinct(&self.against),
@@ -96,7 +98,7 @@ impl Noise {
             deals: self.deals,
             is_patient: self.long,
         };
-        question.answer(self.out, self.csv, &self.machine.open_for_others(terminal)?)
+        question.answer(self.out, self.csv, &self.course.apply(self.machine.open_for_others(terminal)?)?)
     }
 }
 

@@ -7,13 +7,13 @@ use umatobi_build::BotSource;
 use umatobi_commands::one_game::{Manner, play};
 use umatobi_commands::prepare::build;
 use umatobi_game::{GameId, GameSetup, GameSpec, Terms};
-use umatobi_results::report::commands::MatchCommand;
+use umatobi_results::report::commands::{MatchCommand, session_flags};
 use umatobi_results::report::game;
 use umatobi_results::report::page::Reproduction;
 use umatobi_system::text::folded;
 use umatobi_system::{Error, Result, names};
 
-use crate::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag};
+use crate::flags::{CourseFlags, LimitFlags, MachineFlags, RoundFlag, SeedFlag};
 use crate::show::ShowFlags;
 use crate::terminal::Terminal;
 
@@ -58,6 +58,8 @@ pub struct Match {
 
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 impl Match {
@@ -67,9 +69,10 @@ impl Match {
         let names = self.names(&usual_names).map_err(Error::Input)?;
         self.label.as_deref().map_or(Ok(()), names::check_label).map_err(Error::Input)?;
         self.show.prepare()?;
-        let (seed, session) = (self.seed.seed(false, terminal)?, self.machine.open(terminal)?);
+        let (seed, session) =
+            (self.seed.seed(false, terminal)?, self.course.apply(self.machine.open(terminal)?)?);
         let label = self.label.as_deref().map_or(self.game.name(), str::trim);
-        let terms = Terms::new(&seed, self.limits.limits(), self.round.round..=self.round.round);
+        let terms = Terms::new(&seed, self.limits.limits()?, self.round.round..=self.round.round);
         let setup = GameSetup::load(&self.game, Terms { label: Some(label), ..terms }, &session)?;
         let is_fixed =
             |source: &BotSource| source.agent().is_some_and(|agent| setup.game.is_fixed_for(agent));
@@ -86,7 +89,7 @@ impl Match {
             play(&setup, &id, manner, &session, |seat, options| build(&sources[seat], options, &session))?;
         let sources = [&*self.first, &self.second];
         let command =
-            MatchCommand { setup: &setup, id: &id, sources, usual_names, sandbox: session.host.sandbox() };
+            MatchCommand { setup: &setup, id: &id, sources, usual_names, flags: &session_flags(&session) };
         let again = Reproduction { directions: "where this page was made", command: command.text() };
         self.show.show(&game, again, false, terminal)
     }

@@ -7,7 +7,7 @@ use umatobi_game::{GameSetup, GameSpec, Terms};
 use umatobi_sdk::Seat;
 use umatobi_system::{Error, Result};
 
-use crate::flags::{LimitFlags, MachineFlags, RoundFlag, SeedFlag};
+use crate::flags::{CourseFlags, LimitFlags, MachineFlags, RoundFlag, SeedFlag};
 use crate::terminal::Terminal;
 
 /// Play against a bot yourself, with hints, undo and a review
@@ -42,6 +42,8 @@ pub struct Play {
 
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,14 +55,15 @@ enum SeatName {
 impl Play {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let (spec, classic) = GameSpec::parse_classic(&self.game).map_err(Error::Input)?;
-        let (seed, session) = (self.seed.seed(false, terminal)?, self.machine.open(terminal)?);
+        let (seed, session) =
+            (self.seed.seed(false, terminal)?, self.course.apply(self.machine.open(terminal)?)?);
         let against = self.against.as_deref().or(classic.map(|classic| classic.against));
         let against = against.map(BotSource::from_argument).transpose()?;
         let story =
             classic.map(|classic| format!("{}\nThe seat matters, and --seat picks it.\n\n", classic.story));
         let setup = GameSetup::load(
             &spec,
-            Terms::new(&seed, self.limits.limits(), self.round.round..=self.round.round),
+            Terms::new(&seed, self.limits.limits()?, self.round.round..=self.round.round),
             &session,
         )?;
         let seat = Seat::BOTH[self.seat as usize];

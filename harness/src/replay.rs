@@ -13,7 +13,7 @@ use umatobi_results::report::page::Reproduction;
 use umatobi_system::files::extension;
 use umatobi_system::{Console, Result, bail};
 
-use crate::flags::MachineFlags;
+use crate::flags::{CourseFlags, MachineFlags};
 use crate::show::ShowFlags;
 use crate::terminal::Terminal;
 
@@ -61,6 +61,8 @@ pub struct Replay {
 
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    course: CourseFlags,
 }
 
 impl Replay {
@@ -77,7 +79,7 @@ impl Replay {
             return verify(
                 &self.open_results(terminal)?,
                 self.from_log,
-                &self.machine.open_for_others(terminal)?,
+                &self.course.apply(self.machine.open_for_others(terminal)?)?,
             );
         }
         // A row that was pasted without quotes arrives as several words.
@@ -90,7 +92,7 @@ impl Replay {
             debug: self.show.debug.as_deref(),
             is_for_page: self.show.html.is_some(),
         };
-        let session = self.machine.open_for_others(terminal)?;
+        let session = self.course.apply(self.machine.open_for_others(terminal)?)?;
         let (replayed, anonymous): (Replayed, bool) = if is_listed {
             let tournament = Tournament::read(&self.from)?;
             (request.play_listed(&tournament, self.seed.as_ref(), &session)?, tournament.anonymous)

@@ -9,7 +9,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use umatobi_results::report::style::{BAD, WARNING, paint};
 use umatobi_system::parallel::lock;
 use umatobi_system::text::{excerpt, printable_lines};
-use umatobi_system::{Confinement, Console, Context, Error, Host, Result, Session, signals};
+use umatobi_system::{Confinement, Console, Context, Course, Error, Host, Result, Session, signals};
 
 const INTERRUPTED: i32 = 130;
 const LONGEST_LINE: u64 = 1000;
@@ -49,7 +49,14 @@ impl Terminal {
     pub fn session(&'static self, confinement: Confinement, jobs: usize) -> Result<Session> {
         let host = Arc::new(Host::new(confinement)?);
         *lock(&self.host) = Arc::downgrade(&host);
-        Ok(Session { host, jobs, batch: usize::MAX, console: self, game_crates: Arc::default() })
+        Ok(Session {
+            host,
+            jobs,
+            batch: usize::MAX,
+            console: self,
+            game_crates: Arc::default(),
+            course: Course::default(),
+        })
     }
 
     pub fn error(&self, error: &Error) {

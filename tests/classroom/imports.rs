@@ -129,7 +129,7 @@ fn aliases_are_stable_and_the_results_name_nobody() {
     let mut entries = vec![
         (
             "quixote_777001_1_quixote.py",
-            "def choose(turn):\n    if not turn['history']: return 1\n    raise ValueError('Quixote 777001')\n",
+            "def choose(turn):\n    if turn['new_game']: return 1\n    raise ValueError('Quixote 777001')\n",
         ),
         ("dulcinea_777002_1_dulcinea.c", "#error Dulcinea 777002\nUMATOBI_EXPORT(choose)"),
         ("sancho_777003_1_sancho.py", "def choose(turn):\n    return 'Sancho'\n"),

@@ -233,12 +233,13 @@ fn a_missing_package_or_program_is_never_a_zero_that_stays() {
 #[test]
 fn released_class_folders_keep_their_games() {
     needs_landlock!();
-    for folder in ["class-1", "class-2"] {
+    // The first holds a bot that does not load, which is tried at every grading.
+    for (folder, played) in [("class-1", "1 bot had"), ("class-2", "0 bots had")] {
         let desk = Desk::new();
         Ran::of(desk.tool("cp").arg("-R").arg(repository(&format!("tests/data/{folder}"))).arg("class"))
             .exits(0);
         let before = columns(&desk, "grades", &["id", "grade"]);
-        desk.ok("class grade class").says("0 bots had to play");
+        desk.ok("class grade class").says(played);
         assert_eq!(columns(&desk, "grades", &["id", "grade"]), before);
     }
 }

@@ -41,6 +41,9 @@ fn odds_after_an_opening_agree_with_following_every_position() {
             // An opening that ends the game is drawn again.
             reached.retain(|position, _| opening == 0 || !position.is_over());
             let total: f64 = reached.values().sum();
+            if reached.is_empty() {
+                return;
+            }
             for chance in reached.values_mut() {
                 *chance /= total;
             }

@@ -94,8 +94,13 @@ class Server:
         self.game = PythonGame(self.folder + request["file"])
         self.game.game_class._lower_wins = request["lower_wins"]
         about = inspect.cleandoc(self.game.module.__doc__ or "")
-        settings = values.settings(self.game.game_class)
-        return values.to_json({"about": about, "settings": settings, "members": self.find_members()})
+        members = self.find_members()
+        try:
+            settings = values.settings(self.game.game_class)
+        except Fault as fault:
+            fault.location = fault.location or members.get(fault.method, "")
+            raise
+        return values.to_json({"about": about, "settings": settings, "members": members})
 
     def find_members(self) -> dict[str, str]:
         """The file and line of each method that the game's own files define. Fields go by their class."""
@@ -132,7 +137,9 @@ class Server:
         location = self.game.location_of(cls)
         for name in ("legal_moves", "after", "winner"):
             if getattr(cls, name) is getattr(umatobi.Game, name):
-                raise Fault(f"has no method `{name}`; add `def {name}(self…):` to the class", location=location)
+                raise Fault(
+                    f"has no method `{name}`; add `def {name}(self…):` to the class", location=location
+                )
             if not callable(getattr(position, name)):
                 raise Fault(f"has `{name}` as a field or a property; make it a plain method", name)
         if not hasattr(position, "to_move"):

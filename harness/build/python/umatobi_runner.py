@@ -12,11 +12,13 @@ import operator
 import os
 import random
 import sys
+import time
 from importlib.machinery import SourceFileLoader
+from types import GeneratorType
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection, Iterator
     from types import FrameType, ModuleType, TracebackType
     from typing import Any, NoReturn, TextIO
 
@@ -24,10 +26,16 @@ if TYPE_CHECKING:
 GAME = next((word.removeprefix("--game=") for word in sys.argv[2:] if word.startswith("--game=")), "")
 LOWER_WINS = "--lower-wins" in sys.argv[2:]
 IS_DEBUGGED = "--debug" in sys.argv[2:]
+# The bot's own folder, which it may leave.
+FOLDER = os.getcwd()
 
 
 class ForfeitError(BaseException):
     """The bot broke a rule, and raised nothing itself. This holds the ending and the message."""
+
+
+class TimeIsUp(BaseException):
+    """Ends the search of a bot that yields moves."""
 
 
 class Harness:
@@ -40,6 +48,10 @@ class Harness:
         self.log = os.dup(2)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        # The latest move that the bot has yielded, for as long as it searches on.
+        self.yielded = ""
+        # Once it has yielded any, a signal may be meant for a search that has just ended by itself.
+        self.has_yielded = False
         # What a bot prints must come in order with its traceback, so no line waits in a buffer.
         sys.stdout = open(1, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
@@ -56,31 +68,71 @@ class Harness:
 
     def write_trace(self, lines: list[str]) -> None:
         # The bot runs from a copy, whose path would mean nothing to its author.
-        printed = "".join(lines).replace(os.getcwd() + os.sep, "")
+        printed = "".join(lines).replace(FOLDER + os.sep, "")
         printed = printed.replace(os.path.dirname(GAME) + os.sep, "") if GAME else printed
         with open(self.log, "w", errors="backslashreplace", closefd=False) as log:
             log.write(printed)
 
-    def say_where(self, _signal: int, frame: FrameType | None) -> NoReturn:
-        """The harness asks this of a bot that has run out of time."""
+    def last_yield(self, moves: Iterator[str], seconds: float, is_alone: bool) -> str:
+        """Passes each new move on, so that the harness has one even if the next never comes."""
+        # The harness's own clock has the last word, and this one spares a bot that yields often the signal.
+        deadline = time.process_time() + seconds
+        best = ""
+        try:
+            for move in moves:
+                if best and time.process_time() > deadline:
+                    break
+                is_new = move != best
+                self.yielded = best = move
+                self.has_yielded = True
+                if is_new and is_alone:
+                    os.write(self.replies, f"~{move}\n".encode())
+            self.yielded = ""
+        except TimeIsUp:
+            self.yielded = ""
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+        return best
+
+    def interrupt(self, _number: int, frame: FrameType | None) -> None:
+        """The harness signals a bot that has run out of time."""
+        if self.yielded:
+            # A bare `except` in the bot may catch this, so it is raised until it gets through.
+            _signal.signal(_signal.SIGALRM, self.end_search)
+            _signal.setitimer(_signal.ITIMER_REAL, 1e-4, 1e-4)
+        elif not self.has_yielded:
+            self.say_where(frame)
+
+    def end_search(self, _number: int, frame: FrameType | None) -> None:
+        if self.yielded and frame and frame.f_globals is not globals():
+            raise TimeIsUp
+
+    def say_where(self, frame: FrameType | None) -> NoReturn:
         import traceback
 
         frames = traceback.extract_stack(frame)
-        while frames and not frames[0].filename.startswith(os.getcwd()):
+        while frames and not frames[0].filename.startswith(FOLDER):
             del frames[0]
         if frames:
             self.write_trace(["Time ran out here (most recent call last):\n", *frames.format()])
         os._exit(1)
 
 
-def location_in(folder: str, error: BaseException) -> str:
+def adapter_files() -> list[str]:
+    try:
+        with open(os.path.join(FOLDER, "umatobi-adapter.txt")) as listed:
+            return listed.read().splitlines()
+    except OSError:
+        return []
+
+
+def location_in(folder: str, error: BaseException, skipped: Collection[str] = ()) -> str:
     """The last file and line below a folder that the error passed through, or else nothing."""
     folder += os.sep
     location = ""
     trace = error.__traceback__
     while trace:
         file = trace.tb_frame.f_code.co_filename
-        if file.startswith(folder):
+        if file.startswith(folder) and file.removeprefix(folder) not in skipped:
             location = f"{file.removeprefix(folder)}:{trace.tb_lineno}"
         trace = trace.tb_next
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(folder):
@@ -98,9 +150,11 @@ def describe(error: BaseException) -> tuple[str, str]:
         return error.args[0], error.args[1]
     if type(error).__name__ == "BdbQuit":
         return "crash", "failed: the debugger was quit"
-    own_location = location_in(os.getcwd(), error)
+    own_location = location_in(FOLDER, error, adapter_files()) or location_in(FOLDER, error)
     # A Rust game's panic brings its own location.
-    game_location = GAME and (location_in(os.path.dirname(GAME), error) or getattr(error, "location_in_game", ""))
+    game_location = GAME and (
+        location_in(os.path.dirname(GAME), error) or getattr(error, "location_in_game", "")
+    )
     location = f" at {own_location}" if own_location else ""
     location += f", inside the game at {game_location}" if game_location else ""
     text = error.msg if isinstance(error, SyntaxError) else str(error)
@@ -108,9 +162,9 @@ def describe(error: BaseException) -> tuple[str, str]:
         what = f"called exit({text}){location}"
     else:
         what = f"raised {type(error).__name__}{location}{': ' if text else ''}{text}"
-    return "memory" if isinstance(error, MemoryError) else "game" if game_location else "crash", what + remedy(
-        error
-    )
+    return "memory" if isinstance(
+        error, MemoryError
+    ) else "game" if game_location else "crash", what + remedy(error)
 
 
 def remedy(error: BaseException) -> str:
@@ -146,7 +200,7 @@ def report(harness: Harness, error: BaseException) -> NoReturn:
         import traceback
 
         trace = error.__traceback__
-        while trace and not trace.tb_frame.f_code.co_filename.startswith(os.getcwd()):
+        while trace and not trace.tb_frame.f_code.co_filename.startswith(FOLDER):
             trace = trace.tb_next
         lines = traceback.format_exception(type(error), error, trace)
         # The path differs between machines, so it goes in the log and not in the results.
@@ -175,7 +229,7 @@ def lend_game(settings: dict[str, Any]) -> None:
     if GAME.endswith(".py"):
         game = PythonGame(GAME)
         game.game_class._lower_wins = LOWER_WINS
-        game.share_modules(os.getcwd())
+        game.share_modules(FOLDER)
         umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
     else:
         from umatobi_library import Library
@@ -190,7 +244,7 @@ def load(file: str) -> ModuleType:
         other != file and (other.endswith(".py") or os.path.isdir(other)) for other in os.listdir()
     )
     if file == "bot.py" or has_helpers:
-        sys.path.insert(0, os.getcwd())
+        sys.path.insert(0, FOLDER)
         # Its helpers may import it by its own name.
         name = file[:-3] if file == "bot.py" or file[:-3] not in sys.modules else "umatobi_bot"
     sys.argv = [file]
@@ -282,7 +336,9 @@ def serve(harness: Harness, file: str) -> None:
         return harness.reply("unsupported")
     # The module may be missing, or a bot's own older copy.
     on_game_end: Any = getattr(sys.modules.get("umatobi"), "_listener", lambda _: None)(bot)
-    is_lockstep = getattr(bot, "LOCKSTEP", False) is True
+    # One that yields moves takes all its time, and so has no use for lockstep.
+    is_generator = getattr(getattr(choose, "__code__", None), "co_flags", 0) & 0x20
+    is_lockstep = getattr(bot, "LOCKSTEP", False) is True and not is_generator
     harness.reply("ready" + " results" * bool(on_game_end) + " lockstep" * is_lockstep)
 
     def answer(turn: dict[str, Any]) -> str:
@@ -295,7 +351,14 @@ def serve(harness: Harness, file: str) -> None:
         # Most moves are small numbers, which need no more checks.
         if type(move) is int and type(example) is int and 0 <= move < 1 << 63:
             return str(move)
-        return as_reply(choose, move, example)
+        if type(move) is not GeneratorType:
+            return as_reply(choose, move, example)
+        milliseconds = game["move_ms"] or turn["bank_ms"] / 20
+        moves = (as_reply(choose, yielded, example) for yielded in move)
+        best = harness.last_yield(moves, milliseconds / 1000, is_alone=not is_lockstep)
+        if not best:
+            raise ForfeitError("illegal", "ended `choose` without yielding a move")
+        return best
 
     decode = json.JSONDecoder().raw_decode
     for line in harness.requests:
@@ -309,7 +372,7 @@ def main() -> None:
         sys.stdin = open("/dev/tty")  # noqa: SIM115 (open for life)
     else:
         sys.breakpointhook = lambda *_, **__: print("breakpoint() needs --debug")
-    _signal.signal(_signal.SIGUSR1, harness.say_where)
+    _signal.signal(_signal.SIGUSR1, harness.interrupt)
     try:
         serve(harness, sys.argv[1])
     except BaseException as error:  # noqa: BLE001 (even `exit` is to be reported)

@@ -11,7 +11,7 @@ use crate::letter_case::explain_letter_case;
 use crate::prebuilt::{OWN_ALLOWANCE, add_preload, share_sdk};
 use crate::stage::{LIBRARY, Recipe};
 use crate::{
-    BuiltBot, Language, Origin, Program, SourceCopy, Starter, cache, compilations, compiler, crates,
+    BuiltBot, Language, Origin, Program, SourceCopy, Starter, adapter, cache, compilations, compiler, crates,
     encoding, java, registry, stage,
 };
 
@@ -35,6 +35,7 @@ impl Builder<'_> {
             Err(error) => error,
         };
         source.recipe.language().map_or(Ok(()), |language| self.check_toolchain(language))?;
+        let error = adapter::attribute(error, &source.folder);
         let explained = encoding::explain_failure(&source.folder, source.recipe.extensions(), &error.output);
         Err(explained.map_or_else(|| explain_letter_case(error, &source.folder), BotError::build).into())
     }
@@ -96,6 +97,7 @@ impl Builder<'_> {
             _ => (LIBRARY, Program::Plugin { file: LIBRARY.into() }),
         };
         let library = folder.join(file);
+        adapter::keep_list(&source.folder, &folder)?;
         // A build without the sandbox can read more files, so the sandbox is part of the key.
         let key = Digest::new("umatobi build").field(env!("CARGO_PKG_VERSION")).field(&source.hash);
         let key = key.field(&compilation.fingerprint).field([u8::from(self.host.sandbox())]).hex();

@@ -92,7 +92,7 @@ pub fn cargo(source: &SourceCopy, profile: Profile) -> Result<Compilation> {
     launch.args(["build", "--release", "--offline", "--quiet", "--jobs=2"]);
     // Cargo reads `.cargo/config.toml` in every folder above its working folder. Above TMPDIR
     // there may be one of the user's, which the sandbox would refuse it.
-    launch.start_in = "/".into();
+    launch.start_in = Some("/".into());
     launch.args(["--manifest-path".into(), source.folder.join("Cargo.toml")]);
     launch.args(["--target-dir".into(), source.folder.join("target")]);
     for setting in settings.iter().copied().chain([

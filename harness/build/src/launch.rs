@@ -28,7 +28,7 @@ fn plain_launch(folder: &Path) -> Launch {
 
 /// Runs one of our own scripts in a bot's or a game's folder.
 pub(crate) fn python_launch(folder: &Path, script: &str, host: &Host) -> Result<Launch> {
-    let python = toolchain::python()?;
+    let python = toolchain::python(host)?;
     let support = support_folder(host)?;
     let mut launch = plain_launch(folder);
     compile_modules(support, python)?;
@@ -47,6 +47,7 @@ impl BuiltBot {
             _ => plain_launch(&self.folder),
         };
         launch.debugger = debug.then(Vec::new);
+        launch.start_in = launch.start_in.filter(|_| debug);
         match &self.program {
             Program::Builtin { .. } | Program::Plugin { .. } if debug => launch.debugger = Some(gdb(host)?),
             Program::Builtin { .. } | Program::Plugin { .. } => {}
@@ -59,11 +60,11 @@ impl BuiltBot {
                 // A relative path names one of the bot's own files. Any other program is installed.
                 if let Some(word) = words.first().filter(|word| word.starts_with('/') || !word.contains('/'))
                 {
-                    let (program, installation) = toolchain::installed(word)?;
+                    let (program, installation) = toolchain::installed(word, host)?;
                     launch.program[0] = program.into();
                     launch.read = installation;
                     if toolchain::PYTHON_NAMES.contains(&word.as_str()) {
-                        launch.environment.extend(toolchain::python()?.environment.clone());
+                        launch.environment.extend(toolchain::python(host)?.environment.clone());
                     }
                 }
                 runtime::fit(&mut launch, words, memory_mb);

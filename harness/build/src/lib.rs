@@ -1,6 +1,7 @@
 //! From a bot's source to a process: [`find`] picks the bot among some files, [`stage`] copies and hashes
 //! them, [`Builder`] compiles the copy, and [`BuiltBot::launch`] says how to start the result.
 
+pub mod adapter;
 mod builder;
 pub mod cache;
 mod command;
@@ -47,6 +48,7 @@ pub use shipped::is_shipped;
 pub use source::{BotSource, Origin};
 pub use stage::{SourceCopy, require_tools, stage};
 pub use stored::{restore_copy, store_copy};
+pub use toolchain::python;
 pub use trace::tidy_trace;
 use umatobi_agents::Builtin;
 

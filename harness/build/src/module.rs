@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
+use umatobi_system::Host;
+
 use crate::toolchain;
 
 /// The file that holds the version, from the folder that the package is in.
@@ -29,8 +31,8 @@ pub fn mismatch_in(file: &Path) -> Option<String> {
 }
 
 /// Says so if the module that the user's Python imports is not the one that bots run with.
-pub fn installed_note() -> Option<String> {
-    let age = mismatch_in(toolchain::python().ok()?.module.as_ref()?)?;
+pub fn installed_note(host: &Host) -> Option<String> {
+    let age = mismatch_in(toolchain::python(host).ok()?.module.as_ref()?)?;
     Some(format!(
         "the `umatobi` module that is installed for python3 is {age}. Bots run with the program's, so your editor and \
          `practice` may disagree with it; install one release of both"

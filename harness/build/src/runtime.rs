@@ -31,7 +31,7 @@ pub(crate) fn fit(launch: &mut Launch, words: &[String], memory_mb: u32) {
     }
     // Any other program may be a script that ends in one of these runtimes. The JVM prints a line when
     // it takes its flags in this way.
-    if let Ok((_, jdk)) = toolchain::installed("java") {
+    if let Ok((_, jdk)) = toolchain::on_path("java") {
         launch.read.extend(jdk);
     }
     let node = format!("--max-old-space-size={} --max-semi-space-size={}", heap - young, young / 3);

@@ -97,15 +97,15 @@ pub fn stage(source: &Origin, secret: Option<&Path>, games: &[PathBuf], host: &H
 }
 
 /// Fails, as the machine's fault, if a compiler or a program that a bot needs is not installed.
-pub fn require_tools(found: &Found, sources: &Sources) -> Result<()> {
+pub fn require_tools(found: &Found, sources: &Sources, host: &Host) -> Result<()> {
     match found.language() {
         Some(Language::Rust) => toolchain::rust().and(toolchain::c()).map(drop),
         Some(Language::C) => toolchain::c().map(drop),
         Some(Language::Cpp) => toolchain::cpp().map(drop),
         Some(Language::Java) => toolchain::java().map(drop),
-        Some(Language::Python) => toolchain::python().map(drop),
+        Some(Language::Python) => toolchain::python(host).map(drop),
         None => match command::parse(sources.text(&found.path())) {
-            Ok(words) if !words[0].contains('/') => toolchain::installed(&words[0]).map(drop),
+            Ok(words) if !words[0].contains('/') => toolchain::installed(&words[0], host).map(drop),
             _ => Ok(()),
         },
     }
@@ -117,7 +117,18 @@ fn stage_folder(
     folder: PathBuf,
     skip: &dyn Fn(&Path) -> bool,
 ) -> Result<SourceCopy> {
-    let Found { folder: inner, file, rivals, notes, .. } = find(&Sources::of_folder(path))?;
+    stage_found(path, find(&Sources::of_folder(path))?, games, folder, skip)
+}
+
+/// Copies the bot that has been found below `path`.
+pub(crate) fn stage_found(
+    path: &Path,
+    found: Found,
+    games: &[PathBuf],
+    folder: PathBuf,
+    skip: &dyn Fn(&Path) -> bool,
+) -> Result<SourceCopy> {
+    let Found { folder: inner, file, rivals, notes, .. } = found;
     let root = &if inner.is_empty() { path.to_owned() } else { path.join(inner) };
     let recipe = if Language::of(&file) == Some(Language::Rust) {
         Recipe::Rust { uses_registry: crates::copy_crate(root, &file, games, &folder, skip)? }

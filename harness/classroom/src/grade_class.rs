@@ -84,7 +84,13 @@ fn hash_inputs(class: &Class, request: &GradeRequest) -> Result<String> {
     let rubric = class.rubric()?;
     let mut paths = Vec::from([RUBRIC, ADJUSTMENTS, groups::FILE].map(|name| class.file(name)));
     paths.extend(
-        request.gradebook.into_iter().chain(rubric.bot_paths()).chain(rubric.game_paths()).map(PathBuf::from),
+        request
+            .gradebook
+            .into_iter()
+            .chain(rubric.bot_paths())
+            .chain(rubric.game_paths())
+            .chain(rubric.course.adapter.as_deref())
+            .map(PathBuf::from),
     );
     paths.extend(class.roster.students.iter().map(|student| class.bot_folder(student)));
     let mut digest = Digest::new("umatobi inputs");
@@ -103,6 +109,7 @@ fn grade_once(class: &mut Class, request: &GradeRequest, is_first: bool, session
     let console = session.console;
     groups::apply(&class.file(groups::FILE), &mut class.roster)?;
     let rubric = class.rubric()?;
+    let session = &session.for_course(&rubric.course);
     require_two_seeds(&class.file(TOURNAMENT), &class.file(RUBRIC))?;
     let read = |path| Gradebook::read(path, request.column, request.encoding, class, &rubric);
     let gradebook = request.gradebook.map(read).transpose()?;

@@ -28,9 +28,10 @@ impl<'a> SingleGrade<'a> {
         if !submission.exists() {
             bail!("{} does not exist; name one student's file, folder or zip", submission.display());
         }
+        let session = &session.for_course(&rubric.course);
         let store = session.host.folder()?;
         let (mut grader, scale) = Grader::new(rubric, store.path(), session)?;
-        let Submission { files, found, notes } = Submission::read(submission, &rubric.crates)?;
+        let Submission { files, found, notes, .. } = Submission::read(submission, &rubric.expectations()?)?;
         let evaluations = match found {
             Ok(_) => {
                 let file = grader.add(&files, false)?;

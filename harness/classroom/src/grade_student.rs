@@ -66,12 +66,12 @@ pub(crate) fn enter<'a>(
         return Ok(Entered { student, entry, notes, likeness: None });
     }
     // The teacher may have put anything of the student's there, so it is read as a submission again.
-    let submission = Submission::read(&class.bot_folder(student), &rubric.crates)?;
+    let submission = Submission::read(&class.bot_folder(student), &rubric.expectations()?)?;
     notes.extend(submission.notes.iter().filter(|note| !student.notes.contains(note)).cloned());
     let sources = submission.files.sources();
     let entry = match &submission.found {
         Err(error) => Readiness::Unusable(error.clone()),
-        Ok(bot) => match require_tools(bot, &sources) {
+        Ok(bot) => match require_tools(bot, &sources, grader.host()) {
             Ok(()) => Readiness::Playing(grader.add(&submission.files, again)?),
             Err(error) => Readiness::Waiting(error),
         },
@@ -80,7 +80,7 @@ pub(crate) fn enter<'a>(
         student,
         entry,
         notes,
-        likeness: submission.found.ok().map(|bot| Likeness::new(student, &bot, &submission.files)),
+        likeness: Likeness::new(student, &submission, &rubric.expectations()?),
     })
 }
 

@@ -34,7 +34,8 @@ pub fn import(request: &ImportRequest, console: &dyn Console) -> Result<(Class, 
         console.warn(warning);
     }
     let mut class = open(request, &download, console)?;
-    let crates = class.rubric()?.crates;
+    let rubric = class.rubric()?;
+    let expected = rubric.expectations()?;
     // A tournament file that cannot be updated stops the import before anything has changed.
     tournament_file::updated(&class.file(TOURNAMENT), &[], false)?;
 
@@ -43,7 +44,7 @@ pub fn import(request: &ImportRequest, console: &dyn Console) -> Result<(Class, 
     let mut changes = Vec::new();
     let is_first = absent.is_empty();
     console.begin("Importing", download.student_count() as u64);
-    for handed in download.submissions(&crates) {
+    for handed in download.submissions(&expected) {
         let (identity, submission) = handed?;
         let known = absent.iter().position(|student| student.identity.id == identity.id);
         let mut student = known.map(|index| absent.remove(index)).unwrap_or_default();
@@ -140,7 +141,7 @@ fn open(request: &ImportRequest, download: &Download, console: &dyn Console) -> 
 /// Writes a submission to the class folder, unless it is the same as last time. Returns what changed.
 fn store(class: &Class, student: &mut Student, submission: Submission) -> Result<Option<String>> {
     student.language = submission.language().to_owned();
-    let Submission { files, found, notes } = submission;
+    let Submission { files, found, notes, .. } = submission;
     let hash = Digest::new("umatobi import").field(files.hash()).field([u8::from(found.is_ok())]).hex();
     let is_same = student.hash == hash;
     let mut change = String::from(if is_same {

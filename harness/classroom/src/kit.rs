@@ -46,6 +46,7 @@ struct Kit<'a> {
 /// Writes the zip, and returns an account of it that is safe to print.
 pub fn pack(request: &KitRequest, session: &Session) -> Result<String> {
     let rubric = &Rubric::read(&request.class.join(RUBRIC), Some(&Seed::draw()?))?;
+    let session = &session.for_course(&rubric.course);
     let shared = request.share.iter().map(|typed| shared_path(typed, rubric)).collect::<Result<Vec<_>>>()?;
     let starter = request.starter.map(|path| existing(path, "--starter")).transpose()?;
     let scratch = session.host.folder()?;
@@ -62,7 +63,7 @@ pub fn pack(request: &KitRequest, session: &Session) -> Result<String> {
     for (path, text) in umatobi_sdk::source::PYTHON_PACKAGE {
         files::write(&kit.root.join(path), text)?;
     }
-    for path in rubric.game_paths() {
+    for path in rubric.game_paths().chain(rubric.course.adapter.as_deref()) {
         kit.add(path, "")?;
     }
     for path in &shared {

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use umatobi_build::{BotSource, Origin};
 use umatobi_game::GameSpec;
 
-use crate::rubric::{Anchor, Rubric};
+use crate::rubric::{Anchor, PanelForfeits, Rubric, TOURNAMENT_PART};
 
 const PARTIAL: &str =
     "Your teacher also grades with bots that are not in this kit, so your real grade may differ.";
@@ -69,6 +69,11 @@ pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
     // The reader adds the crate of a game in Rust by itself.
     let crates: Table =
         rubric.crates.clone().into_iter().filter(|(_, entry)| entry.get("path").is_none()).collect();
+    let weights = rubric
+        .parts
+        .iter()
+        .map(|&(measure, worth)| (measure.key(), worth))
+        .chain([(TOURNAMENT_PART, rubric.tournament)]);
     let mut file = table([
         ("title", rubric.title.as_str().into()),
         ("points", rubric.points.into()),
@@ -76,7 +81,10 @@ pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
         ("late_penalty", rubric.late_penalty.into()),
         ("packages", rubric.packages.clone().into()),
         ("games", table(games).into()),
-        ("weights", table(rubric.parts.iter().map(|&(measure, worth)| (measure.key(), worth.into()))).into()),
+        (
+            "weights",
+            table(weights.filter(|&(_, worth)| worth > 0.0).map(|(key, worth)| (key, worth.into()))).into(),
+        ),
         ("scale", table([("bottom", bottom), ("top", top)]).into()),
         ("manual", table(rubric.manual.iter().map(|(name, worth)| (name.as_str(), (*worth).into()))).into()),
         ("limits", Value::try_from(rubric.limits).expect("limits are numbers")),
@@ -85,6 +93,14 @@ pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
     if rubric.has_own_panel {
         file.insert("panel".to_owned(), panel.into());
     }
+    let optional = [
+        ("precision", rubric.precision.map(Value::from)),
+        ("panel_forfeits", rubric.panel_forfeits.map(|choice| PanelForfeits::KEYS[choice as usize].into())),
+        ("adapter", rubric.course.adapter.as_ref().map(|path| copies[path].as_str().into())),
+        ("submission", rubric.course.submission.as_deref().map(Value::from)),
+        ("python", rubric.course.python.as_deref().map(Value::from)),
+    ];
+    file.extend(optional.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))));
     let remark = [rubric.remark.as_str(), if is_partial { PARTIAL } else { "" }].join(" ");
     file.extend(
         Some(remark.trim())

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use umatobi_agents::Builtin;
 use umatobi_build::{BotSource, Origin};
 use umatobi_commands::tournament::{
-    Document, Value, Weighted, read_limits, read_seed, read_weighted_bots, read_weighted_games,
+    Document, Value, Weighted, read_course, read_limits, read_seed, read_weighted_bots, read_weighted_games,
 };
 use umatobi_game::{GameSpec, Limits, Seed};
 use umatobi_system::text::{folded, keyword, quoted};
-use umatobi_system::{Result, names};
+use umatobi_system::{Course, Result, names};
+
+use crate::intake::Expectations;
 
 /// The opponents of a rubric that names none, from the weakest. Each can be a part of its own.
 pub(crate) const DEFAULT_PANEL: [Builtin; 4] = {
@@ -17,7 +19,7 @@ pub(crate) const DEFAULT_PANEL: [Builtin; 4] = {
     [random, greedy, noisy, perfect]
 };
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 19] = [
     "title",
     "remark",
     "points",
@@ -25,6 +27,8 @@ const KEYS: [&str; 14] = [
     "rounds",
     "late_penalty",
     "packages",
+    "precision",
+    "panel_forfeits",
     "games",
     "panel",
     "weights",
@@ -32,11 +36,17 @@ const KEYS: [&str; 14] = [
     "manual",
     "limits",
     "crates",
+    "adapter",
+    "submission",
+    "python",
 ];
 
 /// The columns of `adjustments.csv`, which no manual part may be named like.
 pub(crate) const ADJUSTMENT_COLUMNS: [&str; 6] =
     ["id", "name", "late_penalty", "override", "reason", "notes"];
+
+/// The key under `[weights]`, and the column in `grades.csv`, of the part that goes by rank.
+pub(crate) const TOURNAMENT_PART: &str = "tournament";
 
 /// What a part of the grade is earned by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +89,17 @@ pub(crate) enum Anchor {
     FirstMove,
 }
 
+/// What a game counts as if one of the panel forfeits it. Unless the rubric says, its student has no grade.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PanelForfeits {
+    Win,
+    LeftOut,
+}
+
+impl PanelForfeits {
+    pub const KEYS: [&str; 2] = ["win", "left-out"];
+}
+
 pub struct Rubric {
     pub title: String,
     /// What `check --rubric` tells a student along with the grade.
@@ -86,15 +107,22 @@ pub struct Rubric {
     pub points: f64,
     pub games: Vec<Weighted<GameSpec>>,
     pub limits: Limits,
+    pub course: Course,
     /// The real path of the file, which no copy of a game or a bot may include.
     pub(crate) file: Option<PathBuf>,
     pub(crate) seed: Seed,
+    /// With `precision`, these are the most rounds.
     pub(crate) rounds: u32,
+    /// A bot plays until its grade is known to within so many points.
+    pub(crate) precision: Option<f64>,
+    pub(crate) panel_forfeits: Option<PanelForfeits>,
     pub(crate) panel: Vec<Weighted<BotSource>>,
     pub(crate) has_own_panel: bool,
     /// The parts that the games decide, and those that the teacher marks, each with its points.
     pub(crate) parts: Vec<(Measure, f64)>,
     pub(crate) manual: Vec<(String, f64)>,
+    /// The points that go by rank in the class's tournament.
+    pub(crate) tournament: f64,
     /// What earns nothing, and what earns everything. Of several, the best counts.
     pub(crate) scale: [Vec<Anchor>; 2],
     pub(crate) late_penalty: f64,
@@ -119,9 +147,19 @@ impl Rubric {
     }
 
     fn from_root(root: &Value, spare_seed: Option<&Seed>) -> Result<Rubric> {
-        let [title, remark, points, seed, rounds, late_penalty, packages, sections @ ..] =
-            root.fields(KEYS)?;
-        let [games, panel, weights, scale, manual, limits, crates] = sections;
+        let [
+            title,
+            remark,
+            points,
+            seed,
+            rounds,
+            late_penalty,
+            packages,
+            precision,
+            panel_forfeits,
+            sections @ ..,
+        ] = root.fields(KEYS)?;
+        let [games, panel, weights, scale, manual, limits, crates, course @ ..] = sections;
         let lacks = |what: &str| root.key_error(format!("the rubric lacks {what}"));
         let points =
             points.ok_or_else(|| lacks("its points; add `points = 100` at the top"))?.number(0.01..=1e6)?;
@@ -137,6 +175,7 @@ impl Rubric {
             .ok_or_else(|| lacks("[weights]; add that line, and under it one such as `strength = 1`"))?;
         let manual = manual.map_or(Ok(Vec::new()), |manual| read_manual(&manual, points))?;
         let played_points = points - manual.iter().map(|(_, worth)| worth).sum::<f64>();
+        let (parts, tournament) = read_parts(&weights, panel.is_some(), played_points)?;
         let crates = crates.map_or(Ok(Vec::new()), |crates| crates.entries())?;
         let game_crates = games.iter().filter_map(|game| game_crate(&game.value).map(Ok));
         let packages = packages.map_or(Ok(Vec::new()), |names| names.items())?;
@@ -148,7 +187,11 @@ impl Rubric {
             file: None,
             seed,
             rounds,
-            parts: read_parts(&weights, panel.is_some(), played_points)?,
+            precision: precision.map(|precision| precision.number(0.0001..=points)).transpose()?,
+            panel_forfeits: panel_forfeits.map(read_panel_forfeits).transpose()?,
+            course: read_course(course)?,
+            parts,
+            tournament,
             has_own_panel: panel.is_some(),
             panel: panel.map_or(Ok(default_panel()), |panel| read_panel(&panel))?,
             manual,
@@ -158,6 +201,10 @@ impl Rubric {
             crates: crates.iter().map(read_crate).chain(game_crates).collect::<Result<_>>()?,
             games,
         })
+    }
+
+    pub(crate) fn expectations(&self) -> Result<Expectations<'_>> {
+        Expectations::new(&self.crates, &self.course)
     }
 
     /// The points that the games decide.
@@ -214,10 +261,25 @@ fn read_panel(section: &Value) -> Result<Vec<Weighted<BotSource>>> {
     }
 }
 
-/// Shares the points out by the weights. A part that is not listed counts for nothing.
-fn read_parts(section: &Value, has_own_panel: bool, points: f64) -> Result<Vec<(Measure, f64)>> {
+fn read_panel_forfeits(value: Value) -> Result<PanelForfeits> {
+    match keyword(value.text()?, PanelForfeits::KEYS) {
+        Some("win") => Ok(PanelForfeits::Win),
+        Some(_) => Ok(PanelForfeits::LeftOut),
+        None => {
+            Err(value
+                .error("give \"win\" to count such a game for the student, or \"left-out\" to leave it out"))
+        }
+    }
+}
+
+/// Shares the points out by the weights. A part that is not listed counts for nothing. The tournament's share
+/// comes apart from those that a bot earns alone.
+fn read_parts(section: &Value, has_own_panel: bool, points: f64) -> Result<(Vec<(Measure, f64)>, f64)> {
+    let keys: [&str; 8] =
+        std::array::from_fn(|index| Measure::ALL.get(index).map_or(TOURNAMENT_PART, |measure| measure.key()));
+    let [measures @ .., tournament] = section.fields(keys)?;
     let mut weights = Vec::new();
-    for (measure, value) in Measure::ALL.into_iter().zip(section.fields(Measure::ALL.map(Measure::key))?) {
+    for (measure, value) in Measure::ALL.into_iter().zip(measures) {
         let Some(value) = value else { continue };
         if has_own_panel && matches!(measure, Measure::Against(_)) {
             return Err(value.key_error(
@@ -227,12 +289,13 @@ fn read_parts(section: &Value, has_own_panel: bool, points: f64) -> Result<Vec<(
         weights.push((measure, value.number(0.0..=1e6)?));
     }
     weights.retain(|&(_, weight)| weight > 0.0);
-    match weights.iter().map(|(_, weight)| weight).sum::<f64>() {
-        0.0 => Err(section.key_error("nothing counts; give at least one part a weight above 0")),
-        total => {
-            Ok(weights.into_iter().map(|(measure, weight)| (measure, weight / total * points)).collect())
-        }
+    let tournament = tournament.map_or(Ok(0.0), |weight| weight.number(0.0..=1e6))?;
+    let total = weights.iter().map(|(_, weight)| weight).sum::<f64>() + tournament;
+    if total == 0.0 {
+        return Err(section.key_error("nothing counts; give at least one part a weight above 0"));
     }
+    let parts = weights.into_iter().map(|(measure, weight)| (measure, weight / total * points));
+    Ok((parts.collect(), tournament / total * points))
 }
 
 fn read_manual(section: &Value, points: f64) -> Result<Vec<(String, f64)>> {

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use umatobi_build::find::{Found, is_test};
+use umatobi_build::find::{Found, Sources, is_test};
 use umatobi_build::{Language, Origin, Starter};
 use umatobi_system::files::{extension, split_path};
 use umatobi_system::text::{counted, joined};
@@ -11,7 +11,7 @@ use umatobi_system::{Console, Digest, Result};
 
 use crate::exam::Evaluations;
 use crate::folder::Class;
-use crate::intake::{Files, Submission};
+use crate::intake::{Expectations, Submission};
 use crate::roster::Student;
 use crate::rubric::{Anchor, Rubric};
 use crate::{exports, outputs};
@@ -34,26 +34,23 @@ pub(crate) struct Likeness {
 }
 
 impl Likeness {
-    pub fn new(student: &Student, bot: &Found, files: &Files) -> Likeness {
+    pub fn new(student: &Student, submission: &Submission, expected: &Expectations) -> Option<Likeness> {
+        let (bot, files) = (submission.found.as_ref().ok()?, &submission.files);
         let sources = files.sources();
-        let is_own = |(path, text): &(&str, &str)| {
-            let is_sdk = path.starts_with("sdk/") || path.starts_with("umatobi");
-            *path == bot.file || !text.is_empty() && !is_sdk && !is_test(path) && extension(path) != "toml"
-        };
-        let own = sources.under(&bot.folder).filter(is_own);
+        let own = own_code(&sources, bot, expected).into_iter();
         let mut shapes: Vec<Hash> =
             own.map(|(path, text)| hash(without_names(&tokens(path, text)))).collect();
         // A command's own code may be in any language, so all its files count.
         let others = files.texts_under(&bot.folder).filter(|_| bot.language().is_none());
         shapes.extend(others.map(|(path, text)| hash(without_names(&tokens(path, &text)))));
         shapes.sort_unstable();
-        Likeness {
+        Some(Likeness {
             id: student.identity.id.clone(),
             name: student.identity.name.clone(),
-            main: hash(tokens(&bot.file, sources.text(&bot.path()))),
+            main: main_hash(submission, expected)?,
             shape: hash(shapes),
             moves: None,
-        }
+        })
     }
 
     pub fn with_games(self, evaluations: &Evaluations) -> Likeness {
@@ -62,6 +59,31 @@ impl Likeness {
         let moves = hash(games.map(|record| joined(record.moves, " ")));
         Likeness { moves: played().all(|evaluation| evaluation.reproducible).then_some(moves), ..self }
     }
+}
+
+/// A bot's source files with their texts, without tests and without what it was given.
+fn own_code<'a>(sources: &'a Sources, bot: &'a Found, expected: &Expectations) -> Vec<(&'a str, &'a str)> {
+    let is_own = |(path, text): &(&str, &str)| {
+        let is_adapters =
+            expected.adapter.as_ref().is_some_and(|adapter| adapter.files.iter().any(|file| file == path));
+        let is_given = is_adapters || path.starts_with("sdk/") || path.starts_with("umatobi");
+        *path == bot.file || !text.is_empty() && !is_given && !is_test(path) && extension(path) != "toml"
+    };
+    sources.under(&bot.folder).filter(is_own).collect()
+}
+
+/// The file that a course asks for may only import the rest, so for an adapted bot its whole folder counts.
+fn main_hash(submission: &Submission, expected: &Expectations) -> Option<Hash> {
+    let (bot, sources) = (submission.found.as_ref().ok()?, submission.files.sources());
+    let is_main = |(path, _): &(&str, &str)| {
+        *path == bot.file || submission.is_adapted && path.starts_with(split_path(&bot.file).0)
+    };
+    Some(hash(
+        own_code(&sources, bot, expected)
+            .into_iter()
+            .filter(is_main)
+            .flat_map(|(path, text)| tokens(path, text)),
+    ))
 }
 
 /// Writes the list, and returns its name if it has a row.
@@ -120,8 +142,8 @@ fn starters(rubric: &Rubric) -> Vec<Hash> {
     let teachers = rubric.scale[0].iter().filter_map(|anchor| {
         let Anchor::Bot { source, .. } = anchor else { return None };
         let Origin::Path(path) = &source.origin else { return None };
-        let Submission { files, found, .. } = Submission::read(path, &rubric.crates).ok()?;
-        found.ok().map(|bot| hash(tokens(&bot.file, files.sources().text(&bot.path()))))
+        let expected = rubric.expectations().ok()?;
+        main_hash(&Submission::read(path, &expected).ok()?, &expected)
     });
     ours.map(|(path, code)| hash(tokens(path, code))).chain(teachers).collect()
 }

@@ -32,6 +32,7 @@ pub(crate) fn changes(old: &Manifest, new: &Manifest) -> Vec<String> {
             ("setup_ms", grouped(limits.setup_ms.into())),
             ("memory_mb", grouped(limits.memory_mb.into())),
             ("build_ms", grouped(limits.build_ms.into())),
+            ("python", manifest.python.clone().unwrap_or("any".into())),
             ("the sandbox", if manifest.sandbox.wanted { "on" } else { "off" }.to_owned()),
             (
                 "the gauntlet",

@@ -12,6 +12,7 @@ use umatobi_results::analysis::tally::Tally;
 use umatobi_results::report::check::{
     Findings, Opponent, cannot_play, conclusion, failed, passed, title, warned,
 };
+use umatobi_results::report::commands::session_flags;
 use umatobi_system::parallel::lock;
 use umatobi_system::{Fault, Result, Session, catch_bot_error, names};
 
@@ -56,7 +57,7 @@ impl CheckRequest<'_> {
             build_copies(&[(&copy, &source.options)], BuildOptions::new(self.limits), session)?.remove(0);
         session.console.print(&title(&name))?;
         let is_python = built.as_ref().is_ok_and(|bot| matches!(bot.program, Program::Python { .. }));
-        let installed = is_python.then(module::installed_note).flatten();
+        let installed = is_python.then(|| module::installed_note(&session.host)).flatten();
         for note in copy.iter().flat_map(|copy| &copy.notes).chain(&installed) {
             session.console.print(&warned(note))?;
         }
@@ -220,7 +221,7 @@ impl CheckRequest<'_> {
             source: self.bot,
             name: entrant.name.clone(),
             setup,
-            sandbox: session.host.sandbox(),
+            flags: session_flags(session),
             reproducible: evaluation.reproducible,
             usage: entrant.usage(),
             first_retry: entrant.first_retry.get().cloned(),

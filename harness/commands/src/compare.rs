@@ -9,6 +9,7 @@ use umatobi_referee::scheduler::play_in_order;
 use umatobi_results::analysis::score::PairScore;
 use umatobi_results::analysis::sequential::SequentialTest;
 use umatobi_results::analysis::tally::Tally;
+use umatobi_results::report::commands::session_flags;
 use umatobi_results::report::comparison::{Comparison, answer, csv};
 use umatobi_system::{Result, Session, names};
 
@@ -55,7 +56,7 @@ pub fn compare(
         warn_of_retries(entrant, "`umatobi check` shows more", session);
     }
     let comparison =
-        Comparison { setup, sources: bots, test, pair: score, tallies, sandbox: session.host.sandbox() };
+        Comparison { setup, sources: bots, test, pair: score, tallies, flags: session_flags(session) };
     session.console.print(&if as_csv { csv(&comparison) } else { answer(&comparison) })
 }
 

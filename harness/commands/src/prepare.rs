@@ -6,7 +6,8 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Once;
 
-use umatobi_build::{BUILD_NOTE, BotSource, Builder, BuiltBot, Profile, SourceCopy, stage};
+use umatobi_build::adapter::Adapter;
+use umatobi_build::{BUILD_NOTE, BotSource, Builder, BuiltBot, Origin, Profile, SourceCopy, stage};
 use umatobi_game::{GameSetup, Limits};
 use umatobi_referee::{Entrant, Observer, Pool, Trial, hold_trial};
 use umatobi_results::report::check::IRREPRODUCIBLE;
@@ -67,8 +68,24 @@ pub fn copy_all(
     session: &Session,
 ) -> Result<Vec<Result<SourceCopy, BotError>>> {
     let games = Vec::from_iter(parallel::lock(&session.game_crates).iter().cloned());
-    let copy = |source: &&BotSource| catch_bot_error(stage(&source.origin, secret, &games, &session.host));
-    once_each("Reading bots", session, sources, |source| source.origin.to_text(), copy)
+    let adapter = Adapter::of(&session.course)?;
+    let copy = |source: &BotSource| {
+        if let (Some(adapter), Origin::Path(path)) = (&adapter, &source.origin) {
+            return match adapter.stage(path, secret, &games, &session.host)? {
+                Some(copy) => Ok(copy),
+                None => catch_bot_error(stage(&source.origin, secret, &games, &session.host))?
+                    .map_err(|error| adapter.explain(error).into()),
+            };
+        }
+        stage(&source.origin, secret, &games, &session.host)
+    };
+    once_each(
+        "Reading bots",
+        session,
+        sources,
+        |source| source.origin.to_text(),
+        |source| catch_bot_error(copy(source)),
+    )
 }
 
 /// Builds copies, each of which comes with its bot's options.

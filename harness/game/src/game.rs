@@ -51,7 +51,7 @@ impl Game {
     pub fn admit(&self, agent: Builtin) -> Result<(), BotError> {
         let Some(cause) = self.why_unsolved().filter(|_| agent.needs_solution()) else { return Ok(()) };
         let reason =
-            format!("needs a solved game, and {cause}; use lookahead:depth=N or mcts:playouts=N instead");
+            format!("it needs a solved game, and {cause}; use lookahead:depth=N or mcts:playouts=N instead");
         Err(BotError::new(Fault::Unsupported, reason))
     }
 

@@ -9,7 +9,8 @@ pub const MOST_BOTS: usize = 2000;
 pub const MOST_GAMES: usize = 64;
 pub const ROUNDS: RangeInclusive<u32> = 1..=1_000_000_000;
 pub const MILLISECONDS: RangeInclusive<u32> = 1..=86_400_000;
-pub const BANK_MILLISECONDS: RangeInclusive<u32> = 0..=86_400_000;
+/// The time for a move and the bank may each be 0, but not both.
+pub const PLAYING_MILLISECONDS: RangeInclusive<u32> = 0..=86_400_000;
 pub const MEGABYTES: RangeInclusive<u32> = 16..=1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +38,27 @@ impl Default for Limits {
 impl Limits {
     /// Whether a move took enough of its allowance to be worth showing to the bot's author.
     pub fn is_slow(&self, time: Duration) -> bool {
-        time >= self.per_move() / 10
+        time >= self.to_think(self.bank()) / 10
+    }
+
+    /// Fails if a bot would have no time at all.
+    pub fn check(self) -> Result<Limits, &'static str> {
+        if self.move_ms == 0 && self.bank_ms == 0 {
+            return Err(
+                "with no time for a move, a bot needs a budget for the whole game; give `bank_ms` too",
+            );
+        }
+        Ok(self)
+    }
+
+    /// How long a bot that yields moves thinks, with so much left in its bank. The Python runner knows this too.
+    pub fn to_think(&self, bank: Duration) -> Duration {
+        if self.move_ms > 0 { self.per_move() } else { bank / 20 }
+    }
+
+    /// The most that a bot may think in a game of so many plies.
+    pub fn per_game(&self, plies: u32) -> Duration {
+        self.per_move() * plies.div_ceil(2) + self.bank()
     }
 
     pub fn per_move(&self) -> Duration {

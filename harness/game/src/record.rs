@@ -16,15 +16,24 @@ pub enum Ending {
     Memory,
     /// A custom game reached `max_plies`, and is a draw.
     MaxPlies,
+    /// The course's adapter failed. The game is over as if by a forfeit, but must count for nobody.
+    Adapter,
 }
 
 impl Ending {
     /// An ending is stored as its index in this list.
-    pub const ALL: [Ending; 6] =
-        [Ending::Played, Ending::Illegal, Ending::Timeout, Ending::Crash, Ending::Memory, Ending::MaxPlies];
+    pub const ALL: [Ending; 7] = [
+        Ending::Played,
+        Ending::Illegal,
+        Ending::Timeout,
+        Ending::Crash,
+        Ending::Memory,
+        Ending::MaxPlies,
+        Ending::Adapter,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["played", "illegal", "timeout", "crash", "memory", "max-plies"][self as usize]
+        ["played", "illegal", "timeout", "crash", "memory", "max-plies", "adapter"][self as usize]
     }
 
     pub fn is_forfeit(self) -> bool {

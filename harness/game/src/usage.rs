@@ -22,6 +22,12 @@ pub struct Usage {
     /// Whether it has been seen to think on, however long it is kept from a core.
     #[serde(default)]
     pub ignores_wall_clock: bool,
+    /// Whether it was so slow that its trial had only a few moves.
+    #[serde(default)]
+    pub was_tried_briefly: bool,
+    /// Whether each of its games gets a fresh worker, which makes up for a brief trial.
+    #[serde(default)]
+    pub is_isolated: bool,
 }
 
 impl Usage {
@@ -35,6 +41,8 @@ impl Usage {
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
         self.was_interleaved |= other.was_interleaved;
         self.ignores_wall_clock |= other.ignores_wall_clock;
+        self.was_tried_briefly |= other.was_tried_briefly;
+        self.is_isolated |= other.is_isolated;
     }
 
     pub fn mean_ms(&self) -> Option<f64> {

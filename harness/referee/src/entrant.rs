@@ -24,6 +24,8 @@ pub struct Entrant<'a> {
     pub(crate) limits: Limits,
     /// A bot that is not reproducible plays one game at a time, in a fresh worker for each opponent.
     pub reproducible: bool,
+    /// Whether each of its games gets a fresh worker.
+    pub(crate) is_isolated: bool,
     /// Whether a person will read its output, so that a crash should print a stack trace.
     pub traced: bool,
     /// Whether it runs on the terminal under a debugger, without limits.
@@ -51,6 +53,7 @@ impl<'a> Entrant<'a> {
             bot,
             setup,
             reproducible: true,
+            is_isolated: false,
             traced: false,
             debugged: false,
             first_retry: OnceLock::new(),
@@ -83,7 +86,12 @@ impl<'a> Entrant<'a> {
         if !measured.was_interleaved && self.bot.agent().is_none() {
             lock(&self.pace).one_at_a_time();
         }
-        Entrant { reproducible, usage: Mutex::new(measured), ..self }
+        Entrant {
+            reproducible,
+            is_isolated: reproducible && measured.is_isolated,
+            usage: Mutex::new(measured),
+            ..self
+        }
     }
 
     /// The time that this bot has lately added to each game.

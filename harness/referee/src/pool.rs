@@ -181,7 +181,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Ends a healthy worker. If anyone reads its output, it gets a moment to print its last.
-    fn end(&self, worker: Worker) {
+    pub(crate) fn end(&self, worker: Worker) {
         let Entrant { name, setup, bot, debugged, .. } = worker.entrant;
         if let Some(observer) =
             self.observer.filter(|_| !debugged && !matches!(bot.program, Program::Builtin { .. }))

@@ -38,6 +38,9 @@ pub fn refused(message: &str) -> BotError {
 
 pub fn past_the_bank(limits: Limits) -> String {
     let [move_ms, bank_ms] = [limits.move_ms, limits.bank_ms].map(|limit| grouped(limit.into()));
+    if limits.move_ms == 0 {
+        return format!("used up its budget of {bank_ms} ms for the game");
+    }
     format!("did not answer within {move_ms} ms and what was left of its bank of {bank_ms} ms")
 }
 
@@ -85,6 +88,7 @@ pub fn forfeit(error: &BotError, legal: Option<&str>, sandboxed: bool) -> (Endin
         Fault::Illegal => Ending::Illegal,
         Fault::Timeout => Ending::Timeout,
         Fault::Memory => Ending::Memory,
+        Fault::Adapter => Ending::Adapter,
         _ => Ending::Crash,
     };
     let hint = match (ending, legal) {

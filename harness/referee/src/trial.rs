@@ -6,18 +6,23 @@ use std::time::{Duration, Instant};
 
 use umatobi_agents::Builtin;
 use umatobi_build::{BuiltBot, tidy_trace};
-use umatobi_game::{Ending, GameNumber, Records, Seed, Usage};
+use umatobi_game::{Ending, GameNumber, GameSetup, Records, Seed, Usage};
 use umatobi_system::parallel::lock;
 use umatobi_system::{BotError, Fault, Host, Result, catch_bot_error};
 
 use crate::entrant::Entrant;
 use crate::output::{BotOutput, Observer, OutputKind};
 use crate::pool::Pool;
-use crate::referee::Referee;
+use crate::referee::{Attempt, Referee};
 
 const GAMES: u32 = 4;
 /// A bot that fails at its first move of so many games is not worth a fresh worker for every other.
 const HOPELESS_GAMES: u32 = 16;
+
+/// A game of the trial is broken off once the bot has thought for this long, as it counts for nothing.
+const LONGEST_THOUGHT: Duration = Duration::from_millis(200);
+/// A slow bot gets a fresh worker for each game, if starting one takes at most this share of a game.
+const CHEAP_START: f64 = 0.03;
 
 /// Games this quick show only the cost of a round trip, so more of them are timed.
 const VERY_QUICK: Duration = Duration::from_micros(150);
@@ -102,20 +107,34 @@ fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Entrant<'a>; 2]) -> Result<(bool, Op
     }
     let mut alone = Records::default();
     let mut is_hopeless = true;
+    let mut may_be_slow = true;
     while alone.count() < if is_hopeless { HOPELESS_GAMES } else { GAMES } {
         let number = GameNumber(alone.count());
         let moves = pair[0].usage().moves;
-        let played = Referee::new(pool, &[pair])?.collect(number.0..number.0 + 1)?;
+        let attempt = Referee::new(pool, &[pair])?
+            .play_until(number, |_, time| may_be_slow && time > LONGEST_THOUGHT)?;
+        if attempt.finished.is_none()
+            && let Some(reproducible) = try_briefly(pool, pair, number, &attempt)?
+        {
+            return Ok((reproducible, None));
+        }
         pool.end_workers(|entrant| std::ptr::eq(entrant, pair[0]));
-        let game = played.get(0).expect("one game was played");
+        let Some(game) = attempt.finished.as_ref().and_then(|records| records.get(0)) else {
+            may_be_slow = false;
+            continue;
+        };
         // The answer that fails counts as a move.
         is_hopeless &= game.is_forfeited_by(number.seat(0))
-            && matches!(game.ending, Ending::Crash | Ending::Illegal)
+            && matches!(game.ending, Ending::Crash | Ending::Illegal | Ending::Adapter)
             && pair[0].usage().moves == moves + 1;
         alone.push(game);
     }
     let never_moves = alone.get(0).filter(|_| is_hopeless).map(|game| {
-        let fault = if game.ending == Ending::Crash { Fault::Crash } else { Fault::Illegal };
+        let fault = match game.ending {
+            Ending::Illegal => Fault::Illegal,
+            Ending::Adapter => Fault::Adapter,
+            _ => Fault::Crash,
+        };
         BotError::new(
             fault,
             format!("it failed at its first move in every game of the trial: it {}", game.detail),
@@ -154,6 +173,34 @@ fn play<'a>(pool: &mut Pool<'a>, pair: [&'a Entrant<'a>; 2]) -> Result<(bool, Op
         alone.iter().zip(together.iter()).all(|(a, b)| (a.moves, a.ending) == (b.moves, b.ending)),
         never_moves,
     ))
+}
+
+/// Goes on in the worker whose `first` game was broken off: with a few moves of the next game, and then with the
+/// first moves again. Returns whether those agree, or `None` if the bot was slow only while it warmed up.
+fn try_briefly<'a>(
+    pool: &mut Pool<'a>,
+    pair: [&'a Entrant<'a>; 2],
+    number: GameNumber,
+    first: &Attempt,
+) -> Result<Option<bool>> {
+    let mut referee = Referee::new(pool, &[pair])?;
+    let next = referee.play_until(GameNumber(number.0 + 1), |_, time| time > LONGEST_THOUGHT)?;
+    if next.finished.is_some() && next.time <= LONGEST_THOUGHT {
+        return Ok(None);
+    }
+    let again = referee.play_until(number, |plies, _| plies >= first.moves.len())?;
+    let wants_results = referee.wants_results();
+    drop(referee);
+    let GameSetup { game, limits, .. } = pair[0].setup;
+    let per_game =
+        (next.time * game.longest() / next.moves.len().max(1) as u32).min(limits.per_game(game.longest()));
+    let mut usage = lock(&pair[0].usage);
+    let start = Duration::from_nanos(usage.setup_ns) + first.time.saturating_sub(again.time.max(next.time));
+    usage.trial_game_ns = per_game.as_nanos() as u64;
+    usage.was_tried_briefly = true;
+    // A bot that asks for results may mean to learn from them.
+    usage.is_isolated = start < per_game.mul_f64(CHEAP_START) && !wants_results;
+    Ok(Some(again.moves == first.moves))
 }
 
 /// Plays the first few games in batches of this width, and says how long each game took.

@@ -90,6 +90,8 @@ pub enum Fault {
     Memory,
     /// The bot crashed inside the code of a custom game, which may be the game's fault.
     InGame,
+    /// The failure is at a line of the course's adapter, and in none of the student's. It is never scored.
+    Adapter,
     /// The bot's process was ended by a signal that usually comes from outside. With `surely_by_others`, the
     /// bot could not have sent it itself.
     Killed {

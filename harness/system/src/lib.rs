@@ -18,4 +18,4 @@ pub use cores::Core;
 pub use digest::Digest;
 pub use error::{BotError, Context, Error, Fault, Result, catch_bot_error};
 pub use process::*;
-pub use session::{Console, Session};
+pub use session::{Console, Course, Session};

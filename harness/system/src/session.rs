@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use crate::parallel::lock;
 use crate::{Error, Host, Result};
 
 /// The machine and the terminal, as one command may use them.
@@ -16,6 +17,18 @@ pub struct Session {
     pub console: &'static dyn Console,
     /// The crates of the Rust games that the command has loaded. Its bots are built against these.
     pub game_crates: Arc<Mutex<BTreeSet<PathBuf>>>,
+    pub course: Course,
+}
+
+/// What a course says of its bots, in a rubric or a tournament file.
+#[derive(Clone, Default, PartialEq)]
+pub struct Course {
+    /// The real path of the file or folder that makes a bot of what students hand in.
+    pub adapter: Option<PathBuf>,
+    /// The file that the course asks students for.
+    pub submission: Option<String>,
+    /// The version of Python that bots and games run with, such as `3.12`.
+    pub python: Option<String>,
 }
 
 /// How a command talks to its user.
@@ -48,6 +61,13 @@ pub trait Console: Sync {
 }
 
 impl Session {
+    /// The same session for this course's bots.
+    #[must_use]
+    pub fn for_course(&self, course: &Course) -> Session {
+        lock(&self.host.python).clone_from(&course.python);
+        Session { course: course.clone(), ..self.clone() }
+    }
+
     /// Is called before code from outside runs, which `what` names. Where the sandbox is missing, this warns
     /// of the user's own code, and refuses anyone else's.
     pub fn allow_code(&self, what: &str) -> Result<()> {

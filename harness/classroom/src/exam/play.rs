@@ -9,7 +9,7 @@ use umatobi_commands::prepare::{BuildOptions, build, build_all, copy_all, hash_o
 use umatobi_game::{GameNumber, GameSetup, Terms};
 use umatobi_referee::Entrant;
 use umatobi_system::text::quoted;
-use umatobi_system::{Digest, Error, Fault, Result, Session, bail, catch_bot_error, files, names};
+use umatobi_system::{Digest, Error, Fault, Host, Result, Session, bail, catch_bot_error, files, names};
 
 use super::sample::Sample;
 use super::scale::Scale;
@@ -75,6 +75,10 @@ impl<'a> Grader<'a> {
             self.waiting.insert(file.clone(), self.source(bot)?);
         }
         Ok(file)
+    }
+
+    pub fn host(&self) -> &Host {
+        &self.session.host
     }
 
     /// Reads a file that [`add`](Self::add) returned, once the bots have played.

@@ -11,6 +11,7 @@ use umatobi_system::text::{counted, decode, quoted};
 use umatobi_system::{Error, Result};
 use zip::ZipArchive;
 
+use super::Expectations;
 use super::submission::Submission;
 use super::systems::{Attempt, Layout, METADATA, Reading, Submitter, Top, restore_names};
 use super::unpack::{Stop, Unpacker, archive_stem, entry_name, file_name, is_hidden, open_zip};
@@ -143,22 +144,26 @@ impl Download {
         self.students.len()
     }
 
-    /// Reads the submissions one at a time. `crates` are those that a Rust bot may use.
+    /// Reads the submissions one at a time.
     pub fn submissions(
         mut self,
-        crates: &toml::Table,
+        expected: &Expectations,
     ) -> impl Iterator<Item = Result<(Submitter, Submission)>> {
         let students = std::mem::take(&mut self.students).into_iter();
         students
-            .map(move |handed| self.latest(&handed, crates).map(|submission| (handed.identity, submission)))
+            .map(move |handed| self.latest(&handed, expected).map(|submission| (handed.identity, submission)))
     }
 
     /// A last attempt with only a report must not cost the student their bot, so an earlier one may count.
-    fn latest(&mut self, Handed { identity, attempts }: &Handed, crates: &toml::Table) -> Result<Submission> {
+    fn latest(
+        &mut self,
+        Handed { identity, attempts }: &Handed,
+        expected: &Expectations,
+    ) -> Result<Submission> {
         let mut from_latest = attempts
             .values()
             .rev()
-            .map(|entries| Submission::new(self.unpack(entries), &identity.name, crates));
+            .map(|entries| Submission::new(self.unpack(entries), &identity.name, expected));
         let latest = from_latest.next().expect("a student has an attempt")?;
         let has_no_bot =
             |attempt: &Result<Submission>| attempt.as_ref().is_ok_and(|attempt| attempt.found.is_err());

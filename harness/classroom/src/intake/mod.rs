@@ -11,6 +11,6 @@ mod unpack;
 pub use download::Download;
 pub use files::Files;
 pub use manifests::probe;
-pub use submission::{Submission, status};
+pub use submission::{Expectations, Submission, status};
 pub use systems::{ESCAPED_AMPERSAND, FeedbackForm, Layout, Person, Submitter};
 pub use unpack::archive_stem;

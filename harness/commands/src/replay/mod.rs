@@ -106,7 +106,7 @@ impl ReplayRequest<'_> {
         if id.names[0] == id.names[1] {
             bail!("a bot never meets itself; copy an id from games.csv");
         }
-        let secret = tournament.file.as_deref();
+        let (secret, session) = (tournament.file.as_deref(), &session.for_course(&tournament.course));
         let setup = tournament.load_game(&id.label, seed, id.round..=id.round, session)?;
         let sources = id.names.each_ref().map(|name| &tournament.bots[name]);
         let stand_ins =

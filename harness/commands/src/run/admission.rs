@@ -30,8 +30,8 @@ impl Admitter<'_> {
     /// Takes over the copies of unchanged bots, and their admissions under unchanged conditions.
     /// With `retry`, bots that were left out are tried again, as a missing package may be there by now.
     pub fn inherit(&mut self, earlier: &Manifest, retry: bool) -> Result<()> {
-        let Manifest { bots, games, limits, sandbox, .. } = &mut *self.manifest;
-        if earlier.sandbox.wanted != sandbox.wanted {
+        let Manifest { bots, games, limits, sandbox, python, .. } = &mut *self.manifest;
+        if earlier.sandbox.wanted != sandbox.wanted || earlier.python != *python {
             return Ok(());
         }
         let may_restore = !self.session.host.refuses_code()?;
@@ -73,7 +73,7 @@ impl Admitter<'_> {
             {
                 setup.game.admit(agent).map_err(|error| {
                     Error::input(format!(
-                        "{} has played {} here, but now it {}. Nothing was changed",
+                        "{} has played {} here, but now {}. Nothing was changed",
                         quoted(name),
                         quoted(&setup.label),
                         error.reason

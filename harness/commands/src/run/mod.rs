@@ -42,6 +42,7 @@ pub struct RunRequest<'a> {
 
 pub fn run(request: &RunRequest, session: &Session) -> Result<()> {
     let RunRequest { tournament, out, shard, .. } = *request;
+    let session = &session.for_course(&tournament.course);
     if shard.is_some() && tournament.seed.is_none() {
         bail!("shards cannot agree on a drawn seed; put `seed = …` in the tournament file, or give --seed");
     }
@@ -142,6 +143,7 @@ fn draft(
         anonymous: tournament.anonymous,
         shard: request.shard,
         limits: tournament.limits,
+        python: tournament.course.python.clone(),
         sandbox,
         games: setups.iter().map(|setup| (setup.label.clone(), setup.game.facts.clone())).collect(),
         bots: bots.collect(),

@@ -191,6 +191,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A version such as `3.10`, which a person may have typed without quotes.
+    pub fn version(&self) -> Result<&'a str> {
+        if let DeValue::Float(number) = self.value.get_ref() {
+            Ok(number.as_str())
+        } else {
+            self.text().map(str::trim)
+        }
+    }
+
     pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32> {
         let number = self.text_or_digits().ok().and_then(|digits| digits.trim().parse().ok());
         let kind = || format!("a whole number from {} to {}", range.start(), grouped((*range.end()).into()));

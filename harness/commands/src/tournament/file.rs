@@ -4,17 +4,32 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use umatobi_build::{BotSource, Origin};
-use umatobi_game::{BANK_MILLISECONDS, GameSpec, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, ROUNDS, Seed};
+use umatobi_game::{
+    GameSpec, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, PLAYING_MILLISECONDS, ROUNDS, Seed,
+};
 use umatobi_system::files::locate;
 use umatobi_system::text::{folded, keyword, quoted, unknown};
-use umatobi_system::{Error, Result, bail};
+use umatobi_system::{Course, Error, Result, bail};
 
 use super::sections::{TOP_LEVEL_KEYS, read_bots, read_games, read_weighted_games};
 use super::{Document, Tournament, Value};
+use crate::tournament::{COURSE_KEYS, read_course};
 
 const DEFAULT_ROUNDS: u32 = 100;
-const KEYS: [&str; 9] =
-    ["seed", "rounds", "gauntlet", "opponents", "anonymous", "rubric", "games", "bots", "limits"];
+const KEYS: [&str; 12] = [
+    "seed",
+    "rounds",
+    "gauntlet",
+    "opponents",
+    "anonymous",
+    "rubric",
+    "games",
+    "bots",
+    "limits",
+    "adapter",
+    "submission",
+    "python",
+];
 const LIMIT_KEYS: [&str; 5] = ["move_ms", "bank_ms", "setup_ms", "memory_mb", "build_ms"];
 
 impl Tournament {
@@ -22,16 +37,19 @@ impl Tournament {
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
             refuse_misplaced(&root, &LIMIT_KEYS, "move it under [limits]")?;
-            let [seed, rounds, gauntlet, opponents, anonymous, rubric, games, bots, limits] =
+            let [seed, rounds, gauntlet, opponents, anonymous, rubric, games, bots, limits, course @ ..] =
                 root.fields(KEYS)?;
             let seed = seed.map(|seed| read_seed(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             if let Some(limits) = &limits {
                 refuse_misplaced(limits, &TOP_LEVEL_KEYS, "move it above the first section")?;
             }
-            let (rubric_games, rubric_limits) =
+            let (rubric_games, rubric_limits, rubric_course) =
                 rubric.as_ref().map(|name| read_rubric(name, path)).transpose()?.unwrap_or_default();
             let limits = limits.map_or(Ok(rubric_limits), |limits| read_limits(&limits))?;
+            let own = read_course(course)?;
+            let python = own.python.clone().or(rubric_course.python.clone());
+            let course = Course { python, ..if own.adapter.is_some() { own } else { rubric_course } };
             let specs = games.as_ref().map_or(Ok(rubric_games), read_games)?;
             if specs.is_empty() {
                 let message = "there are no games; add a line such as `race = \"leapfrog\"` under [games]";
@@ -59,6 +77,7 @@ impl Tournament {
                 games: specs,
                 bots: sources,
                 limits,
+                course,
             })
         })
     }
@@ -81,17 +100,18 @@ pub fn read_seed(value: &Value) -> Result<Seed> {
 pub fn read_limits(section: &Value) -> Result<Limits> {
     let [move_ms, bank_ms, setup_ms, memory_mb, build_ms] = section.fields(LIMIT_KEYS)?;
     let default = Limits::default();
-    Ok(Limits {
-        move_ms: move_ms.map_or(Ok(default.move_ms), |value| value.whole(MILLISECONDS))?,
-        bank_ms: bank_ms.map_or(Ok(default.bank_ms), |value| value.whole(BANK_MILLISECONDS))?,
+    let limits = Limits {
+        move_ms: move_ms.map_or(Ok(default.move_ms), |value| value.whole(PLAYING_MILLISECONDS))?,
+        bank_ms: bank_ms.map_or(Ok(default.bank_ms), |value| value.whole(PLAYING_MILLISECONDS))?,
         setup_ms: setup_ms.map_or(Ok(default.setup_ms), |value| value.whole(MILLISECONDS))?,
         memory_mb: memory_mb.map_or(Ok(default.memory_mb), |value| value.whole(MEGABYTES))?,
         build_ms: build_ms.map_or(Ok(default.build_ms), |value| value.whole(MILLISECONDS))?,
-    })
+    };
+    limits.check().map_err(|error| section.key_error(error))
 }
 
-/// Reads the games and the limits of a class's rubric, and nothing else of it.
-fn read_rubric(name: &Value, tournament: &Path) -> Result<(BTreeMap<String, GameSpec>, Limits)> {
+/// Reads the games, the limits and the course of a class's rubric, and nothing else of it.
+fn read_rubric(name: &Value, tournament: &Path) -> Result<(BTreeMap<String, GameSpec>, Limits, Course)> {
     let path = locate(name.text()?.trim(), name.base()).map_err(|error| name.error(error))?;
     require_two_seeds(tournament, &path)?;
     Document::read(&path)?.parse(|root| {
@@ -99,7 +119,11 @@ fn read_rubric(name: &Value, tournament: &Path) -> Result<(BTreeMap<String, Game
         let section = |key: &str| entries.iter().find(|entry| keyword(entry.key, [key]).is_some());
         let games = section("games").map_or(Ok(Vec::new()), read_weighted_games)?;
         let limits = section("limits").map_or(Ok(Limits::default()), read_limits)?;
-        Ok((games.into_iter().map(|game| (game.name, game.value)).collect(), limits))
+        Ok((
+            games.into_iter().map(|game| (game.name, game.value)).collect(),
+            limits,
+            read_course(COURSE_KEYS.map(|key| section(key).cloned()))?,
+        ))
     })
 }
 

@@ -1,5 +1,6 @@
 //! What is to be played: the tournament file, and what a rubric shares with it.
 
+mod course;
 mod document;
 mod file;
 mod sections;
@@ -8,13 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+pub use course::{COURSE_KEYS, read_course, submission_file};
 pub use document::{Document, Value};
 pub use file::{read_limits, read_seed, require_two_seeds};
 pub use sections::{Weighted, read_weighted_bots, read_weighted_games};
 use umatobi_build::BotSource;
 use umatobi_game::{GameSetup, GameSpec, Limits, Seed, Terms};
 use umatobi_system::text::quoted;
-use umatobi_system::{Result, Session, names};
+use umatobi_system::{Course, Result, Session, names};
 
 /// A tournament as it was asked for. Games and bots are kept in the order of the result files.
 #[derive(Clone)]
@@ -33,6 +35,7 @@ pub struct Tournament {
     pub games: BTreeMap<String, GameSpec>,
     pub bots: BTreeMap<String, BotSource>,
     pub limits: Limits,
+    pub course: Course,
 }
 
 impl Tournament {

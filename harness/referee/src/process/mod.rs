@@ -3,10 +3,11 @@
 mod paths;
 pub(crate) mod protocol;
 mod request;
+mod yields;
 
 use std::time::Duration;
 
-use umatobi_build::{Program, explain_letter_case};
+use umatobi_build::{Program, adapter, explain_letter_case};
 use umatobi_system::signals::SIGKILL;
 use umatobi_system::{
     BotError, Effort, Exit, Fault, Host, Monitor, Process, ReplyLimits, Result, catch_bot_error, frame,
@@ -32,6 +33,8 @@ pub struct BotProcess<'a> {
     abilities: Abilities,
     requests: Requests,
     paths: ScratchPaths,
+    /// Whether its latest move was played before it had finished its reply.
+    owes_reply: bool,
 }
 
 /// What a reply should hold.
@@ -78,6 +81,7 @@ impl<'a> BotProcess<'a> {
             monitor: Monitor::new(process),
             abilities: Abilities::default(),
             requests: Requests { channel, unsent, told: Vec::new() },
+            owes_reply: false,
         })
     }
 
@@ -98,13 +102,24 @@ impl<'a> BotProcess<'a> {
             Expected::Acknowledgements(count) => count,
         };
         let is_program = self.is_program();
-        let exit = self.monitor.exchange(&self.requests.unsent, limits, |bytes| {
+        let owes_reply = std::mem::take(&mut self.owes_reply);
+        let late = |bytes: &[u8]| if owes_reply { yields::through_reply(bytes) } else { Some(0) };
+        let mut exit = self.monitor.exchange(&self.requests.unsent, limits, |bytes| {
             if is_program {
-                protocol::reply_length(bytes, count).is_some()
+                late(bytes).is_some_and(|late| protocol::reply_length(&bytes[late..], count).is_some())
             } else {
                 wire::read_reply(bytes, count).is_some()
             }
         });
+        self.monitor.received.drain(..late(&self.monitor.received).unwrap_or(0));
+        if let (Ok(None), Expected::Moves(question)) = (&exit, expected)
+            && self.is_python()
+            && yields::has_begun(&self.monitor.received)
+        {
+            let (own, slot) = (self.entrant.limits, question.slots[0]);
+            exit = self
+                .await_last_yield(own.to_think(question.game(slot).bank(slot.side(), own.bank())), limits);
+        }
         self.requests.unsent.clear();
         let exit = catch_bot_error(exit)?.and_then(|exit| match exit {
             Some(exit) => Ok(Some(exit)),
@@ -179,7 +194,8 @@ impl<'a> BotProcess<'a> {
             error.reason += " and sat idle; end each reply with a newline, and flush";
         }
         let reason = reasons::without_addresses(&self.paths.hide(error.reason));
-        let error = BotError { fault: error.fault, reason, output };
+        let error =
+            adapter::attribute(BotError { fault: error.fault, reason, output }, &self.entrant.bot.folder);
         if reasons::is_about_a_missing_file(&error) {
             explain_letter_case(error, &self.entrant.bot.folder)
         } else {

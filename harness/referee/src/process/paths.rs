@@ -8,7 +8,9 @@ pub struct ScratchPaths(Vec<(String, &'static str)>);
 impl ScratchPaths {
     pub fn new(host: &Host, launch: &Launch, process: &Process) -> ScratchPaths {
         let readable = launch.read.iter().filter(|path| path.starts_with(host.scratch()));
-        let folders = [&launch.folder].into_iter().chain(readable).map(|folder| folder.display());
+        let working_copy = process.working_copy();
+        let folders =
+            [&working_copy, &launch.folder].into_iter().chain(readable).map(|folder| folder.display());
         let mut paths: Vec<_> =
             folders.flat_map(|folder| [(format!("{folder}/"), ""), (folder.to_string(), ".")]).collect();
         paths.push((process.scratch().display().to_string(), "$TMPDIR"));

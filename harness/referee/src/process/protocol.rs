@@ -2,6 +2,7 @@
 //!
 //! Our own script around a Python bot understands more. It may be sent a JSON list of turns, and then
 //! separates its replies with tabs. It reports a failure as `!ENDING message`, and then exits.
+//! Before its reply to a single turn it may send its best move so far any number of times, as `~MOVE`.
 
 use serde::Serialize;
 use serde_json::value::RawValue;

@@ -1,20 +1,20 @@
 //! Plays one batch of games: the participants take turns, each moving in all the games that await it.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use umatobi_game::{Sight, View};
+use umatobi_game::{GameNumber, Sight, View};
 use umatobi_sdk::Move;
 use umatobi_system::parallel::lock;
 use umatobi_system::{BotError, Error, Fault, HoldUp, ReplyLimits, Result, catch_bot_error};
 
-use super::Referee;
 use super::participant::Participant;
+use super::{Attempt, Referee};
 use crate::output::OutputKind;
 use crate::pace::BatchTime;
 use crate::player::Question;
 use crate::reasons;
-use crate::running_game::{RunningGame, Slot};
+use crate::running_game::{GameOrder, RunningGame, Slot};
 use crate::thinking::Thinking;
 
 impl Referee<'_, '_> {
@@ -42,7 +42,40 @@ impl Referee<'_, '_> {
             let has_forfeited = games[first.board()].is_forfeited_by(first.side());
             lock(&entrant.pace).finished(slots.len(), *time, entrant.limits.per_move(), has_forfeited);
         }
-        self.announce_results(games)
+        self.announce_results(games)?;
+        for own in self.participants.iter_mut().filter(|own| own.entrant.is_isolated && !own.slots.is_empty())
+        {
+            if let Some(worker) = own.worker.take() {
+                self.pool.end(worker);
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the first pair's game of this number alone, but stops before a move of its first player once
+    /// `is_enough` of the plies so far and of that player's time.
+    pub(crate) fn play_until(
+        &mut self,
+        number: GameNumber,
+        is_enough: impl Fn(usize, Duration) -> bool,
+    ) -> Result<Attempt> {
+        let mut games = [RunningGame::new(GameOrder { pair: 0, number }, 0)];
+        let mut time = Duration::ZERO;
+        self.begin_batch(&games)?;
+        while let Some(who) = (0..2).find(|&who| self.find_turns(&mut games, who)) {
+            if who == 0 && is_enough(games[0].moves.len(), time) {
+                break;
+            }
+            let _ = self.take_turn(&mut games, who)?;
+            if let (0, Some(worker)) = (who, &self.participants[0].worker) {
+                time += worker.player.effort().charged;
+            }
+        }
+        self.announce_results(&mut games)?;
+        self.report_retries(None);
+        let mut runs = Vec::new();
+        self.add_records(games.iter(), &mut runs)?;
+        Ok(Attempt { moves: games[0].moves.clone(), time, finished: runs.pop().map(|run| run.records) })
     }
 
     fn begin_batch(&mut self, games: &[RunningGame]) -> Result<()> {

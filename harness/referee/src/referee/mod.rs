@@ -55,6 +55,15 @@ pub struct Referee<'p, 'a> {
     answers: Vec<i64>,
 }
 
+/// A game of the trial, which may have been broken off.
+pub(crate) struct Attempt {
+    pub moves: Vec<Move>,
+    /// What the bot's moves took.
+    pub time: Duration,
+    /// The record, unless the game was broken off.
+    pub finished: Option<Records>,
+}
+
 /// Finished games of one pair that follow each other.
 struct FinishedRun {
     first: GameOrder,

@@ -10,6 +10,11 @@ use crate::reasons;
 use crate::running_game::{RunningGame, Slot};
 
 impl Referee<'_, '_> {
+    /// Whether the first participant's worker has asked for results.
+    pub(crate) fn wants_results(&self) -> bool {
+        self.participants[0].worker.as_ref().is_some_and(|worker| worker.abilities.wants_results)
+    }
+
     /// A worker hears of each finished game of the batch that it has moved in.
     pub(super) fn announce_results(&mut self, games: &mut [RunningGame]) -> Result<()> {
         for who in 0..self.participants.len() {
@@ -42,7 +47,8 @@ impl Referee<'_, '_> {
         let views = self.views(games, who)?;
         let (worker, others) = self.participants.split(who);
         let entrant = worker.entrant;
-        let limits = worker.limits(entrant.limits.per_move() * self.asked.len() as u32, &others);
+        let allowance = entrant.limits.to_think(entrant.limits.bank());
+        let limits = worker.limits(allowance * self.asked.len() as u32, &others);
         let question = Question { games, boards: &*self.boards, slots: &self.asked, views: &views };
         let told = worker.player.hear_results(&question, limits);
         self.pass_on_output(who, when, &told);

@@ -38,7 +38,8 @@ pub struct Findings<'a> {
     pub source: &'a str,
     pub name: String,
     pub setup: &'a GameSetup,
-    pub sandbox: bool,
+    /// What a command needs to play as this one did.
+    pub flags: String,
     pub reproducible: bool,
     pub usage: Usage,
     /// The first failure that did not happen again in a fresh worker.
@@ -81,6 +82,7 @@ pub fn cannot_play(error: &BotError) -> String {
     let (reason, output) = explained.split_once('\n').unwrap_or((&explained, ""));
     let advice = match error.fault {
         Fault::Timeout => advice(Ending::Timeout),
+        Fault::Adapter => advice(Ending::Adapter),
         // A reason without output ends with its own remedy.
         _ if output.is_empty() => "",
         _ => "Start with the first error, at the line that it names.",
@@ -94,6 +96,9 @@ fn advice(ending: Ending) -> &'static str {
             "Return a legal move on every path. Moves count from 1, and there can be fewer near the end."
         }
         Ending::Timeout => "Look for a loop that never ends, or search less deeply.",
+        Ending::Adapter => {
+            "That line is in the course's adapter. See that your code gives what the course asks for, or tell its staff."
+        }
         Ending::Memory => "Look for a list or a table that grows without end.",
         _ => "Look at the line that failed, and print the values that it uses.",
     }
@@ -149,7 +154,11 @@ impl Findings<'_> {
             text += &indented(advice, MARGIN);
         }
         if self.reproducible && self.first_retry.is_none() {
-            text += &passed("is reproducible");
+            text += &passed(if self.usage.was_tried_briefly {
+                "is reproducible in its first moves"
+            } else {
+                "is reproducible"
+            });
         } else if !self.reproducible {
             let advice = "It may play, but the commands below can show other games. Take chances only from the\n\
                           SDK's random stream (in Python, `random`), and keep nothing from game to game.\n\
@@ -302,7 +311,7 @@ impl Findings<'_> {
             },
             sources: game.number.seated([self.source, &opponent.typed]),
             usual_names: names::distinct(game.number.seated([&self.name, &opponent.source.default_name()])),
-            sandbox: self.sandbox,
+            flags: &self.flags,
         };
         command.text()
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use umatobi_game::{GameId, GameSetup, Limits, Seed};
+use umatobi_system::Session;
 use umatobi_system::text::{argument, joined, printable, quoted, shell_word};
 
 /// The command that plays a tournament's game again, from its results or its file.
@@ -22,7 +23,8 @@ pub struct MatchCommand<'a> {
     /// The bots as a command names them, and the names that `match` would give them.
     pub sources: [&'a str; 2],
     pub usual_names: [String; 2],
-    pub sandbox: bool,
+    /// What [`session_flags`] gives.
+    pub flags: &'a str,
 }
 
 impl MatchCommand<'_> {
@@ -37,7 +39,7 @@ impl MatchCommand<'_> {
         if *names != self.usual_names {
             text += &format!(" --names {} {}", word(&names[0]), word(&names[1]));
         }
-        text + &limit_flags(*limits) + sandbox_flag(self.sandbox)
+        text + &limit_flags(*limits) + self.flags
     }
 }
 
@@ -58,6 +60,22 @@ pub fn limit_flags(limits: Limits) -> String {
     ];
     let changed = flags.iter().filter(|(_, given, usual)| given != usual);
     changed.map(|(flag, given, _)| format!(" --{flag} {given}")).collect()
+}
+
+/// The flags that give another command this one's sandbox and adapter, each after a space.
+pub fn session_flags(session: &Session) -> String {
+    let mut flags = sandbox_flag(session.host.sandbox()).to_owned();
+    if let Some(adapter) = &session.course.adapter {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        flags += &format!(
+            " --adapter {}",
+            argument(&adapter.strip_prefix(here).unwrap_or(adapter).to_string_lossy())
+        );
+    }
+    if let Some(file) = &session.course.submission {
+        flags += &format!(" --submission {}", argument(file));
+    }
+    flags
 }
 
 /// A bot may play differently in the sandbox, so games that had none are repeated without.

@@ -3,7 +3,7 @@
 use umatobi_game::GameSetup;
 use umatobi_system::text::{argument, counted, excerpt, grouped, inert, printable};
 
-use super::commands::{limit_flags, sandbox_flag};
+use super::commands::limit_flags;
 use super::csv::Csv;
 use super::solution::heading;
 use super::style::{BAD, BOLD, GOOD, WARNING, decimals, paint, percent};
@@ -21,7 +21,8 @@ pub struct Comparison<'a> {
     pub test: SequentialTest,
     pub pair: PairScore,
     pub tallies: [Tally; 2],
-    pub sandbox: bool,
+    /// What a command needs to play as this one did.
+    pub flags: String,
 }
 
 pub fn csv(Comparison { setup, sources, test, pair, tallies, .. }: &Comparison) -> String {
@@ -53,7 +54,7 @@ pub fn csv(Comparison { setup, sources, test, pair, tallies, .. }: &Comparison) 
     csv.into_text()
 }
 
-pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, sandbox }: &Comparison) -> String {
+pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, ref flags }: &Comparison) -> String {
     let game = &setup.game;
     let [new, old] = sources.map(|source| excerpt(source.trim(), 60));
     let margin = test.margin_elo;
@@ -89,7 +90,7 @@ pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, sandbox
         if let Some(first) = tally.forfeits.first() {
             let games = counted(tally.forfeit_count(), "game");
             text += &format!("{name} forfeited {games}: {}\n", printable(&first.detail));
-            let flags = limit_flags(setup.limits) + sandbox_flag(sandbox);
+            let flags = limit_flags(setup.limits) + flags;
             text += &format!(
                 "    umatobi check {} --game {}{flags}\n",
                 argument(source),

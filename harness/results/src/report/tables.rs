@@ -88,13 +88,16 @@ pub(super) fn bots(manifest: &Manifest, usages: &Usages) -> Vec<u8> {
             .map_or_else(String::new, |folder| format!("bots/{folder}"));
         let log = Logs::file(name);
         for schedule in &schedules {
+            let usage = usages.get(schedule.bot_key(bot));
             let (status, reason, reproducible) = match &record.games[schedule.name] {
+                Admission::Ok { reproducible: true } if usage.was_tried_briefly => {
+                    ("ok", String::new(), String::new())
+                }
                 Admission::Ok { reproducible } => ("ok", String::new(), reproducible.to_string()),
                 Admission::LeftOut { reason } => {
                     ("left-out", printable(published(reason, manifest.anonymous)), String::new())
                 }
             };
-            let usage = usages.get(schedule.bot_key(bot));
             let setup_ms = (usage.setup_ns > 0).then(|| usage.setup_ns as f64 / 1e6);
             let measured = [
                 cell(usage.mean_ms(), 6),

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use umatobi_build::Program;
 use umatobi_game::{
-    BANK_MILLISECONDS, GameFacts, GameId, GameRef, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES,
+    GameFacts, GameId, GameRef, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, MOST_GAMES, PLAYING_MILLISECONDS,
     ROUNDS, Seed, Terms,
 };
 use umatobi_system::digest::is_hash;
@@ -34,6 +34,9 @@ pub struct Manifest {
     pub anonymous: bool,
     pub shard: Option<Shard>,
     pub limits: Limits,
+    /// The version of Python that the course asks for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub python: Option<String>,
     pub sandbox: Sandbox,
     pub games: BTreeMap<String, GameFacts>,
     pub bots: BTreeMap<String, BotRecord>,
@@ -159,10 +162,11 @@ impl Manifest {
     fn check(&self) -> Result<(), String> {
         let Limits { move_ms, bank_ms, setup_ms, memory_mb, build_ms } = self.limits;
         let in_range = ROUNDS.contains(&self.rounds)
-            && [move_ms, setup_ms, build_ms].iter().all(|limit| MILLISECONDS.contains(limit))
-            && BANK_MILLISECONDS.contains(&bank_ms)
+            && [setup_ms, build_ms].iter().all(|limit| MILLISECONDS.contains(limit))
+            && [move_ms, bank_ms].iter().all(|limit| PLAYING_MILLISECONDS.contains(limit))
             && self.opponents.is_none_or(|count| (2..self.bots.len()).contains(&(count as usize)))
             && MEGABYTES.contains(&memory_mb)
+            && self.python.iter().flat_map(|version| version.chars()).all(|c| c == '.' || c.is_ascii_digit())
             && self.games.len() <= MOST_GAMES
             && self.bots.len() <= MOST_BOTS;
         if !in_range {

@@ -23,7 +23,7 @@ pub use manifest::{Admission, BotCopy, BotRecord, Manifest, Sandbox};
 pub use schedule::{Pair, Schedule};
 pub use shard::Shard;
 use umatobi_game::{GameSetup, Terms};
-use umatobi_system::{Result, Session};
+use umatobi_system::{Course, Result, Session};
 pub use usage::Usages;
 
 use self::folder::read_manifest;
@@ -50,6 +50,8 @@ impl Results {
     /// Loads a label's game from the folder's copy, with its solution for these rounds.
     pub fn restore(&self, label: &str, rounds: RangeInclusive<u32>, session: &Session) -> Result<GameSetup> {
         let terms = self.manifest.terms(label, rounds);
+        let session =
+            &session.for_course(&Course { python: self.manifest.python.clone(), ..session.course.clone() });
         GameSetup::restore(&self.manifest.games[label], &self.folder.game_copies(), terms, session)
     }
 

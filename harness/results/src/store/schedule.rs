@@ -54,6 +54,9 @@ impl Manifest {
         if self.limits.bank_ms > 0 {
             conditions = conditions.field(self.limits.bank_ms.to_le_bytes());
         }
+        if let Some(python) = &self.python {
+            conditions = conditions.field("python").field(python);
+        }
         let bots: Vec<_> = self.bots.iter().map(|(name, bot)| (name.as_str(), bot)).collect();
         let identity = |(name, bot): &(&str, &BotRecord)| {
             Digest::new("umatobi entrant").field(name).field(&bot.hash).field(&bot.options).finish()

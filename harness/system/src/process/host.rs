@@ -35,6 +35,8 @@ pub struct Host {
     support: OnceLock<Result<TempDir>>,
     /// The real paths of the files and folders that no confined process may be able to read.
     secrets: Mutex<Vec<PathBuf>>,
+    /// The version of Python that its processes are to run, if that matters.
+    pub python: Mutex<Option<String>>,
 }
 
 impl Host {
@@ -52,6 +54,7 @@ impl Host {
             protection: Mutex::new(None),
             support: OnceLock::new(),
             secrets: Mutex::default(),
+            python: Mutex::default(),
         })
     }
 

@@ -21,7 +21,7 @@ use super::child::{self, Settings};
 use super::host::own_command;
 use super::reaper::Reaper;
 use super::sandbox::Policy;
-use super::{Confinement, Footprint, Host, Protection, Role, platform};
+use super::{Confinement, Footprint, Host, Protection, Role, platform, working_copy};
 use crate::parallel::lock;
 use crate::{Context, Error, Result, frame};
 
@@ -31,6 +31,9 @@ const ATTEMPTS: u32 = 4;
 /// The soft limit on every process's stack. It is what most shells give.
 const STACK_BYTES: u64 = 8 << 20;
 
+/// The name of a working copy in its process's scratch folder.
+const WORKING_COPY: &str = "bot";
+
 /// Describes a process to start: its program, and the files that it may use.
 #[derive(Clone)]
 pub struct Launch {
@@ -39,8 +42,8 @@ pub struct Launch {
     pub program: Vec<OsString>,
     /// The process's own files. A bot may read them, and a build may write there too.
     pub folder: PathBuf,
-    /// The working folder, which is `folder` unless it is changed.
-    pub start_in: PathBuf,
+    /// The working folder. Without one, each process works in a copy of `folder` that it may write in.
+    pub start_in: Option<PathBuf>,
     /// What else may be read, beyond the system's own programs and libraries.
     pub read: Vec<PathBuf>,
     pub environment: Vec<(&'static str, OsString)>,
@@ -89,7 +92,7 @@ impl Launch {
             role,
             program: Vec::new(),
             folder: folder.to_owned(),
-            start_in: folder.to_owned(),
+            start_in: Some(folder.to_owned()),
             read: Vec::new(),
             environment: Vec::new(),
             debugger: None,
@@ -184,7 +187,11 @@ impl Launch {
                 command
             }
         };
-        command.current_dir(&self.start_in).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
+        let working_folder = self.start_in.clone().unwrap_or_else(|| scratch.path().join(WORKING_COPY));
+        if self.start_in.is_none() {
+            working_copy::make(&self.folder, &working_folder).or_cannot_write(&working_folder)?;
+        }
+        command.current_dir(working_folder).env("TMPDIR", scratch.path()).env("LC_ALL", "C.UTF-8");
         command
             .envs(self.environment.iter().map(|(name, value)| (name, with_scratch(value, scratch.path()))));
         let child = command.spawn().or_cannot("start a process")?;
@@ -249,6 +256,10 @@ impl Process {
     /// The number of processes that this stands for, which is 2 with a companion.
     pub fn count(&self) -> usize {
         1 + usize::from(self.companion.is_some())
+    }
+
+    pub fn working_copy(&self) -> PathBuf {
+        self.scratch().join(WORKING_COPY)
     }
 
     pub fn scratch(&self) -> &Path {

@@ -11,6 +11,7 @@ pub mod reaper;
 mod sandbox;
 mod starvation;
 mod tools;
+mod working_copy;
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]

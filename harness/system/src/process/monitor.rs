@@ -76,6 +76,8 @@ pub struct Monitor {
     /// The process's clock at its latest answer, and when its memory was last measured.
     clock: Duration,
     measured_at: Duration,
+    /// When its scratch folder is next measured. That is slow for a bot of many files.
+    folder_due: Instant,
     output_open: bool,
     log_open: bool,
 }
@@ -91,6 +93,7 @@ impl Monitor {
             slept: false,
             clock: Duration::ZERO,
             measured_at: Duration::ZERO,
+            folder_due: Instant::now(),
             output_open: true,
             log_open: true,
         }
@@ -152,7 +155,8 @@ impl Monitor {
                 self.effort.spent = self.spent_since(started);
                 self.slept = asleep > self.effort.spent;
                 self.measure(limits, self.clock + self.effort.spent, false)?;
-                if charge(self.effort.spent, asleep) > allowance {
+                self.effort.charged = charge(self.effort.spent, asleep);
+                if self.effort.charged > allowance {
                     return Err(timeout(allowance).into());
                 }
             }
@@ -182,6 +186,11 @@ impl Monitor {
         self.effort.spent = spent;
     }
 
+    /// Stops the clock of an answer that was not waited for. What the process does from now on counts for the next.
+    pub fn stop_waiting(&mut self) {
+        self.clock = self.process.processor_time().unwrap_or(self.clock);
+    }
+
     fn spent_since(&self, started: Instant) -> Duration {
         self.process.processor_time().map_or_else(|| started.elapsed(), |now| now.saturating_sub(self.clock))
     }
@@ -201,7 +210,7 @@ impl Monitor {
             return Ok(());
         }
         self.measured_at = clock;
-        let (footprint, room) = (self.process.footprint(), Role::Bot.scratch_bytes());
+        let footprint = self.process.footprint();
         self.effort.peak_memory = self.effort.peak_memory.max(footprint.memory);
         let excess = if footprint.threads > MOST_THREADS {
             BotError::new(Fault::Crash, format!("started more than {MOST_THREADS} threads"))
@@ -210,12 +219,22 @@ impl Monitor {
                 Fault::Memory,
                 format!("used more than {} MB of memory", grouped(limits.memory >> 20)),
             )
-        } else if folder_size(self.process.scratch(), room) >= room {
+        } else if self.is_scratch_full() {
             scratch_full()
         } else {
             return Ok(());
         };
         Err(excess.into())
+    }
+
+    fn is_scratch_full(&mut self) -> bool {
+        let (started, room) = (Instant::now(), Role::Bot.scratch_bytes());
+        if started < self.folder_due {
+            return false;
+        }
+        let size = folder_size(self.process.scratch(), room);
+        self.folder_due = started + 20 * started.elapsed().min(TICK * 5);
+        size >= room
     }
 
     fn send(&mut self, unsent: &mut &[u8]) {
