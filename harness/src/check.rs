@@ -84,6 +84,7 @@ impl Check {
             ));
         }
         let mut rubric = Rubric::read(path, Some(&self.seed))?;
+        rubric.shorten();
         let mut session = self.machine.open(terminal)?.for_course(&rubric.course);
         // A student who lacks the course's Python can still learn much with another.
         if let Some(Err(lack)) = rubric.course.python.as_ref().map(|_| python(&session.host)) {

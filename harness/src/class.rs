@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use umatobi_classroom::grade_file::SingleGrade;
 use umatobi_classroom::{Rubric, grade_class, import, kit};
 use umatobi_game::GameSpec;
+use umatobi_results::Shard;
 use umatobi_system::text::shell_word;
 use umatobi_system::{Console, Result, Session, files};
 
@@ -120,6 +121,9 @@ struct Grade {
     /// Play and grade only this student again, by id or name, and keep the other grades; may be repeated
     #[arg(long, value_name = "STUDENT", conflicts_with = "fresh")]
     only: Vec<String>,
+    /// Only play the games of the I-th of N parts of the class. Grading afterwards finds them
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["fresh", "only", "gradebook"])]
+    shard: Option<Shard>,
 
     #[command(flatten)]
     machine: MachineFlags,
@@ -193,7 +197,10 @@ impl Import {
 
 impl Grade {
     fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        terminal.on_interruption("Finished bots are kept: run the same command again to continue.");
+        terminal.on_interruption("Finished games are kept: run the same command again to continue.");
+        if let Some(shard) = self.shard {
+            return grade_class::play_shard(&self.dir, shard, &confined(self.machine, terminal)?);
+        }
         let request = grade_class::GradeRequest {
             class: &self.dir,
             gradebook: self.gradebook.as_deref(),

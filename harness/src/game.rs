@@ -61,6 +61,9 @@ struct Check {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = within(1..=100))]
     depth: u32,
 
+    /// The number of random games to play [default: 1000, or as many as slow rules allow in about ten seconds]
+    #[arg(long, value_name = "N", value_parser = within(4..=1_000_000))]
+    games: Option<u32>,
     /// Print those counts as CSV, and nothing else
     #[arg(long)]
     csv: bool,
@@ -77,9 +80,10 @@ impl GameCommand {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         match self.step {
             Step::New(step) => step.execute(terminal),
-            Step::Check(Check { game, depth, csv, seed, machine }) => check_game(
+            Step::Check(Check { game, depth, games, csv, seed, machine }) => check_game(
                 &game.parse().map_err(Error::Input)?,
                 depth as usize,
+                games,
                 &seed,
                 csv,
                 &machine.open(terminal)?,

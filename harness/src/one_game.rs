@@ -88,8 +88,14 @@ impl Match {
         let game =
             play(&setup, &id, manner, &session, |seat, options| build(&sources[seat], options, &session))?;
         let sources = [&*self.first, &self.second];
-        let command =
-            MatchCommand { setup: &setup, id: &id, sources, usual_names, flags: &session_flags(&session) };
+        let command = MatchCommand {
+            setup: &setup,
+            spec: &setup.game.brief(),
+            id: &id,
+            sources,
+            usual_names,
+            flags: &session_flags(&session),
+        };
         let again = Reproduction { directions: "where this page was made", command: command.text() };
         self.show.show(&game, again, false, terminal)
     }

@@ -25,6 +25,6 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
-        publish(&self.dir, self.tables.excel, None, &self.machine.open_for_others(terminal)?)
+        publish(&self.dir, self.tables.excel, None, &self.machine.open_for_others(terminal)?).map(drop)
     }
 }

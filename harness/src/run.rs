@@ -79,6 +79,7 @@ impl Run {
             },
             &session,
         )
+        .map(drop)
     }
 
     /// The seed may be a secret, so only its hash shows in the name.

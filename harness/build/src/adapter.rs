@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use umatobi_system::files::{self, split_path};
 use umatobi_system::text::{listed, quoted};
-use umatobi_system::{BotError, Course, Error, Fault, Host, Result};
+use umatobi_system::{BotError, Context, Course, Digest, Error, Fault, Host, Result};
 
 use crate::find::kit::{ASSIGNMENT, OPPONENTS};
 use crate::find::{Found, Sources, find};
@@ -91,6 +91,17 @@ impl Adapter {
             ));
         }
         Ok(Some(work))
+    }
+
+    /// A hash of all that it does to a submission.
+    pub fn hash(&self) -> Result<String> {
+        let mut digest = Digest::new("umatobi adapter").field(self.submission.as_deref().unwrap_or_default());
+        for file in &self.files {
+            let path = self.folder.join(file);
+            digest =
+                digest.field(file).field(Digest::new("file").file(&path).or_cannot_read(&path)?.finish());
+        }
+        Ok(digest.hex())
     }
 
     /// Says what a submission without a bot lacks.

@@ -5,7 +5,7 @@ use umatobi_system::Result;
 use umatobi_system::text::{inert, printable};
 
 use crate::grade_rows::Grade;
-use crate::rubric::Measure;
+use crate::rubric::{Measure, TOURNAMENT_PART};
 use crate::{Class, intake, outputs};
 
 pub(crate) fn write(
@@ -62,6 +62,8 @@ pub(crate) fn write_grades(class: &Class, grades: &[Grade]) -> Result<()> {
             "low",
             "high",
             "group",
+            TOURNAMENT_PART,
+            "rounds",
         ])
         .collect();
     let row = |grade: &Grade| header.iter().map(|column| cell(grade, column)).collect();
@@ -79,6 +81,8 @@ fn cell(grade: &Grade, column: &str) -> String {
         "group" => return grade.group.clone(),
         "grade" => grade.points,
         "manual" => grade.manual,
+        TOURNAMENT_PART => grade.tournament,
+        "rounds" => grade.rounds.map(f64::from),
         "late_penalty" => Some(grade.late_penalty),
         "override" => grade.overridden,
         "low" => grade.interval.map(|[low, _]| low),

@@ -12,7 +12,7 @@ use umatobi_results::report::page::{Shell, ViewerData};
 use umatobi_system::Result;
 use umatobi_system::text::{counted, printable, printable_lines};
 
-use crate::exam::{Breakdown, Evaluations, Points, Scale};
+use crate::exam::{Breakdown, Evaluations, Exam, Points, Scale};
 use crate::{Class, Rubric};
 
 pub(crate) const FOLDER: &str = "feedback";
@@ -70,9 +70,7 @@ pub(crate) fn text_file(class: &Class, slug: &str) -> PathBuf {
 
 impl<'a> Feedback<'a> {
     pub fn new(
-        scale: &Scale<'a>,
-        evaluations: &Evaluations,
-        earned: &Points,
+        Exam { scale, evaluations, earned, .. }: &Exam<'a>,
         alias: Option<&'a str>,
         notes: &[String],
     ) -> Result<Self> {
@@ -108,7 +106,7 @@ impl<'a> Feedback<'a> {
                 .chain(&weakness)
                 .map(|line| printable(line))
                 .collect(),
-            notes: notes.iter().map(|note| printable(note)).collect(),
+            notes: notes.iter().chain(&earned.notes).map(|note| printable(note)).collect(),
             output: compiler_output(evaluations),
             clips,
         })
@@ -157,7 +155,10 @@ fn with_weights<T>(entries: &[Weighted<T>]) -> Vec<String> {
 }
 
 pub(crate) fn compiler_output(evaluations: &Evaluations) -> String {
-    printable_lines(evaluations.output.trim_end()).chars().take(LONGEST_OUTPUT).collect()
+    printable_lines(evaluations.failure.as_ref().map_or("", |error| error.output.trim_end()))
+        .chars()
+        .take(LONGEST_OUTPUT)
+        .collect()
 }
 
 /// Forfeits come first. Then come each label's most instructive mistake, each one's second, and so on.

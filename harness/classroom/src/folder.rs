@@ -14,6 +14,8 @@ use crate::{Rubric, groups};
 pub(crate) const TOURNAMENT: &str = "class.toml";
 pub(crate) const ADJUSTMENTS: &str = "adjustments.csv";
 pub(crate) const RUBRIC: &str = "rubric.toml";
+/// The tournament's results, where grades depend on them.
+pub(crate) const RESULTS: &str = "results";
 /// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
 const PRIVATE: &str = ".umatobi";
 
@@ -43,10 +45,19 @@ pub struct Class {
 
 impl Class {
     pub fn open(path: &Path) -> Result<Class> {
+        Class::open_with(path, File::try_lock)
+    }
+
+    /// Opens it for one of several shards, which may work side by side as they write only games.
+    pub(crate) fn open_shared(path: &Path) -> Result<Class> {
+        Class::open_with(path, File::try_lock_shared)
+    }
+
+    fn open_with(path: &Path, try_lock: TryLock) -> Result<Class> {
         if !roster_file(path).is_file() {
             bail!("{} holds no class; name a folder that `umatobi class import` wrote", path.display());
         }
-        let lock = lock(path)?;
+        let lock = lock(path, try_lock)?;
         let roster = Roster::read(&roster_file(path))?;
         Ok(Class { roster, path: path.to_owned(), kept: Mutex::default(), _lock: lock })
     }
@@ -73,7 +84,7 @@ impl Class {
             None => {
                 files::make_folder(&path.join(PRIVATE))?;
                 let class = Class {
-                    _lock: lock(path)?,
+                    _lock: lock(path, File::try_lock)?,
                     roster: empty,
                     path: path.to_owned(),
                     kept: Mutex::default(),
@@ -121,7 +132,7 @@ fn make_private(class: &Path) -> Result<()> {
     // Some file systems have no permissions to set.
     let _ = files::give_to_owner(class);
     let mut lines = String::from("\n# The seed, and the students' names, work and grades.\n");
-    for name in [PRIVATE, RUBRIC, TOURNAMENT, ADJUSTMENTS, groups::FILE].into_iter().chain(WRITTEN) {
+    for name in [PRIVATE, RUBRIC, TOURNAMENT, RESULTS, ADJUSTMENTS, groups::FILE].into_iter().chain(WRITTEN) {
         lines += &format!("/{name}\n");
     }
     let path = class.join(".gitignore");
@@ -133,10 +144,12 @@ fn roster_file(class: &Path) -> PathBuf {
     class.join(PRIVATE).join("roster.json")
 }
 
-fn lock(class: &Path) -> Result<File> {
+type TryLock = fn(&File) -> Result<(), TryLockError>;
+
+fn lock(class: &Path, try_lock: TryLock) -> Result<File> {
     let path = class.join(PRIVATE).join("lock");
-    let lock = File::options().create(true).append(true).open(&path).or_cannot_write(&path)?;
-    match lock.try_lock() {
+    let lock = File::options().create(true).read(true).append(true).open(&path).or_cannot_write(&path)?;
+    match try_lock(&lock) {
         Err(TryLockError::WouldBlock) => {
             Err(Error::input(format!("another umatobi is working in {}; wait for it", class.display())))
         }

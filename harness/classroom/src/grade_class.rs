@@ -1,24 +1,25 @@
 //! Grades a class folder, and writes the grades and the feedback.
 
-use std::fs;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use umatobi_build::list_files;
 use umatobi_commands::tournament::require_two_seeds;
+use umatobi_results::Shard;
 use umatobi_system::text::{counted, joined, listed, quoted};
 use umatobi_system::{Console, Digest, Error, Result, Session, bail, files, parallel};
 
 use crate::adjustments::{self, Adjustments};
-use crate::exam::Grader;
+use crate::exam::{Grader, Store};
 use crate::folder::{ADJUSTMENTS, Class, RUBRIC, TOURNAMENT};
 use crate::grade_rows::{self, Grade};
-use crate::grade_student::{Entered, enter, mark};
+use crate::grade_student::{Entered, Marked, enter, mark};
 use crate::gradebook::Gradebook;
 use crate::intake::Layout;
+use crate::ranks::ranks;
 use crate::roster::Student;
 use crate::rubric::Rubric;
-use crate::similar::Likeness;
 use crate::{exports, feedback, groups, handback, outputs, similar};
 
 /// How often grading starts, if the teacher's files change each time.
@@ -44,8 +45,7 @@ struct Pass {
     terms: String,
     /// The grades of those whom `--only` does not name.
     kept: Vec<Grade>,
-    new: Vec<Grade>,
-    likenesses: Vec<Likeness>,
+    marked: Vec<Marked>,
     played: usize,
     /// What this machine lacks for some bot.
     lack: Option<Error>,
@@ -57,6 +57,24 @@ pub fn grade(request: &GradeRequest, session: &Session) -> Result<()> {
         .and_then(|pass| publish(&class, pass, request.only.is_empty(), session.console));
     outputs::warn_of_edits(&class, session.console);
     outcome
+}
+
+/// Plays the games of every so-manyth student, and grades nobody.
+pub fn play_shard(path: &Path, shard: Shard, session: &Session) -> Result<()> {
+    let class = &Class::open_shared(path)?;
+    let rubric = class.rubric()?;
+    let session = &session.for_course(&rubric.course);
+    let mut grader = Grader::new(&rubric, &class.private(""), session)?;
+    let students = class.roster.students.iter().skip(shard.index as usize - 1).step_by(shard.count as usize);
+    let entered = students
+        .map(|student| enter(class, student, &rubric, false, &mut grader))
+        .collect::<Result<Vec<_>>>()?;
+    let played = counted(grader.play()? as u64, "bot");
+    session.console.note(&format!(
+        "Shard {shard} is complete; {played} had to play. Once all {} are, grade the class without --shard.",
+        shard.count
+    ));
+    entered.iter().find_map(Entered::lack).map_or(Ok(()), Err)
 }
 
 /// A teacher goes on working while the bots play. Games are stored, so a pass with what was saved meanwhile is quick.
@@ -82,7 +100,7 @@ fn grade_latest(class: &mut Class, request: &GradeRequest, session: &Session) ->
 /// A hash of all that the teacher may edit, and that grades depend on.
 fn hash_inputs(class: &Class, request: &GradeRequest) -> Result<String> {
     let rubric = class.rubric()?;
-    let mut paths = Vec::from([RUBRIC, ADJUSTMENTS, groups::FILE].map(|name| class.file(name)));
+    let mut paths = Vec::from([RUBRIC, TOURNAMENT, ADJUSTMENTS, groups::FILE].map(|name| class.file(name)));
     paths.extend(
         request
             .gradebook
@@ -124,14 +142,19 @@ fn grade_once(class: &mut Class, request: &GradeRequest, is_first: bool, session
     }
     let students = select(class, request.only)?;
     warn_of_strangers(class, session);
-    let store = class.private("transcripts");
-    if request.fresh && is_first {
-        let _ = fs::remove_dir_all(&store);
+    if rubric.tournament > 0.0 && !request.only.is_empty() {
+        bail!(
+            "with points by rank, one bot changes everyone's grade; drop --only, as only what has changed is played"
+        );
     }
-    let (mut grader, scale) = Grader::new(&rubric, &store, session)?;
-    let terms = grader.terms(&scale);
+    let store = class.private("");
+    if request.fresh && is_first {
+        Store::clear(&store);
+    }
+    let mut grader = Grader::new(&rubric, &store, session)?;
+    let terms = grader.terms();
     let kept = if request.only.is_empty() { Vec::new() } else { others_grades(class, &students, &terms)? };
-    for setup in scale.setups.iter().filter(|setup| !setup.game.varies()) {
+    for setup in grader.setups.iter().filter(|setup| !setup.game.varies()) {
         console.warn(&format!(
             "every round of {} has the same deal, so two bots that take no chances play the same two games over and over; for varied deals, add `opening=N` to that game in the rubric",
             quoted(&setup.label)
@@ -142,19 +165,23 @@ fn grade_once(class: &mut Class, request: &GradeRequest, is_first: bool, session
     let entered = entered.collect::<Result<Vec<_>>>()?;
     let lack = entered.iter().find_map(Entered::lack);
     let played = grader.play()?;
+    let ranks = if rubric.tournament > 0.0 { ranks(class, session)? } else { HashMap::new() };
 
     files::make_folder(&class.file(feedback::FOLDER))?;
     let marked = session.stage("Writing feedback", entered.len() as u64, || {
-        let mark = |entered| mark(class, entered, &scale, &adjustments).inspect(|_| console.advance(1));
+        let mark = |entered: Entered| {
+            let rank = ranks.get(&entered.student.slug).copied();
+            mark(class, entered, &grader, rank, &adjustments).inspect(|_| console.advance(1))
+        };
         parallel::map(entered, session.jobs, mark)
     })?;
-    let (new, likenesses): (Vec<Vec<Grade>>, Vec<_>) = marked.into_iter().unzip();
-    let likenesses = likenesses.into_iter().flatten().collect();
-    Ok(Pass { rubric, gradebook, terms, kept, new: new.concat(), likenesses, played, lack })
+    drop(grader);
+    Ok(Pass { rubric, gradebook, terms, kept, marked, played, lack })
 }
 
 fn publish(class: &Class, pass: Pass, is_whole_class: bool, console: &dyn Console) -> Result<()> {
-    let Pass { rubric, gradebook, terms, kept, new, likenesses, played, lack } = pass;
+    let Pass { rubric, gradebook, terms, kept, marked, played, lack } = pass;
+    let new: Vec<Grade> = marked.iter().flat_map(|marked| marked.grades.clone()).collect();
     let mut all = [kept, new.clone()].concat();
     all.sort_by_cached_key(|grade| {
         class.roster.students.iter().position(|student| student.slug == grade.slug)
@@ -169,9 +196,12 @@ fn publish(class: &Class, pass: Pass, is_whole_class: bool, console: &dyn Consol
         counted(played as u64, "bot")
     ));
     grade_rows::warn_of_zeros(&new, console);
+    warn_of_the_rubric(&rubric, &marked, console);
+    let obstacles = obstacles(&marked);
     exports::write_grades(class, &all)?;
     let mut written = vec!["grades.csv", "feedback/"];
     if is_whole_class {
+        let likenesses = marked.into_iter().filter_map(|marked| marked.likeness).collect();
         written.extend(similar::report(class, &rubric, likenesses, console)?);
     }
     written.extend(handback::write(class, &rubric, [&new, &all], gradebook.as_ref(), console)?);
@@ -180,7 +210,32 @@ fn publish(class: &Class, pass: Pass, is_whole_class: bool, console: &dyn Consol
         joined(written, ", "),
         class.path.display()
     ));
-    lack.map_or(Ok(()), Err)
+    lack.or(obstacles).map_or(Ok(()), Err)
+}
+
+/// Names the students for whom the rubric's scale or rounds are too short.
+fn warn_of_the_rubric(rubric: &Rubric, marked: &[Marked], console: &dyn Console) {
+    let names = |applies: fn(&Marked) -> bool| {
+        let people = marked.iter().filter(|marked| applies(marked)).flat_map(|marked| &marked.grades);
+        Some(joined(people.map(|grade| grade.person.full_name()), ", ")).filter(|names| !names.is_empty())
+    };
+    if let Some(names) = names(|marked| marked.passes_top) {
+        console.warn(&format!("the top of the rubric's [scale] is passed by {names}, and a better bot earns no more there; to tell such bots apart, choose a stronger top"));
+    }
+    if let (Some(names), Some(precision)) = (names(|marked| marked.is_imprecise), rubric.precision) {
+        let rounds = counted(rubric.rounds.into(), "round");
+        console.warn(&format!("after the rubric's {rounds}, the grade is not yet within {precision} points for {names}; raise `rounds`, and only the new ones are played"));
+    }
+}
+
+/// Names every student whom the teacher's own code leaves without a grade.
+fn obstacles(marked: &[Marked]) -> Option<Error> {
+    let found: Vec<_> = marked.iter().filter_map(|marked| marked.obstacle.as_ref()).collect();
+    let remedies: BTreeSet<&str> = found.iter().map(|(_, remedy)| *remedy).collect();
+    (!found.is_empty()).then(|| {
+        let students = joined(found.iter().map(|(student, _)| student), "\n  ");
+        Error::input(format!("these have no grade yet; {}\n  {students}", joined(remedies, "; and ")))
+    })
 }
 
 /// Gives the submissions to grade.
@@ -197,7 +252,7 @@ fn select<'a>(class: &'a Class, only: &[String]) -> Result<Vec<&'a Student>> {
 fn others_grades(class: &Class, students: &[&Student], terms: &str) -> Result<Vec<Grade>> {
     let mut kept = grade_rows::load(class, terms).ok_or_else(|| {
         Error::input(
-            "--only keeps everyone else's grade, but there are none yet by the rubric, its games and its bots as they \
+            "--only keeps everyone else's grade, but those were not earned by the rubric, its games and its bots as they \
              are now; grade the whole class first",
         )
     })?;

@@ -8,7 +8,7 @@ use umatobi_results::report::style::{BOLD, decimals, indented, paint, table};
 use umatobi_system::text::{joined, printable};
 use umatobi_system::{Result, Session, bail};
 
-use crate::exam::{Breakdown, Evaluations, GradeLine, Grader, Points, hundredths};
+use crate::exam::{Breakdown, Exam, GradeLine, Grader, Obstacle, Points, hundredths};
 use crate::intake::Submission;
 use crate::{Rubric, feedback};
 
@@ -30,17 +30,21 @@ impl<'a> SingleGrade<'a> {
         }
         let session = &session.for_course(&rubric.course);
         let store = session.host.folder()?;
-        let (mut grader, scale) = Grader::new(rubric, store.path(), session)?;
-        let Submission { files, found, notes, .. } = Submission::read(submission, &rubric.expectations()?)?;
-        let evaluations = match found {
+        let mut grader = Grader::new(rubric, store.path(), session)?;
+        let Submission { files, found, mut notes, .. } =
+            Submission::read(submission, &rubric.expectations()?)?;
+        let Exam { evaluations, scale, earned, obstacle } = match found {
             Ok(_) => {
-                let file = grader.add(&files, false)?;
+                let bot = grader.add(&files, submission, false)?;
                 grader.play()?;
-                Grader::load(&file)?
+                grader.exam(&bot)?
             }
-            Err(error) => Evaluations::failed(error),
+            Err(error) => grader.exam_without_bot(error)?,
         };
-        let earned = Points::new(&scale, &evaluations);
+        if let Some(Obstacle { reason, .. }) = obstacle {
+            bail!("there is no grade, as {reason}; tell the course's staff");
+        }
+        notes.extend(earned.notes.clone());
         let has_forfeits = earned.tallies().flatten().any(|tally| tally.forfeit_count() > 0);
         Ok(SingleGrade {
             rubric,
@@ -67,7 +71,13 @@ impl<'a> SingleGrade<'a> {
         let remark = Some(&self.rubric.remark)
             .filter(|remark| !remark.is_empty())
             .map(|remark| printable(remark) + "\n");
-        luck.into_iter().chain(by_hand).chain(remark).collect()
+        let by_rank = (self.rubric.tournament > 0.0).then(|| {
+            format!(
+                "Its rank in the class's tournament earns up to {} more points.\n",
+                hundredths(self.rubric.tournament)
+            )
+        });
+        luck.into_iter().chain(by_rank).chain(by_hand).chain(remark).collect()
     }
 
     fn reached(&self, line: &GradeLine) -> String {

@@ -25,6 +25,9 @@ pub(crate) struct Grade {
     pub interval: Option<[f64; 2]>,
     /// The points of each part that the games decide, by its key.
     pub parts: BTreeMap<String, f64>,
+    pub tournament: Option<f64>,
+    /// The rounds that its bot played.
+    pub rounds: Option<u32>,
     pub manual: Option<f64>,
     pub late_penalty: f64,
     pub overridden: Option<f64>,
@@ -38,10 +41,12 @@ pub(crate) struct Grade {
     pub feedback: String,
 }
 
-/// Gives the stored grades, if they were earned under these terms.
+/// Gives the stored grades, unless they were earned under other terms. Before the first grading there are none.
 pub(crate) fn load(class: &Class, terms: &str) -> Option<Vec<Grade>> {
-    let (stored_terms, grades): (String, _) =
-        serde_json::from_slice(&std::fs::read(class.private(STORED)).ok()?).ok()?;
+    let Ok(bytes) = std::fs::read(class.private(STORED)) else {
+        return (!class.file("grades.csv").exists()).then(Vec::new);
+    };
+    let (stored_terms, grades): (String, _) = serde_json::from_slice(&bytes).ok()?;
     (stored_terms == terms).then_some(grades)
 }
 

@@ -1,14 +1,12 @@
 //! Takes one submission from its folder to its grades and its feedback.
 
-use std::path::PathBuf;
-
 use umatobi_build::require_tools;
 use umatobi_system::digest::file_name;
 use umatobi_system::text::listed;
-use umatobi_system::{BotError, Error, Result, files};
+use umatobi_system::{BotError, Error, Fault, Result, files};
 
 use crate::adjustments::Adjustments;
-use crate::exam::{Adjustment, Breakdown, Evaluations, Grader, Points, Scale, hundredths};
+use crate::exam::{Adjustment, Breakdown, Evaluations, Exam, Grader, Points, Rank, Scale, hundredths};
 use crate::feedback::{self, Feedback};
 use crate::folder::{ADJUSTMENTS, Class};
 use crate::grade_rows::Grade;
@@ -22,8 +20,8 @@ const UNGRADED: &str = "ungraded";
 
 /// Where a submission stands before the games.
 enum Readiness {
-    /// The file that will hold its games.
-    Playing(PathBuf),
+    /// The hash by which the grader knows its bot.
+    Playing(String),
     Unusable(BotError),
     /// The bot cannot be played until the teacher has mended something.
     Waiting(Error),
@@ -31,7 +29,7 @@ enum Readiness {
 
 /// A submission that is ready to be marked.
 pub(crate) struct Entered<'a> {
-    student: &'a Student,
+    pub student: &'a Student,
     entry: Readiness,
     notes: Vec<String>,
     likeness: Option<Likeness>,
@@ -71,8 +69,8 @@ pub(crate) fn enter<'a>(
     let sources = submission.files.sources();
     let entry = match &submission.found {
         Err(error) => Readiness::Unusable(error.clone()),
-        Ok(bot) => match require_tools(bot, &sources, grader.host()) {
-            Ok(()) => Readiness::Playing(grader.add(&submission.files, again)?),
+        Ok(bot) => match require_tools(bot, &sources, &grader.session.host) {
+            Ok(()) => Readiness::Playing(grader.add(&submission.files, &class.bot_folder(student), again)?),
             Err(error) => Readiness::Waiting(error),
         },
     };
@@ -84,30 +82,44 @@ pub(crate) fn enter<'a>(
     })
 }
 
+/// What came of one submission.
+pub(crate) struct Marked {
+    pub grades: Vec<Grade>,
+    pub likeness: Option<Likeness>,
+    /// The fault of the teacher's code that leaves it without a grade, with a game to replay; and the remedy.
+    pub obstacle: Option<(String, &'static str)>,
+    /// Whether it played the most rounds without reaching the rubric's precision.
+    pub is_imprecise: bool,
+    pub passes_top: bool,
+}
+
 /// Works out the grade of everyone behind a submission, and writes their feedback.
 pub(crate) fn mark(
     class: &Class,
     entered: Entered,
-    scale: &Scale,
+    grader: &Grader,
+    rank: Option<Rank>,
     adjustments: &Adjustments,
-) -> Result<(Vec<Grade>, Option<Likeness>)> {
+) -> Result<Marked> {
     let Entered { student, entry, notes, likeness } = entered;
-    let (status, evaluations) = match entry {
-        Readiness::Playing(file) => {
-            let evaluations = Grader::load(&file)?;
-            (if evaluations.labels.iter().any(Result::is_ok) { "ok" } else { "left-out" }, evaluations)
-        }
-        Readiness::Unusable(error) => (intake::status(&error), Evaluations::failed(error)),
-        Readiness::Waiting(error) => {
-            let failure = format!("it has not been played yet, through no fault of its own: {error}");
-            (UNGRADED, Evaluations { failure: Some(failure), ..Evaluations::default() })
-        }
+    let waiting = |cause: String| {
+        let reason = format!("it has not been graded yet, through no fault of its own: {cause}");
+        grader.exam_without_bot(BotError::new(Fault::NoBot, reason)).map(|exam| (UNGRADED, exam))
     };
-    let earned = Points::new(scale, &evaluations);
+    let mut obstacle = None;
+    let (status, exam) = match entry {
+        Readiness::Playing(bot) => match grader.exam(&bot)? {
+            Exam { obstacle: Some(found), .. } => waiting(obstacle.insert(found).reason.clone())?,
+            exam => (if exam.evaluations.labels.iter().any(Result::is_ok) { "ok" } else { "left-out" }, exam),
+        },
+        Readiness::Unusable(error) => (intake::status(&error), grader.exam_without_bot(error)?),
+        Readiness::Waiting(error) => waiting(error.to_string())?,
+    };
+    let Exam { evaluations, scale, earned, .. } = &exam;
     let alias = class.roster.alias_seed.as_ref().map(|_| student.bot.as_str());
-    let feedback = Feedback::new(scale, &evaluations, &earned, alias, &notes)?;
+    let feedback = Feedback::new(&exam, alias, &notes)?;
     let write_page = |path: &str, name: &str, adjustment: &Adjustment| {
-        let mut breakdown = Breakdown::new(scale, &earned, adjustment, student.identity.late);
+        let mut breakdown = Breakdown::new(scale, earned, rank, adjustment, student.identity.late);
         breakdown.grade = breakdown.grade.filter(|_| status != UNGRADED || adjustment.overridden.is_some());
         outputs::write(class, path, feedback.page(name, &breakdown)?.as_bytes()).map(|()| breakdown)
     };
@@ -129,12 +141,30 @@ pub(crate) fn mark(
         let grade = Grade {
             feedback: path,
             status: status.into(),
-            ..row(student, person.clone(), scale, &earned, &breakdown)
+            tournament: (scale.rubric.tournament > 0.0).then(|| Rank::points(rank, scale.rubric)),
+            rounds: (status == "ok").then_some(scale.rounds),
+            ..row(student, person.clone(), scale, earned, &breakdown)
         };
-        Ok(explained(grade, &adjustment, &breakdown, &earned, &evaluations))
+        Ok(explained(grade, &adjustment, &breakdown, earned, evaluations))
     };
-    let grades = student.people().into_iter().map(grade).collect::<Result<_>>()?;
-    Ok((grades, likeness.map(|likeness| likeness.with_games(&evaluations))))
+    let grades: Vec<Grade> = student.people().into_iter().map(grade).collect::<Result<_>>()?;
+    let obstacle =
+        obstacle.filter(|_| grades.iter().any(|grade| grade.overridden.is_none())).map(|obstacle| {
+            let command = obstacle
+                .game
+                .map(|game| format!("\n    {}", grader.command(&class.bot_folder(student), game)));
+            (
+                format!("{}: {}{}", student.full_name(), obstacle.reason, command.unwrap_or_default()),
+                obstacle.remedy(),
+            )
+        });
+    Ok(Marked {
+        grades,
+        likeness: likeness.map(|likeness| likeness.with_games(evaluations)),
+        obstacle,
+        is_imprecise: scale.rubric.precision.is_some_and(|precision| earned.doubt > precision),
+        passes_top: earned.passes_top,
+    })
 }
 
 fn row(student: &Student, person: Person, scale: &Scale, earned: &Points, breakdown: &Breakdown) -> Grade {

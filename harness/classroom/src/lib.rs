@@ -21,6 +21,7 @@ mod intake;
 pub mod kit;
 mod outputs;
 mod public_rubric;
+mod ranks;
 mod roster;
 mod rubric;
 mod sheet;

@@ -9,7 +9,7 @@ use umatobi_commands::tournament::{
 };
 use umatobi_game::{GameSpec, Limits, Seed};
 use umatobi_system::text::{folded, keyword, quoted};
-use umatobi_system::{Course, Result, names};
+use umatobi_system::{Course, Digest, Result, names};
 
 use crate::intake::Expectations;
 
@@ -205,6 +205,42 @@ impl Rubric {
 
     pub(crate) fn expectations(&self) -> Result<Expectations<'_>> {
         Expectations::new(&self.crates, &self.course)
+    }
+
+    /// Adds every number that turns games into points.
+    pub(crate) fn add_numbers(&self, mut digest: Digest) -> Digest {
+        let mut numbers = vec![
+            self.points,
+            self.late_penalty,
+            self.tournament,
+            self.rounds.into(),
+            self.precision.unwrap_or(0.0),
+        ];
+        numbers.push(self.panel_forfeits.map_or(0.0, |choice| f64::from(1 + choice as u8)));
+        numbers.extend(
+            self.games
+                .iter()
+                .map(|game| game.weight)
+                .chain(self.panel.iter().map(|opponent| opponent.weight)),
+        );
+        for end in &self.scale {
+            let scores =
+                end.iter().map(|anchor| if let Anchor::Score(score) = anchor { *score } else { -1.0 });
+            numbers.push(scores.fold(-1.0, f64::max));
+        }
+        let manual = self.manual.iter().map(|(name, worth)| (name.as_str(), *worth));
+        for (name, worth) in manual.chain(self.parts.iter().map(|&(measure, worth)| (measure.key(), worth))) {
+            digest = digest.field(name);
+            numbers.push(worth);
+        }
+        numbers.into_iter().map(f64::to_le_bytes).fold(digest, Digest::field)
+    }
+
+    /// Makes it quick enough for a student to wait for: a few rounds, in place of as many as its precision takes.
+    pub fn shorten(&mut self) {
+        if self.precision.take().is_some() {
+            self.rounds = self.rounds.min(20);
+        }
     }
 
     /// The points that the games decide.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use umatobi_agents::Builtin;
 use umatobi_build::{BotSource, BuiltBot, Language, Profile, Program, module, tidy_trace};
 use umatobi_game::{Ending, Game, GameNumber, GameRef, GameSetup, GameSpec, Limits, Seed, Terms};
-use umatobi_referee::{BotOutput, Entrant, Observer, OutputKind, Trial, When};
+use umatobi_referee::{BotOutput, Entrant, OutputKind, Trial, When};
 use umatobi_results::analysis::tally::Tally;
 use umatobi_results::report::check::{
     Findings, Opponent, cannot_play, conclusion, failed, passed, title, warned,
@@ -16,7 +16,7 @@ use umatobi_results::report::commands::session_flags;
 use umatobi_system::parallel::lock;
 use umatobi_system::{Fault, Result, Session, catch_bot_error, names};
 
-use crate::panel::{Evaluation, Panel, evaluate};
+use crate::panel::{Panel, play_until_forfeit};
 use crate::prepare::{BuildOptions, build, build_copies, copy_all, hold_trials};
 
 const ROUNDS: u32 = 20;
@@ -235,21 +235,6 @@ impl CheckRequest<'_> {
             trace: trace.unwrap_or_default(),
         })
     }
-}
-
-fn play_until_forfeit(
-    entrant: &Entrant,
-    panel: &Panel,
-    rounds: u32,
-    observer: Observer,
-    session: &Session,
-) -> Result<Evaluation> {
-    let mut evaluation = Evaluation::default();
-    evaluate(&[(entrant, panel)], rounds, true, observer, session, |_, finished| {
-        evaluation = finished;
-        Ok(())
-    })?;
-    Ok(evaluation)
 }
 
 /// What a bot does in its first crash. This build is slower, so it plays fewer rounds, and a timeout is no finding.

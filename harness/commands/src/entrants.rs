@@ -1,5 +1,6 @@
 //! A tournament's bots as players, and the games that they are to play.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
 
@@ -62,7 +63,10 @@ impl<'a> Entrants<'a> {
         let rows = scheduler::most_entrants(room) / 2;
         let block = room.saturating_sub(2 * rows).max(1);
         let pairings = self.schedules.iter().zip(&self.entrants).flat_map(|(schedule, entrants)| {
-            schedule.pairs_in_blocks(rows, block).flat_map(move |pair| {
+            // The slowest bots start, so that no job is left with a long game at the end.
+            let mut order = schedule.playing.clone();
+            order.sort_by_cached_key(|&bot| Reverse(entrants[bot].as_ref().and_then(Entrant::time_per_game)));
+            schedule.pairs_in_blocks(order, rows, block).flat_map(move |pair| {
                 let entrants =
                     pair.map(|bot| entrants[bot].as_ref().expect("only bots that play are paired"));
                 let pairing =

@@ -9,9 +9,16 @@ use umatobi_system::text::{argument, counted, grouped};
 use umatobi_system::{Result, Session};
 
 /// Counts sequences up to `depth` plies. With `as_csv`, prints those counts and nothing else.
-pub fn check_game(spec: &GameSpec, depth: usize, seed: &Seed, as_csv: bool, session: &Session) -> Result<()> {
+pub fn check_game(
+    spec: &GameSpec,
+    depth: usize,
+    games: Option<u32>,
+    seed: &Seed,
+    as_csv: bool,
+    session: &Session,
+) -> Result<()> {
     let terms = Terms::new(seed, Limits::default(), if as_csv { Terms::NO_ROUNDS } else { 1..=1 });
-    let audit = Audit::new(spec, terms, !as_csv, session)?;
+    let audit = Audit::new(spec, terms, !as_csv, games, session)?;
     let (game, round) = (&audit.setup.game, audit.setup.rules.round(1)?);
     let console = session.console;
     let count = || {
@@ -43,6 +50,7 @@ pub fn check_game(spec: &GameSpec, depth: usize, seed: &Seed, as_csv: bool, sess
 /// Says whether the game is solved, and what its solution shows.
 fn describe_size(game: &Game, size: Size) -> String {
     let (positions, forecast, games) = match size {
+        Size::Unknown => return "With solve=no, it is not solved.".to_owned(),
         Size::Solved { positions, forecast, games } => (positions, forecast, games),
         Size::Beyond(budget) => {
             return format!(

@@ -47,22 +47,22 @@ pub fn merge(paths: &[PathBuf], out: &Path, for_excel: bool, session: &Session) 
     target.write_manifest(&manifest)?;
     target.mark_partial(Some("This merge is unfinished. Run the same command again to finish it."))?;
 
-    let merged = Journal::load(&target)?.mend(&target)?;
-    let writer = Writer::new(&target)?;
+    let merged = Journal::load(&target.journal())?.mend()?;
+    let writer = Writer::new(&target.journal())?;
     let logs = Logs::new(&target);
     let mut usages = Usages::default();
     for name in manifest.bots.keys() {
         drop(std::fs::remove_file(logs.path(name)));
     }
     for (shard, folder) in &shards {
-        copy_games(shard, &Journal::load(folder)?, &merged, &writer)?;
+        copy_games(shard, &Journal::load(&folder.journal())?, &merged, &writer)?;
         usages.absorb(Usages::load(folder));
         for name in manifest.bots.keys() {
             logs.absorb(&Logs::new(folder), name);
         }
     }
     usages.save(&target)?;
-    publish(out, for_excel, None, session)
+    publish(out, for_excel, None, session).map(drop)
 }
 
 /// Stores the first intact copy of a game's files, and returns the facts that name that copy. Shards

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use umatobi_build::BotSource;
 use umatobi_game::{GameNumber, GameRef, GameSetup, Records};
 use umatobi_referee::scheduler::play_in_order;
@@ -14,10 +14,10 @@ use umatobi_system::{Result, Session};
 use crate::prepare::enter;
 
 /// The opponents in one game.
-pub struct Panel<'a>(Vec<Entrant<'a>>);
+pub struct Panel<'a>(pub Vec<Entrant<'a>>);
 
 /// A bot's games against one panel.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Evaluation {
     pub reproducible: bool,
     /// The games against each of the panel.
@@ -43,51 +43,52 @@ impl<'a> Panel<'a> {
     }
 }
 
-/// Plays each bot against its panel, from both seats, and returns its evaluation to `finished`
-/// with its index in `bots`. With `until_forfeit`, the first forfeit of a bot ends everything.
-pub fn evaluate<'a>(
-    bots: &[(&'a Entrant<'a>, &'a Panel<'a>)],
+/// Plays a bot against its panel from both seats, until it first forfeits.
+pub(crate) fn play_until_forfeit<'a>(
+    bot: &'a Entrant<'a>,
+    panel: &'a Panel<'a>,
     rounds: u32,
-    until_forfeit: bool,
     observer: Observer<'a>,
     session: &'a Session,
-    mut finished: impl FnMut(usize, Evaluation) -> Result<()> + Send,
-) -> Result<()> {
-    let pairs: Vec<_> =
-        bots.iter().flat_map(|&(bot, panel)| panel.0.iter().map(move |agent| [bot, agent])).collect();
-    let mut index = 0;
+) -> Result<Evaluation> {
+    let pairs: Vec<_> = panel.0.iter().map(|opponent| [bot, opponent]).collect();
     let mut games: Vec<Records> = Vec::new();
-    play_in_order(&pairs, [rounds, rounds], observer, session, |_, number, record| {
-        if number.0 == 0 {
-            games.push(Records::default());
-        }
-        games.last_mut().expect("every pair starts with game 0").push(record);
-        let (bot, panel) = bots[index];
-        let must_stop = until_forfeit && record.is_forfeited_by(number.seat(0));
-        if must_stop || games.len() == panel.0.len() && number.0 + 1 == 2 * rounds {
-            let first_retry = bot.first_retry.get().map(|error| error.reason.clone());
-            let games = std::mem::take(&mut games);
-            finished(index, Evaluation { reproducible: bot.reproducible, games, first_retry })?;
-            index += 1;
-        }
-        Ok(if must_stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    })
+    play_in_order(&pairs, [rounds, rounds], observer, session, |opponent, number, record| {
+        games.resize_with(opponent + 1, Records::default);
+        games[opponent].push(record);
+        Ok(if record.is_forfeited_by(number.seat(0)) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
+    Ok(Evaluation { reproducible: bot.reproducible, games, first_retry: None })
 }
 
 impl Evaluation {
     /// Marks the games, and returns the bot's tally against each of the panel. In the tallies' games,
     /// the bot is number 0 and the panel follows.
     pub fn tallies(&self, label: usize, setup: &GameSetup) -> Vec<Tally> {
-        self.tallies_by_block(label, setup, 1).into_iter().flatten().collect()
+        self.tallies_by_block(label, setup, 1, true).into_iter().flatten().collect()
     }
 
-    /// The same, with the rounds against each opponent cut into so many blocks.
-    pub fn tallies_by_block(&self, label: usize, setup: &GameSetup, blocks: usize) -> Vec<Vec<Tally>> {
+    /// The same, with the rounds against each opponent cut into so many blocks. The games that an opponent
+    /// forfeits count only `with_gifts`.
+    pub fn tallies_by_block(
+        &self,
+        label: usize,
+        setup: &GameSetup,
+        blocks: usize,
+        with_gifts: bool,
+    ) -> Vec<Vec<Tally>> {
         let mut marker = setup.rules.marker();
         let tally = |(opponent, records): (usize, &Records)| {
             let mut tallies = vec![Tally::default(); blocks];
             let rounds = records.count().div_ceil(2) as usize;
             for (number, record) in (0..).map(GameNumber).zip(records.iter()) {
+                if !with_gifts && record.is_forfeited_by(number.seat(1)) {
+                    continue;
+                }
                 let marks = marker(number.round(), record).expect("the referee has checked every move");
                 let block = (number.round() as usize - 1) * blocks / rounds;
                 tallies[block].add_game(GameRef { label, pair: [0, opponent], number }, 0, record, &marks);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use umatobi_game::GameSetup;
-use umatobi_results::report::{TABLES, derive, page, standings};
+use umatobi_results::report::{Summary, TABLES, derive, page, standings};
 use umatobi_results::{Folder, PUBLIC, Results};
 use umatobi_system::{Result, Session, files};
 
@@ -13,7 +13,7 @@ pub fn publish(
     for_excel: bool,
     loaded: Option<Vec<GameSetup>>,
     session: &Session,
-) -> Result<()> {
+) -> Result<Summary> {
     let console = session.console;
     // The journal is read under the lock, so that whoever writes last has seen the most games.
     let lock = Folder::open(path)?.lock_reports()?;
@@ -43,7 +43,7 @@ pub fn publish(
     if let Some(public) = public {
         console.note(&format!("The folder to publish is {}, which quotes no bot.", public.display()));
     }
-    Ok(())
+    Ok(summary)
 }
 
 /// Copies the files that hold none of the bots' own words to a folder of their own, and returns that.

@@ -24,6 +24,8 @@ pub struct Audit {
 }
 
 pub enum Size {
+    /// The spec says not to solve it.
+    Unknown,
     /// It has more positions than this, and so is not solved.
     Beyond(usize),
     /// `games` counts the possible games that the first player wins, loses and draws, unless they are too many.
@@ -31,8 +33,20 @@ pub enum Size {
 }
 
 impl Audit {
-    pub fn new(spec: &GameSpec, terms: Terms, is_thorough: bool, session: &Session) -> Result<Audit> {
+    /// With `games`, it plays so many random games however long they take.
+    pub fn new(
+        spec: &GameSpec,
+        terms: Terms,
+        is_thorough: bool,
+        games: Option<u32>,
+        session: &Session,
+    ) -> Result<Audit> {
         let effort = if is_thorough { Thoroughness::THOROUGH } else { Thoroughness::QUICK };
+        let effort = games.map_or(effort, |games| Thoroughness {
+            random_games: games as usize,
+            is_exact: true,
+            ..effort
+        });
         let (setup, playouts) = GameSetup::examine(spec, terms, effort, session)?;
         let engine = setup.game.engine.clone().ok_or_else(|| {
             let name = spec.name();
@@ -49,6 +63,9 @@ impl Audit {
     }
 
     pub fn size(&self, round: &Round) -> Size {
+        if self.engine.solve == Some(false) {
+            return Size::Unknown;
+        }
         let start = self.engine.solved_start(round.deal.number.unwrap_or_default());
         let (Some(solution), Some(start)) = (&self.engine.solution, start) else {
             return Size::Beyond(self.engine.budget());

@@ -272,6 +272,14 @@ impl<'a> Extend<Record<'a>> for Records {
     }
 }
 
+impl<'a> FromIterator<Record<'a>> for Records {
+    fn from_iter<I: IntoIterator<Item = Record<'a>>>(records: I) -> Records {
+        let mut all = Records::default();
+        all.extend(records);
+        all
+    }
+}
+
 impl From<Records> for (Vec<u8>, u32) {
     fn from(records: Records) -> Self {
         (records.encode(), records.count())

@@ -99,6 +99,16 @@ impl<'a> Entrant<'a> {
         lock(&self.pace).per_game()
     }
 
+    /// About the most that its limits let it think in one game. For a built-in agent, it is what that has taken.
+    pub fn most_per_game(&self) -> Duration {
+        let usual = self.time_per_game().unwrap_or_default();
+        if self.bot.agent().is_some() {
+            usual
+        } else {
+            self.limits.per_game(self.setup.game.longest()).max(usual)
+        }
+    }
+
     /// The most games that it is to play side by side next.
     pub fn width(&self) -> usize {
         if self.reproducible { lock(&self.pace).width() } else { 1 }

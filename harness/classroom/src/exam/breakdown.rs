@@ -6,6 +6,7 @@ use umatobi_system::text::{joined, printable};
 
 use super::points::{Points, hundredths};
 use super::scale::Scale;
+use crate::Rubric;
 use crate::rubric::{DEFAULT_PANEL, Measure};
 
 /// What the teacher has entered for one student. All numbers are points.
@@ -16,6 +17,21 @@ pub struct Adjustment {
     pub late_penalty: Option<f64>,
     pub overridden: Option<f64>,
     pub reason: String,
+}
+
+/// Where a bot stands among those of its class in the tournament.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    pub rank: usize,
+    pub bots: usize,
+    /// The share of the others that it ranks above, with a half for each that it is level with.
+    pub share: f64,
+}
+
+impl Rank {
+    pub fn points(rank: Option<Rank>, rubric: &Rubric) -> f64 {
+        hundredths(rubric.tournament * rank.map_or(0.0, |rank| rank.share))
+    }
 }
 
 /// One line of a grade. Its text is printable.
@@ -43,14 +59,15 @@ pub struct Breakdown {
 impl Breakdown {
     /// The lines of the parts that the games decide.
     pub fn of_games(scale: &Scale, earned: &Points) -> Breakdown {
-        let line = |(&(measure, worth), &points): (&(Measure, f64), &f64)| GradeLine {
+        let line = |(part, (&(measure, worth), &points)): (usize, (&(Measure, f64), &f64))| GradeLine {
             name: name(measure),
             points: Some(points),
             worth: Some(hundredths(worth)),
-            reached: (0..scale.setups.len()).map(|label| reached(scale, earned, measure, label)).collect(),
-            explanation: printable(&explanation(scale, measure)),
+            reached: (0..scale.setups.len()).map(|label| reached(scale, earned, part, label)).collect(),
+            explanation: printable(&explanation(scale, part)),
         };
-        let mut lines: Vec<GradeLine> = scale.rubric.parts.iter().zip(&earned.parts).map(line).collect();
+        let mut lines: Vec<GradeLine> =
+            scale.rubric.parts.iter().zip(&earned.parts).enumerate().map(line).collect();
         let rounding = hundredths(earned.points - earned.parts.iter().sum::<f64>());
         if rounding != 0.0 {
             let explanation = "the parts are added before they are rounded".to_owned();
@@ -64,9 +81,27 @@ impl Breakdown {
         Breakdown { lines, grade: Some(earned.points), interval: earned.interval, late_penalty: 0.0 }
     }
 
-    pub fn new(scale: &Scale, earned: &Points, adjustment: &Adjustment, is_late: bool) -> Breakdown {
+    pub fn new(
+        scale: &Scale,
+        earned: &Points,
+        rank: Option<Rank>,
+        adjustment: &Adjustment,
+        is_late: bool,
+    ) -> Breakdown {
         let Breakdown { mut lines, .. } = Breakdown::of_games(scale, earned);
         let sum = |lines: &[GradeLine]| hundredths(lines.iter().filter_map(|line| line.points).sum());
+        if scale.rubric.tournament > 0.0 {
+            let explanation = rank.map_or("your bot did not play in the class's tournament".to_owned(), |Rank { rank, bots, .. }| {
+        format!("your bot ranks {rank} of {bots} in the class's tournament, where the last earns none of these points and the first all")
+    });
+            lines.push(GradeLine {
+                name: "Tournament".into(),
+                points: Some(Rank::points(rank, scale.rubric)),
+                worth: Some(hundredths(scale.rubric.tournament)),
+                explanation,
+                ..GradeLine::default()
+            });
+        }
         for (index, (name, worth)) in scale.rubric.manual.iter().enumerate() {
             lines.push(GradeLine {
                 name: printable(name),
@@ -117,13 +152,10 @@ fn name(measure: Measure) -> String {
     }
 }
 
-fn reached(scale: &Scale, earned: &Points, measure: Measure, label: usize) -> String {
-    let blocks = &scale.all_blocks();
-    let share = earned.samples[label].share(measure, scale.rubric, blocks);
-    match (
-        share.filter(|_| scale.labels(measure).any(|other| other == label)),
-        scale.range(measure, label, blocks),
-    ) {
+fn reached(scale: &Scale, earned: &Points, part: usize, label: usize) -> String {
+    let (measure, _) = scale.rubric.parts[part];
+    let share = earned.samples[label].sums(&scale.played.weights).share(measure, scale.rubric);
+    match (share.filter(|_| scale.labels(measure).any(|other| other == label)), scale.range(part, label)) {
         (None, _) => "–".into(),
         (Some(share), [0.0, 1.0]) => percent(share),
         (Some(share), [bottom, top]) => {
@@ -132,10 +164,10 @@ fn reached(scale: &Scale, earned: &Points, measure: Measure, label: usize) -> St
     }
 }
 
-fn explanation(scale: &Scale, measure: Measure) -> String {
+fn explanation(scale: &Scale, part: usize) -> String {
+    let (measure, _) = scale.rubric.parts[part];
     let any = |fits: &dyn Fn(&Game) -> bool| scale.setups.iter().any(|setup| fits(&setup.game));
-    let is_scaled =
-        scale.labels(measure).any(|label| scale.range(measure, label, &scale.all_blocks()) != [0.0, 1.0]);
+    let is_scaled = scale.labels(measure).any(|label| scale.range(part, label) != [0.0, 1.0]);
     let mut sentences = vec![match measure {
         Measure::Against(_) if any(&|game| game.is_solved()) => {
             "the score in games that started won for your bot, or if none did, the share of draws held"

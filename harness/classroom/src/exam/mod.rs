@@ -2,16 +2,23 @@
 //! grade cannot depend on a name or on a classmate.
 
 mod breakdown;
-mod key;
+mod evaluations;
+mod grader;
 mod migration;
 mod play;
 mod points;
+mod rounds;
 mod sample;
 mod scale;
-mod stored;
+mod store;
 
-pub use breakdown::{Adjustment, Breakdown, GradeLine};
-pub use play::Grader;
+pub use breakdown::{Adjustment, Breakdown, GradeLine, Rank};
+pub use evaluations::{Evaluations, Obstacle};
+pub use grader::{Exam, Grader};
 pub use points::{Points, hundredths};
 pub use scale::Scale;
-pub use stored::Evaluations;
+pub use store::Store;
+
+/// Random streams are derived from names, so every bot has this one.
+const NAME: &str = "student";
+const FIRST_MOVE: &str = "def choose(turn): return turn['legal'][0]\n";

@@ -1,207 +1,250 @@
-//! Every bot plays the same deals against the same panel, under the same name.
+//! Plays the games that the bots to be graded lack, in waves: after each, some grades are final.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{ControlFlow, Range};
+use std::time::Duration;
 
-use umatobi_build::{BotSource, Language};
-use umatobi_commands::panel::{Evaluation, Panel, evaluate};
-use umatobi_commands::prepare::{BuildOptions, build, build_all, copy_all, hash_of, hold_trials};
-use umatobi_game::{GameNumber, GameSetup, Terms};
-use umatobi_referee::Entrant;
+use umatobi_build::BotSource;
+use umatobi_commands::panel::Panel;
+use umatobi_commands::prepare::{BuildOptions, build, build_all, hold_trials};
+use umatobi_commands::run::say_most;
+use umatobi_game::GameSetup;
+use umatobi_referee::scheduler::{self, Pairing};
+use umatobi_referee::{Entrant, Pool, hold_trial};
+use umatobi_results::Key;
 use umatobi_system::text::quoted;
-use umatobi_system::{Digest, Error, Fault, Host, Result, Session, bail, catch_bot_error, files, names};
+use umatobi_system::{Error, Result, bail, catch_bot_error, parallel};
 
-use super::sample::Sample;
-use super::scale::Scale;
-use super::stored::Evaluations;
-use super::{key, migration};
-use crate::intake::{Files, probe};
-use crate::rubric::{Anchor, Measure, Rubric};
+use super::grader::Code;
+use super::store::Verdict;
+use super::{FIRST_MOVE, Grader, NAME, rounds};
+use crate::intake::{Files, Submission, probe};
 
-/// Random streams are derived from names, so every bot has this one.
-const NAME: &str = "student";
-const FIRST_MOVE: &str = "def choose(turn): return turn['legal'][0]\n";
-
-/// Collects bots, and plays those whose games are not stored yet.
-pub struct Grader<'a> {
-    rubric: &'a Rubric,
-    setups: Vec<GameSetup>,
-    session: &'a Session,
-    /// The folder of stored games.
-    store: &'a Path,
-    /// The hash of all that the games depend on but the bot. The weights are not among it.
-    conditions: Digest,
-    /// What earlier releases had in its place.
-    earlier_conditions: Digest,
-    /// The bots that have yet to play, by the file for their games.
-    waiting: BTreeMap<PathBuf, BotSource>,
+/// Games of one bot that the journal lacks.
+struct Gap {
+    label: usize,
+    opponent: usize,
+    games: Range<u32>,
 }
 
+/// For each bot that has been built, its entrant under each label where it plays.
+type Entrants<'s> = BTreeMap<String, Vec<Option<Entrant<'s>>>>;
+
 impl<'a> Grader<'a> {
-    /// Loads the games, and plays the bots of the scale. So a fault in the rubric shows before any student plays.
-    pub fn new(rubric: &'a Rubric, store: &'a Path, session: &'a Session) -> Result<(Self, Scale<'a>)> {
-        files::make_folder(store)?;
-        if let Some(file) = &rubric.file {
-            session.host.keep_secret(file)?;
+    /// Plays until every grade is final, and returns how many students' bots had to play.
+    pub fn play(&mut self) -> Result<usize> {
+        let setups = self.setups.clone();
+        let mut panels = Vec::new();
+        let mut entrants = Entrants::new();
+        loop {
+            self.store.refresh()?;
+            let mut waiting = BTreeSet::new();
+            for bot in self.bots.keys() {
+                if !self.is_tried(bot) || !self.gaps(bot, self.bots[bot].rounds)?.is_empty() {
+                    waiting.insert(bot.clone());
+                }
+            }
+            if waiting.is_empty() {
+                if self.look_at_grades()? {
+                    continue;
+                }
+                return Ok(entrants
+                    .keys()
+                    .filter(|bot| matches!(self.bots[*bot].code, Code::Submission(_)))
+                    .count());
+            }
+            if panels.is_empty() {
+                self.check_crates()?;
+                self.check_packages()?;
+                let opponents = || {
+                    self.rubric.panel.iter().map(|opponent| (opponent.name.as_str(), opponent.value.clone()))
+                };
+                panels = setups
+                    .iter()
+                    .map(|setup| Panel::new(opponents(), setup, self.session))
+                    .collect::<Result<_>>()?;
+            }
+            let newcomers: Vec<&String> = waiting.iter().filter(|bot| !entrants.contains_key(*bot)).collect();
+            if !newcomers.is_empty() {
+                self.admit(&newcomers, &setups, &mut entrants)?;
+                self.announce(&waiting, &entrants, &panels)?;
+            }
+            self.play_wave(&waiting, &entrants, &panels)?;
+            self.keep_retries(&entrants)?;
         }
-        names::lookalike("the rubric's seed", rubric.seed.as_str())
-            .inspect(|warning| session.console.warn(warning));
-        let setups = load_games(rubric, session)?;
-        let own_panel = rubric.panel.iter().filter(|_| rubric.has_own_panel);
-        let panel = own_panel
-            .map(|opponent| Ok([opponent.name.clone(), identify(&opponent.value, rubric, session)?]));
-        let (panel, sandbox) = (panel.collect::<Result<Vec<_>>>()?, session.host.sandbox());
-        let conditions = key::conditions(rubric, &setups, &panel, sandbox);
-        let earlier_conditions = migration::conditions(rubric, &setups, &panel, sandbox);
-        let mut grader = Grader {
-            rubric,
-            setups,
-            session,
-            store,
-            conditions,
-            earlier_conditions,
-            waiting: BTreeMap::new(),
+    }
+
+    fn is_tried(&self, bot: &str) -> bool {
+        let trials = &self.bots[bot].trials;
+        trials.failure.is_some()
+            || (0..self.setups.len()).all(|label| trials.by_game.contains_key(self.store.trial_key(label)))
+    }
+
+    fn key(&self, bot: &str, label: usize, opponent: usize) -> Key {
+        self.store.key(bot, self.bots[bot].trials.attempt, label, opponent)
+    }
+
+    fn gaps(&self, bot: &str, rounds: u32) -> Result<Vec<Gap>> {
+        let trials = &self.bots[bot].trials;
+        let plays = |label: &usize| {
+            trials.by_game.get(self.store.trial_key(*label)).is_some_and(|verdict| verdict.admission.is_ok())
         };
-        let ends = [grader.play_anchors(&rubric.scale[0])?, grader.play_anchors(&rubric.scale[1])?];
-        let scale = Scale::new(rubric, grader.setups.clone(), ends)?;
-        Ok((grader, scale))
-    }
-
-    /// Returns the file that will hold the bot's games. Bots that are the same share one. With `again`, the
-    /// bot plays even if its games are stored.
-    pub fn add(&mut self, bot: &Files, again: bool) -> Result<PathBuf> {
-        let file = self.file(&bot.hash());
-        if !self.waiting.contains_key(&file) && (again || !Evaluations::are_final(&file)) {
-            self.waiting.insert(file.clone(), self.source(bot)?);
+        let mut gaps = Vec::new();
+        for label in (0..self.setups.len()).filter(plays).filter(|_| trials.failure.is_none()) {
+            for opponent in 0..self.rubric.panel.len() {
+                let wanted = 0..self.game_count(bot, label, opponent, rounds)?;
+                let missing = self.store.journal.missing(self.key(bot, label, opponent), wanted);
+                gaps.extend(missing.into_iter().map(|games| Gap { label, opponent, games }));
+            }
         }
-        Ok(file)
+        Ok(gaps)
     }
 
-    pub fn host(&self) -> &Host {
-        &self.session.host
+    /// Decides for each grade that is not final yet whether it is now, and returns whether any bot plays on.
+    fn look_at_grades(&mut self) -> Result<bool> {
+        let open: Vec<String> =
+            self.bots.iter().filter(|(_, bot)| !bot.is_final).map(|(hash, _)| hash.clone()).collect();
+        let look = |bot: &String| {
+            let played = self.bots[bot].rounds;
+            if played == self.rubric.rounds {
+                return Ok(None);
+            }
+            let exam = self.exam(bot)?;
+            Ok(rounds::next(self.rubric, played, exam.earned.doubt).filter(|_| exam.obstacle.is_none()))
+        };
+        let next = parallel::map(open.iter().collect(), self.session.jobs, look)?;
+        for (bot, next) in open.iter().zip(&next) {
+            let bot = self.bots.get_mut(bot).expect("it came from here");
+            bot.is_final = next.is_none();
+            bot.rounds = next.unwrap_or(bot.rounds);
+        }
+        let most = next.into_iter().flatten().max();
+        self.extend_anchors(most.unwrap_or(0));
+        Ok(most.is_some())
     }
 
-    /// Reads a file that [`add`](Self::add) returned, once the bots have played.
-    pub fn load(file: &Path) -> Result<Evaluations> {
-        Evaluations::load(file)
-            .ok_or_else(|| Error::machine(format!("cannot read {}; grade again", file.display())))
+    /// Builds these bots, and holds the trials that they lack. Each bot's are stored as soon as they are over.
+    fn admit<'s>(
+        &mut self,
+        bots: &[&String],
+        setups: &'s [GameSetup],
+        entrants: &mut Entrants<'s>,
+    ) -> Result<()> {
+        let sources = bots.iter().map(|bot| self.source(bot)).collect::<Result<Vec<_>>>()?;
+        let built = build_all(&sources.iter().collect::<Vec<_>>(), self.build_options(), self.session)?;
+        let try_out = |(&hash, built): (&&String, Result<_, _>)| {
+            let mut trials = self.bots[hash].trials.clone();
+            trials.failure = built.as_ref().err().cloned();
+            let mut entered = Vec::new();
+            for ((label, setup), bot) in setups.iter().enumerate().zip(built.iter().cycle()) {
+                let (entrant, key) =
+                    (Entrant::new(NAME, Clone::clone(bot), setup), self.store.trial_key(label));
+                if !trials.by_game.contains_key(key) {
+                    let trial = hold_trial(&entrant, &self.session.host, None)?;
+                    trials.by_game.insert(
+                        key.clone(),
+                        Verdict { admission: trial.admission(), usage: trial.usage, first_retry: None },
+                    );
+                }
+                let Verdict { admission, usage, .. } = &trials.by_game[key];
+                entered.push(
+                    admission.as_ref().ok().map(|&reproducible| entrant.after_trial(reproducible, *usage)),
+                );
+            }
+            self.store.save_trials(hash, &trials)?;
+            self.session.console.advance(1);
+            Ok((trials, entered))
+        };
+        let tried = self.session.stage("Trying bots", bots.len() as u64, || {
+            parallel::map(bots.iter().zip(built).collect(), Pool::affordable(self.session.jobs), try_out)
+        })?;
+        for (&bot, (trials, entered)) in bots.iter().zip(tried) {
+            self.bots.get_mut(bot).expect("it came from here").trials = trials;
+            entrants.insert(bot.clone(), entered);
+        }
+        Ok(())
     }
 
-    /// A hash of all that decides what a bot earns. Only grades with the same one can stand together.
-    pub fn terms(&self, scale: &Scale) -> String {
-        scale.add_to(self.conditions.clone()).hex()
-    }
-
-    fn file(&self, bot_hash: &str) -> PathBuf {
-        let [file, earlier] = [&self.conditions, &self.earlier_conditions]
-            .map(|conditions| self.store.join(conditions.clone().field(bot_hash).hex()));
-        migration::adopt(&earlier, &file);
-        file
-    }
-
-    fn source(&self, bot: &Files) -> Result<BotSource> {
-        let folder = self.session.host.folder()?.keep();
-        bot.write(&folder)?;
-        Ok(BotSource::path(folder, ""))
+    fn source(&self, bot: &str) -> Result<BotSource> {
+        let path = match &self.bots[bot].code {
+            Code::Teachers(source) => return Ok(source.clone()),
+            Code::Submission(path) => path,
+        };
+        let files = Submission::read(path, &self.rubric.expectations()?)?.files;
+        if files.hash() != bot {
+            bail!(
+                "{} changed just as it was to play; finished games are kept, so grade again",
+                path.display()
+            );
+        }
+        self.write(&files)
     }
 
     fn build_options(&self) -> BuildOptions<'a> {
         BuildOptions { secret: self.rubric.file.as_deref(), ..BuildOptions::new(self.rubric.limits) }
     }
 
-    /// Gives the samples of the bots at one end of the scale.
-    fn play_anchors(&mut self, anchors: &[Anchor]) -> Result<Vec<Vec<Sample>>> {
-        let mut bots = Vec::new();
-        for anchor in anchors {
-            let (name, source) = match anchor {
-                Anchor::Score(_) => continue,
-                Anchor::Bot { name, source } => (name.as_str(), source.clone()),
-                Anchor::FirstMove => ("first-move", self.source(&Files::single("bot.py", FIRST_MOVE))?),
-                Anchor::Starter => {
-                    let (path, code) = self
-                        .setups
-                        .iter()
-                        .map(|setup| setup.game.starter())
-                        .max()
-                        .unwrap_or_default()
-                        .code(Language::Python);
-                    ("starter", self.source(&Files::single(path, code))?)
+    /// Says how long these bots could take, if they played all rounds.
+    fn announce(&self, bots: &BTreeSet<String>, entrants: &Entrants, panels: &[Panel]) -> Result<()> {
+        let (mut expected, mut most) = (0.0, 0.0);
+        for bot in bots {
+            let rounds = if self.bots[bot].is_final { self.bots[bot].rounds } else { self.rubric.rounds };
+            for gap in self.gaps(bot, rounds)? {
+                for entrant in pair(&entrants[bot], panels, &gap) {
+                    expected +=
+                        entrant.time_per_game().unwrap_or_default().as_secs_f64() * gap.games.len() as f64;
+                    most += entrant.most_per_game().as_secs_f64() * gap.games.len() as f64;
                 }
-            };
-            let file = self.file(&identify(&source, self.rubric, self.session)?);
-            if Evaluations::load(&file).is_none_or(|stored| stored.first_problem().is_some()) {
-                self.waiting.insert(file.clone(), source);
             }
-            bots.push((name, file));
         }
-        self.play()?;
-        let samples = |(name, file): (&str, PathBuf)| {
-            let evaluations = Grader::load(&file)?;
-            match evaluations.first_problem() {
-                Some(reason) => Err(Error::input(format!(
-                    "{} in the rubric's [scale] cannot play: {reason}",
-                    quoted(name)
-                ))),
-                None => Ok(Sample::all(&evaluations, self.rubric, &self.setups)),
-            }
-        };
-        bots.into_iter().map(samples).collect()
+        say_most(expected, most, self.session);
+        Ok(())
     }
 
-    /// Plays the waiting bots, and returns how many they were. Each one's games are stored as soon
-    /// as it has finished, so that an interruption loses little.
-    pub fn play(&mut self) -> Result<usize> {
-        let waiting = std::mem::take(&mut self.waiting);
-        let Grader { rubric, setups, session, .. } = &*self;
-        if waiting.is_empty() {
-            return Ok(0);
-        }
-        self.check_crates()?;
-        self.check_packages()?;
-        let opponents =
-            || rubric.panel.iter().map(|opponent| (opponent.name.as_str(), opponent.value.clone()));
-        let panels =
-            setups.iter().map(|setup| Panel::new(opponents(), setup, session)).collect::<Result<Vec<_>>>()?;
-
-        let built = build_all(&waiting.values().collect::<Vec<_>>(), self.build_options(), session)?;
-        let mut indices = Vec::new();
-        let mut candidates = Vec::new();
-        for (file, bot) in waiting.keys().zip(built) {
-            match bot {
-                Ok(bot) => {
-                    indices.extend((0..setups.len()).map(|label| (file, label)));
-                    candidates.extend(setups.iter().map(|setup| Entrant::new(NAME, bot.clone(), setup)));
-                }
-                Err(error) => Evaluations::failed(error).save(file)?,
+    fn play_wave(&self, bots: &BTreeSet<String>, entrants: &Entrants, panels: &[Panel]) -> Result<()> {
+        let mut pairings = Vec::new();
+        for bot in bots {
+            for gap in self.gaps(bot, self.bots[bot].rounds)? {
+                let entrants = pair(&entrants[bot], panels, &gap);
+                // What such a bot remembers of earlier games must not depend on the number of jobs.
+                let undivided = entrants.iter().any(|entrant| !entrant.reproducible);
+                pairings.push(Pairing {
+                    tag: self.key(bot, gap.label, gap.opponent),
+                    entrants,
+                    games: gap.games,
+                    undivided,
+                });
             }
         }
+        // The slowest bots start, so that no job is left with a long game at the end.
+        pairings.sort_by_cached_key(|pairing| {
+            Reverse(pairing.entrants[0].time_per_game().unwrap_or(Duration::ZERO))
+        });
+        let games = pairings.iter().map(|pairing| pairing.games.len() as u64).sum();
+        let room = 2 + panels.iter().map(|panel| panel.0.len()).sum::<usize>();
+        self.session.stage("Playing", games, || {
+            scheduler::play(pairings.into_iter(), room, None, self.session, |key, first, records| {
+                self.store.writer.append(key, first, &records).map(ControlFlow::Continue)
+            })
+        })
+    }
 
-        let trials = hold_trials(&candidates, None, session)?;
-        let mut unsaved: BTreeMap<&PathBuf, Evaluations> = BTreeMap::new();
-        let mut entrants = Vec::new();
-        for (((file, label), candidate), trial) in indices.into_iter().zip(candidates).zip(trials) {
-            let evaluations = unsaved.entry(file).or_insert_with(Evaluations::started);
-            evaluations.could_start &= !trial.admission().is_err_and(|error| error.fault == Fault::Crash);
-            let admitted = trial.admission().map_err(|error| error.reason);
-            evaluations.labels.push(admitted.clone().map(|_| Evaluation::default()));
-            entrants.extend(
-                admitted.map(|reproducible| (file, label, candidate.after_trial(reproducible, trial.usage))),
-            );
+    /// Stores each bot's first failure that cost it nothing, for its feedback.
+    fn keep_retries(&mut self, entrants: &Entrants) -> Result<()> {
+        for (bot, entered) in entrants {
+            let trials = &mut self.bots.get_mut(bot).expect("it came from here").trials;
+            for (label, entrant) in entered.iter().enumerate() {
+                let Some(error) = entrant.as_ref().and_then(|entrant| entrant.first_retry.get()) else {
+                    continue;
+                };
+                let verdict =
+                    trials.by_game.get_mut(self.store.trial_key(label)).expect("it has had its trial");
+                verdict.first_retry.get_or_insert_with(|| error.reason.clone());
+                self.store.save_trials(bot, trials)?;
+            }
         }
-
-        let bots: Vec<_> = entrants.iter().map(|(_, label, entrant)| (entrant, &panels[*label])).collect();
-        evaluate(&bots, rubric.rounds, false, None, session, |index, evaluation| {
-            let (file, label, _) = entrants[index];
-            require_fair(&evaluation, rubric, &setups[label].label)?;
-            unsaved.entry(file).or_default().labels[label] = Ok(evaluation);
-            let is_last = entrants.get(index + 1).is_none_or(|&(next, ..)| next != file);
-            is_last.then(|| unsaved.remove(file)).flatten().map_or(Ok(()), |finished| finished.save(file))
-        })?;
-        // The bots that remain were left out of every game.
-        for (file, evaluations) in &unsaved {
-            evaluations.save(file)?;
-        }
-        Ok(waiting.len())
+        Ok(())
     }
 
     /// A mistake in the teacher's list of crates must not be held against the students who rely on it.
@@ -209,7 +252,7 @@ impl<'a> Grader<'a> {
         if self.rubric.crates.is_empty() {
             return Ok(());
         }
-        let built = build(&self.source(&probe(&self.rubric.crates))?, self.build_options(), self.session);
+        let built = build(&self.write(&probe(&self.rubric.crates))?, self.build_options(), self.session);
         let wrong = |error| Error::input(format!("the rubric's [crates] are wrong: with them, {error}"));
         catch_bot_error(built)?.map(drop).map_err(wrong)
     }
@@ -219,7 +262,7 @@ impl<'a> Grader<'a> {
         for package in &self.rubric.packages {
             let code = format!("import {package}\n{FIRST_MOVE}");
             let bot =
-                build(&self.source(&Files::single("bot.py", &code))?, self.build_options(), self.session)?;
+                build(&self.write(&Files::single("bot.py", &code))?, self.build_options(), self.session)?;
             let trial =
                 hold_trials(&[Entrant::new(NAME, bot, &self.setups[0])], None, self.session)?.remove(0);
             trial.reproducible.map_err(|error| {
@@ -234,39 +277,9 @@ impl<'a> Grader<'a> {
     }
 }
 
-fn load_games(rubric: &Rubric, session: &Session) -> Result<Vec<GameSetup>> {
-    let mut setups = Vec::new();
-    for game in &rubric.games {
-        let terms = Terms::new(&rubric.seed, rubric.limits, 1..=rubric.rounds);
-        let terms = Terms { label: Some(&game.name), secret: rubric.file.as_deref(), ..terms };
-        setups.push(GameSetup::load(&game.value, terms, session)?);
-    }
-    let wants_accuracy = rubric.parts.iter().any(|&(measure, _)| measure == Measure::Accuracy);
-    if wants_accuracy && !setups.iter().any(|setup| setup.game.is_solved()) {
-        bail!(
-            "the rubric gives a weight to `accuracy`, but none of its games is small enough to solve; remove that line"
-        );
-    }
-    Ok(setups)
-}
-
-/// A text that changes when one of the teacher's bots does.
-fn identify(bot: &BotSource, rubric: &Rubric, session: &Session) -> Result<String> {
-    Ok(format!("{} {}", hash_of(&copy_all(&[bot], rubric.file.as_deref(), session)?[0]), bot.options))
-}
-
-/// A win that one of the panel gave away by forfeit would be a grade by luck.
-fn require_fair(evaluation: &Evaluation, rubric: &Rubric, label: &str) -> Result<()> {
-    for (opponent, records) in rubric.panel.iter().zip(&evaluation.games) {
-        let mut games = (0..).map(GameNumber).zip(records.iter());
-        if let Some((_, record)) = games.find(|(number, record)| record.is_forfeited_by(number.seat(1))) {
-            bail!(
-                "the panel's {} forfeits {}, as it {}; mend it, or raise the rubric's [limits]",
-                quoted(&opponent.name),
-                quoted(label),
-                record.detail
-            );
-        }
-    }
-    Ok(())
+fn pair<'e>(entered: &'e [Option<Entrant<'e>>], panels: &'e [Panel<'e>], gap: &Gap) -> [&'e Entrant<'e>; 2] {
+    [
+        entered[gap.label].as_ref().expect("only a bot that plays lacks games"),
+        &panels[gap.label].0[gap.opponent],
+    ]
 }

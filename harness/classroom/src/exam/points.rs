@@ -1,16 +1,12 @@
 //! From a bot's games to the points that they earn.
 
-use rand_chacha::rand_core::Rng;
-use umatobi_game::stream;
 use umatobi_results::analysis::tally::Tally;
-use umatobi_results::report::check::IRREPRODUCIBLE;
 use umatobi_system::text::{counted, joined};
 
-use super::sample::Sample;
+use super::Evaluations;
+use super::sample::{Sample, Sums};
 use super::scale::Scale;
-use super::stored::Evaluations;
-
-const RESAMPLES: usize = 400;
+use crate::rubric::Measure;
 
 /// What a bot's games earn.
 pub struct Points {
@@ -19,22 +15,39 @@ pub struct Points {
     /// The points for each of the rubric's parts, and their sum, to two decimals.
     pub parts: Vec<f64>,
     pub points: f64,
-    /// Where the sum would lie with other deals and chances, unless they made no difference.
+    /// Where the sum would lie with other deals and chances, if the bot played.
     pub interval: Option<[f64; 2]>,
+    /// How far from the sum that interval reaches, as far as more rounds could narrow it.
+    pub doubt: f64,
+    /// Whether it reached more than the top of the scale in some part, in every game.
+    pub passes_top: bool,
     /// What kept the bot from playing, or from playing well, one line each.
     pub troubles: Vec<String>,
+    /// What else there is to know of its games, which is no fault.
+    pub notes: Vec<String>,
 }
 
 impl Points {
-    pub fn new(scale: &Scale, evaluations: &Evaluations) -> Points {
-        let samples = Sample::all(evaluations, scale.rubric, &scale.setups);
-        let exact = scale.points(&samples, &scale.all_blocks());
+    pub(super) fn new(scale: &Scale, samples: Vec<Sample>, evaluations: &Evaluations) -> Points {
+        let sums: Vec<Sums> = samples.iter().map(|sample| sample.sums(&scale.played.weights)).collect();
+        let exact: Vec<f64> = scale.points(&sums, &scale.played).collect();
         let points = hundredths(exact.iter().sum());
+        let [low, high] = interval(scale, &samples, points, true);
+        let has_repeats = samples.iter().any(|sample| sample.repeating().next().is_some());
+        let ends = if has_repeats { interval(scale, &samples, points, false) } else { [low, high] };
+        let passes_top = |(part, &(measure, _)): (usize, &(Measure, f64))| {
+            scale
+                .labels(measure)
+                .all(|label| sums[label].share(measure, scale.rubric) > Some(scale.range(part, label)[1]))
+        };
         let mut earned = Points {
             parts: exact.into_iter().map(hundredths).collect(),
             points,
-            interval: interval(scale, &samples, points),
+            interval: (low < high).then_some([low, high]),
+            doubt: f64::max(points - ends[0], ends[1] - points),
+            passes_top: scale.rubric.parts.iter().enumerate().any(passes_top),
             troubles: Vec::new(),
+            notes: notes(scale, &samples, evaluations),
             samples,
         };
         earned.troubles = earned.find_troubles(scale, evaluations);
@@ -52,11 +65,7 @@ impl Points {
         let mut found: Vec<(String, u64, Vec<&str>)> = Vec::new();
         for ((setup, evaluation), tallies) in scale.setups.iter().zip(&evaluations.labels).zip(self.tallies())
         {
-            let admission = match evaluation {
-                Ok(evaluation) if evaluation.reproducible => None,
-                Ok(_) => Some(format!("it is not reproducible: {IRREPRODUCIBLE}")),
-                Err(reason) => Some(reason.clone()),
-            };
+            let admission = evaluation.as_ref().err().map(|error| error.reason.clone());
             let forfeits =
                 Tally::sum(tallies).forfeits.into_iter().map(|forfeits| (forfeits.detail, forfeits.count));
             for (trouble, games) in admission.map(|reason| (reason, 0)).into_iter().chain(forfeits) {
@@ -80,25 +89,50 @@ impl Points {
                 ),
             }
         });
-        evaluations.failure.iter().cloned().chain(by_label).collect()
+        evaluations.failure.iter().map(|error| error.reason.clone()).chain(by_label).collect()
     }
 }
 
-/// A 95% bootstrap interval over the rounds. The bots at the ends of the scale played the same rounds, and are
-/// resampled with the student's. Every bot gets the same draws.
-fn interval(scale: &Scale, samples: &[Sample], points: f64) -> Option<[f64; 2]> {
-    let count = scale.all_blocks().len();
-    let mut random = stream([0; 32], 0);
-    let resample = |_| {
-        // Drawing one block fewer than there are makes up for the bootstrap's narrowness in small samples.
-        let blocks: Vec<usize> = (0..count.max(2) - 1).map(|_| random.next_u32() as usize % count).collect();
-        hundredths(scale.points(samples, &blocks).iter().sum())
-    };
-    let mut grades: Vec<f64> = (0..RESAMPLES).map(resample).collect();
-    grades.sort_by(f64::total_cmp);
-    let tail = RESAMPLES / 40;
-    let [low, high] = [grades[tail - 1].min(points), grades[RESAMPLES - tail].max(points)];
-    (low < high).then_some([low, high])
+fn notes(scale: &Scale, samples: &[Sample], evaluations: &Evaluations) -> Vec<String> {
+    let mut notes = Vec::new();
+    if evaluations.labels.iter().flatten().any(|evaluation| !evaluation.reproducible) {
+        notes.push("its games can differ from one try to the next, as those of a bot that goes by the clock do; the grade's interval allows for that".into());
+    }
+    for (setup, sample) in scale.setups.iter().zip(samples) {
+        let opponents =
+            joined(sample.repeating().map(|opponent| &scale.rubric.panel[opponent].name), " and ");
+        if !opponents.is_empty() {
+            notes.push(format!("in {} it played the same two games in every round against {opponents}, which count once in the grade's interval", setup.label));
+        }
+    }
+    notes
+}
+
+/// A 95% bootstrap interval over the rounds, in which the bots at the ends of the scale are resampled with the
+/// student's. A bootstrap knows nothing of what has not happened yet. So the low end adds about one lost game, and the
+/// high end one won game, as Clopper and Pearson's interval does. Rounds that repeat count once, or else are exact.
+fn interval(scale: &Scale, samples: &[Sample], points: f64, doubts_repeats: bool) -> [f64; 2] {
+    let meetings = samples.iter().map(|sample| sample.tallies.len()).sum::<usize>() as f64;
+    let mut grades = [Vec::new(), Vec::new()];
+    for draw in &scale.resamples {
+        let pull = |repeats: bool| {
+            let rounds = if repeats { 1.0 } else { f64::from(scale.rounds) };
+            // The second term is for a handful of rounds, which may show too little scatter by luck.
+            let games = draw.unseen * (1.0 / meetings + 2.0 / (rounds * rounds));
+            if repeats && !doubts_repeats { 0.0 } else { games / (games + 2.0 * rounds) }
+        };
+        let sums: Vec<Sums> = samples.iter().map(|sample| sample.sums(&draw.weights)).collect();
+        for (grades, extreme) in grades.iter_mut().zip([0.0, 1.0]) {
+            let pulled: Vec<Sums> =
+                samples.iter().zip(&sums).map(|(sample, sums)| sample.pulled(sums, extreme, pull)).collect();
+            grades.push(hundredths(scale.points(&pulled, draw).sum()));
+        }
+    }
+    for grades in &mut grades {
+        grades.sort_by(f64::total_cmp);
+    }
+    let tail = scale.resamples.len() / 40;
+    [grades[0][tail - 1].min(points), grades[1][scale.resamples.len() - tail].max(points)]
 }
 
 pub fn hundredths(points: f64) -> f64 {

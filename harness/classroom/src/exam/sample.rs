@@ -1,17 +1,19 @@
 //! The sums that a grade is worked out from. They are kept by round, so that the rounds can be resampled.
 
 use umatobi_game::GameSetup;
+use umatobi_results::analysis::dot;
+use umatobi_results::analysis::score::PairScore;
 use umatobi_results::analysis::tally::Tally;
 use umatobi_sdk::Seat;
 
-use super::stored::Evaluations;
+use super::Evaluations;
 use crate::rubric::{Measure, Rubric};
 
 /// More rounds than this are put into as many blocks, which keeps resampling quick.
 const MOST_BLOCKS: u32 = 50;
 
-pub fn block_count(rubric: &Rubric) -> usize {
-    rubric.rounds.min(MOST_BLOCKS) as usize
+pub(super) fn block_count(rounds: u32) -> usize {
+    rounds.min(MOST_BLOCKS) as usize
 }
 
 /// What was earned, out of what could be.
@@ -36,90 +38,138 @@ impl std::iter::Sum for Ratio {
     }
 }
 
-/// A bot's games in one block of rounds against one opponent.
-struct Block {
-    /// The score in the games that started won.
-    won: Ratio,
-    /// The score in the games that did not start lost. Holding a game that started drawn earns all of it.
-    score: Ratio,
-    accuracy: Ratio,
-    without_forfeit: Ratio,
+/// The score in the games that started won.
+const WON: usize = 0;
+/// The score in the games that did not start lost. Holding a game that started drawn earns all of it.
+const SCORE: usize = 1;
+const ACCURACY: usize = 2;
+const WITHOUT_FORFEIT: usize = 3;
+
+fn ratios(tally: &Tally, is_solved: bool) -> [Ratio; 4] {
+    let [all, won, lost] = [tally.by_seat, tally.started_won, tally.started_lost]
+        .map(|seats| seats[Seat::First.index()] + seats[Seat::Second.index()]);
+    let drawn = all.played() - won.played() - lost.played();
+    let held = drawn - (all.losses - won.losses - lost.losses);
+    let ratio = |earned: f64, possible: u64| Ratio { earned, possible: possible as f64 };
+    [
+        ratio(won.points(), won.played()),
+        if is_solved {
+            ratio(won.points() + held as f64, won.played() + drawn)
+        } else {
+            ratio(all.points(), all.played())
+        },
+        ratio((tally.accuracy.decisions - tally.accuracy.mistakes) as f64, tally.accuracy.decisions),
+        ratio((all.played() - tally.forfeit_count()) as f64, all.played()),
+    ]
 }
 
-impl Block {
-    fn of(tally: &Tally, is_solved: bool) -> Block {
-        let [all, won, lost] = [tally.by_seat, tally.started_won, tally.started_lost]
-            .map(|seats| seats[Seat::First.index()] + seats[Seat::Second.index()]);
-        let drawn = all.played() - won.played() - lost.played();
-        let held = drawn - (all.losses - won.losses - lost.losses);
-        let ratio = |earned: f64, possible: u64| Ratio { earned, possible: possible as f64 };
-        Block {
-            won: ratio(won.points(), won.played()),
-            score: if is_solved {
-                ratio(won.points() + held as f64, won.played() + drawn)
-            } else {
-                ratio(all.points(), all.played())
-            },
-            accuracy: ratio(
-                (tally.accuracy.decisions - tally.accuracy.mistakes) as f64,
-                tally.accuracy.decisions,
-            ),
-            without_forfeit: ratio((all.played() - tally.forfeit_count()) as f64, all.played()),
-        }
-    }
+/// A bot's games against one opponent.
+struct Meeting {
+    /// For each of the four ratios, what was earned in each block, and what could be.
+    blocks: [[Vec<f64>; 2]; 4],
+    /// Whether every round was the same two games.
+    repeats: bool,
 }
 
 /// One bot's games under one label. It is empty if the bot did not play there.
 #[derive(Default)]
-pub struct Sample {
+pub(super) struct Sample {
     /// The tally against each opponent.
     pub tallies: Vec<Tally>,
-    /// The blocks against each opponent.
-    blocks: Vec<Vec<Block>>,
+    meetings: Vec<Meeting>,
 }
 
+/// The four ratios against each opponent, in some choice of the rounds.
+pub(super) struct Sums(Vec<[Ratio; 4]>);
+
 impl Sample {
-    /// Gives a sample for each label.
-    pub fn all(evaluations: &Evaluations, rubric: &Rubric, setups: &[GameSetup]) -> Vec<Sample> {
+    /// Gives a sample for each label. The games that an opponent forfeits count only `with_gifts`.
+    pub fn all(
+        evaluations: &Evaluations,
+        setups: &[GameSetup],
+        rounds: u32,
+        with_gifts: bool,
+    ) -> Vec<Sample> {
+        let count = block_count(rounds);
         let sample = |(label, setup): (usize, &GameSetup)| {
             let Some(Ok(evaluation)) = evaluations.labels.get(label) else { return Sample::default() };
-            let tallies = evaluation.tallies_by_block(label, setup, block_count(rubric));
-            let blocks = |tallies: &Vec<Tally>| {
-                tallies.iter().map(|tally| Block::of(tally, setup.game.is_solved())).collect()
-            };
-            Sample {
-                tallies: tallies.iter().map(Tally::sum).collect(),
-                blocks: tallies.iter().map(blocks).collect(),
+            let mut sample = Sample::default();
+            for (mut tallies, games) in evaluation
+                .tallies_by_block(label, setup, count, with_gifts)
+                .into_iter()
+                .zip(&evaluation.games)
+            {
+                sample.tallies.push(Tally::sum(&tallies));
+                let repeats = PairScore::of(games, setup.game.varies()).repeats();
+                let mut scale = 1.0;
+                if repeats {
+                    // It may have stopped early, and stands for as many rounds as the others all the same.
+                    tallies = vec![Tally::sum(&tallies); count];
+                    scale = f64::from(2 * rounds) / f64::from(games.count()) / count as f64;
+                }
+                let ratios: Vec<[Ratio; 4]> =
+                    tallies.iter().map(|tally| ratios(tally, setup.game.is_solved())).collect();
+                let series = |kind: usize| {
+                    ratios
+                        .iter()
+                        .map(|block| (scale * block[kind].earned, scale * block[kind].possible))
+                        .collect::<(Vec<_>, Vec<_>)>()
+                        .into()
+                };
+                sample.meetings.push(Meeting { blocks: std::array::from_fn(series), repeats });
             }
+            sample
         };
         setups.iter().enumerate().map(sample).collect()
     }
 
-    /// The share of a measure that the bot reached in these blocks, if there is anything to go by.
-    pub fn share(&self, measure: Measure, rubric: &Rubric, chosen: &[usize]) -> Option<f64> {
-        let against = |opponent: usize, pick: fn(&Block) -> Ratio| {
-            self.blocks
-                .get(opponent)
-                .iter()
-                .flat_map(|blocks| chosen.iter().map(|&block| pick(&blocks[block])))
-                .sum::<Ratio>()
+    /// The opponents against which every round was the same two games.
+    pub fn repeating(&self) -> impl Iterator<Item = usize> {
+        (0..self.meetings.len()).filter(|&opponent| self.meetings[opponent].repeats)
+    }
+
+    /// `weights` says how often each block counts.
+    pub fn sums(&self, weights: &[f64]) -> Sums {
+        let ratio = |[earned, possible]: &[Vec<f64>; 2]| Ratio {
+            earned: dot(earned, weights),
+            possible: dot(possible, weights),
         };
-        let overall =
-            |pick| (0..self.blocks.len()).map(|opponent| against(opponent, pick)).sum::<Ratio>().share();
-        let score = |opponent| against(opponent, |block| block.score).share();
+        Sums(self.meetings.iter().map(|meeting| meeting.blocks.each_ref().map(ratio)).collect())
+    }
+
+    /// Moves each ratio towards `extreme`, which is 0 or 1. `pull` says by what share of the way, given whether
+    /// the rounds repeat.
+    pub fn pulled(&self, Sums(sums): &Sums, extreme: f64, pull: impl Fn(bool) -> f64) -> Sums {
+        let pulled = |(ratios, meeting): (&[Ratio; 4], &Meeting)| {
+            let share = pull(meeting.repeats);
+            ratios.map(|Ratio { earned, possible }| Ratio {
+                earned: earned + share * (extreme * possible - earned),
+                possible,
+            })
+        };
+        Sums(sums.iter().zip(&self.meetings).map(pulled).collect())
+    }
+}
+
+impl Sums {
+    /// The share of a measure that the bot reached, if there is anything to go by.
+    pub fn share(&self, measure: Measure, rubric: &Rubric) -> Option<f64> {
+        let overall = |kind: usize| self.0.iter().map(|ratios| ratios[kind]).sum::<Ratio>().share();
         match measure {
             Measure::Against(opponent) => {
-                against(opponent, |block| block.won).share().or_else(|| score(opponent))
+                self.0.get(opponent).and_then(|ratios| ratios[WON].share().or(ratios[SCORE].share()))
             }
             Measure::Strength => {
-                let opponents = rubric.panel.iter().enumerate();
-                let weighted = opponents.map(|(opponent, entry)| {
-                    Some(Ratio { earned: entry.weight * score(opponent)?, possible: entry.weight })
+                let weighted = self.0.iter().zip(&rubric.panel).filter_map(|(ratios, opponent)| {
+                    Some(Ratio {
+                        earned: opponent.weight * ratios[SCORE].share()?,
+                        possible: opponent.weight,
+                    })
                 });
-                weighted.sum::<Option<Ratio>>()?.share()
+                weighted.sum::<Ratio>().share()
             }
-            Measure::Accuracy => overall(|block| block.accuracy),
-            Measure::NoForfeits => overall(|block| block.without_forfeit),
+            Measure::Accuracy => overall(ACCURACY),
+            Measure::NoForfeits => overall(WITHOUT_FORFEIT),
         }
     }
 }

@@ -16,6 +16,8 @@ const PAIRING_SECONDS: f64 = 2e-4;
 /// Looking up more pairs than this takes long enough to be worth a message.
 const MANY_PAIRS: u64 = 2_000_000;
 
+const LONG: Duration = Duration::from_secs(20);
+
 /// The games that the journal lacks.
 pub(super) struct Workload {
     pub games: u64,
@@ -76,13 +78,15 @@ pub(super) fn announce(entrants: &Entrants, journal: &Journal, session: &Session
 
     let mut seconds: Vec<(&str, f64)> = bots.iter().map(|&(name, _)| (name, 0.0)).collect();
     let mut per_game = vec![vec![0.0; bots.len()]; entrants.schedules.len()];
+    let mut most = 0.0;
     for (schedule, bot, entrant) in entrants.all() {
+        most += games[schedule.label][bot] as f64 * entrant.most_per_game().as_secs_f64();
         per_game[schedule.label][bot] = entrant.time_per_game().unwrap_or_default().as_secs_f64();
         seconds[bot].1 += games[schedule.label][bot] as f64 * per_game[schedule.label][bot];
     }
     let in_games = seconds.iter().map(|(_, own)| own).sum::<f64>();
     let total = in_games + f64::from(pairings) * PAIRING_SECONDS;
-    let time = Duration::try_from_secs_f64(total / jobs.min(cores()) as f64).unwrap_or(Duration::MAX);
+    let time = by_the_clock(total, session);
     let slowest = slowest(seconds, total);
     let outlook = match time.as_secs() {
         0 => String::new(),
@@ -93,10 +97,25 @@ pub(super) fn announce(entrants: &Entrants, journal: &Journal, session: &Session
     };
     let part = if missing < all { format!("the missing {} of ", grouped(missing)) } else { String::new() };
     session.console.note(&format!("Playing {part}{}{outlook}.", counted(all, "game")));
+    say_most(total, most, session);
     for seconds in per_game.iter_mut().flatten() {
         *seconds /= in_games;
     }
     Some(Workload { games: missing, shares: per_game })
+}
+
+/// How long the jobs take for so many seconds of games.
+fn by_the_clock(seconds: f64, session: &Session) -> Duration {
+    let jobs = Pool::affordable(session.jobs).min(cores());
+    Duration::try_from_secs_f64(seconds / jobs as f64).unwrap_or(Duration::MAX)
+}
+
+/// Before a long job, says what the limits allow. Both figures are the seconds of all games together.
+pub fn say_most(expected: f64, most: f64, session: &Session) {
+    if by_the_clock(expected, session) >= LONG {
+        let most = HumanDuration(by_the_clock(most.max(expected), session));
+        session.console.note(&format!("If every bot uses all its time, this takes at most about {most}."));
+    }
 }
 
 /// Names the bots that take most of the time, if a few do.

@@ -6,10 +6,12 @@ mod logging;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use umatobi_game::{GameSetup, Seed};
+pub use estimate::say_most;
+use umatobi_game::{Ending, GameId, GameNumber, GameSetup, Records, Seed};
+use umatobi_results::report::Summary;
 use umatobi_results::{
     Admission, BotRecord, Journal, LockedFolder, Logs, Manifest, Sandbox, Schedule, Shard, Usages, Writer,
 };
@@ -40,7 +42,8 @@ pub struct RunRequest<'a> {
     pub for_excel: bool,
 }
 
-pub fn run(request: &RunRequest, session: &Session) -> Result<()> {
+/// Returns what the games come to, unless they are only a shard.
+pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
     let RunRequest { tournament, out, shard, .. } = *request;
     let session = &session.for_course(&tournament.course);
     if shard.is_some() && tournament.seed.is_none() {
@@ -102,7 +105,7 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<()> {
     usages.save(&folder)?;
     play_missing(&Entrants::new(&schedules, &setups, &bots, &usages), &usages, &folder, &logs, session)?;
 
-    let Some(shard) = shard else { return publish(out, request.for_excel, Some(setups), session) };
+    let Some(shard) = shard else { return publish(out, request.for_excel, Some(setups), session).map(Some) };
     folder
         .mark_partial(Some(&format!("This is shard {shard}. `umatobi merge` joins it with the others.")))?;
     let note = format!(
@@ -111,7 +114,7 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<()> {
         shard.count
     );
     session.console.note(&note);
-    Ok(())
+    Ok(None)
 }
 
 /// Makes the manifest, with nothing decided about the bots yet. `hashes` are those of their sources.
@@ -198,11 +201,11 @@ fn play_missing(
     logs: &Logs,
     session: &Session,
 ) -> Result<()> {
-    let journal = Journal::load(folder)?;
+    let journal = Journal::load(&folder.journal())?;
     for damage in journal.damage() {
         session.console.warn(&format!("{damage}; its games are played again"));
     }
-    let journal = journal.mend(folder)?;
+    let journal = journal.mend()?;
     let Some(workload) = announce(entrants, &journal, session) else { return Ok(()) };
 
     let save_usage = || {
@@ -213,7 +216,9 @@ fn play_missing(
         usages.save(folder)
     };
     folder.mark_partial(Some(UNFINISHED))?;
-    let writer = Writer::new(folder)?;
+    let writer = Writer::new(&folder.journal())?;
+    // A game in which the adapter fails counts for nobody, and so stays missing.
+    let adapters_fault = OnceLock::new();
     let saved_at = Mutex::new(Instant::now());
     let missing = |schedule: &Schedule, pair| schedule.missing(&journal, pair);
     session.stage("Playing", workload.games, || {
@@ -222,7 +227,22 @@ fn play_missing(
             Some(&|output| log(logs, output)),
             session,
             |schedule, pair, first, records| {
-                writer.append(schedule.key(pair), first, &records)?;
+                if records.iter().all(|record| record.ending != Ending::Adapter) {
+                    writer.append(schedule.key(pair), first, &records)?;
+                } else {
+                    for (number, record) in (first..).map(GameNumber).zip(records.iter()) {
+                        if record.ending == Ending::Adapter {
+                            let id = GameId::new(
+                                schedule.name,
+                                number.round(),
+                                number.seated(pair).map(|bot| schedule.bots[bot].0),
+                            );
+                            adapters_fault.get_or_init(|| format!("{id}, where the bot {}", record.detail));
+                        } else {
+                            writer.append(schedule.key(pair), number.0, &Records::from_iter([record]))?;
+                        }
+                    }
+                }
                 session.console.advance_work(workload.share(schedule.label, pair, records.count()));
                 let mut saved_at = lock(&saved_at);
                 if saved_at.elapsed() < SAVE_USAGE_EVERY {
@@ -236,5 +256,11 @@ fn play_missing(
     for (_, _, entrant) in entrants.all() {
         warn_of_retries(entrant, &format!("see {}", logs.path(&entrant.name).display()), session);
     }
-    save_usage()
+    save_usage()?;
+    match adapters_fault.get() {
+        Some(game) => bail!(
+            "the course's adapter failed in some games, such as {game}. All other games are kept, and `umatobi report` shows them; mend the adapter or the bot, and add --update"
+        ),
+        None => Ok(()),
+    }
 }

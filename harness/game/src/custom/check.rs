@@ -2,6 +2,7 @@
 //! game's own process checks what it can see in one position; these checks need several.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use umatobi_sdk::{Outcome, Random, Seat, testing};
 use umatobi_system::Result;
@@ -11,7 +12,7 @@ use super::engine::Engine;
 use super::explore::{Playout, playouts};
 use super::process::{Code, GameProcess, Line};
 use super::reply::{MIXED, Texts};
-use super::wire;
+use super::{size, wire};
 use crate::rules::Status;
 
 /// How thoroughly a game is checked.
@@ -20,12 +21,32 @@ pub struct Thoroughness {
     /// The number of plies that are played twice and compared.
     pub compared_plies: usize,
     pub random_games: usize,
+    /// Slow rules get fewer of both, to keep the random games to about this much of their processor time.
+    pub patience: Duration,
+    /// Whether all the random games are played even so.
+    pub is_exact: bool,
 }
+
+/// These games are always played. All that a game's identity or its solving depends on comes from counts like
+/// this, and never from a clock.
+const FIRST_GAMES: usize = 4;
+/// Rules that take longer than this for a ply are slow.
+const SLOW_PLY: Duration = Duration::from_micros(800);
 
 impl Thoroughness {
     /// This is spent before every command, so it must be quick.
-    pub const QUICK: Thoroughness = Thoroughness { compared_plies: 120, random_games: 32 };
-    pub const THOROUGH: Thoroughness = Thoroughness { compared_plies: 2000, random_games: 1000 };
+    pub const QUICK: Thoroughness = Thoroughness {
+        compared_plies: 120,
+        random_games: 32,
+        patience: Duration::from_secs(1),
+        is_exact: false,
+    };
+    pub const THOROUGH: Thoroughness = Thoroughness {
+        compared_plies: 2000,
+        random_games: 1000,
+        patience: Duration::from_secs(6),
+        is_exact: false,
+    };
 }
 
 /// What the checks learnt about a game that passed them.
@@ -35,6 +56,8 @@ pub struct CheckedGame {
     pub lower_wins: bool,
     /// The hash of the packages that it imported on the way, or nothing if there were none.
     pub imports: String,
+    pub is_slow: bool,
+    pub is_plainly_large: bool,
     /// Random games, of deal 0, 1, 2 and so on.
     pub playouts: Vec<Playout>,
 }
@@ -47,11 +70,38 @@ pub fn check(
     advance: &dyn Fn(u64),
 ) -> Result<CheckedGame> {
     let code = game.code()?;
+    let has_named_moves = compare(game, code, effort)?;
     let (mut process, traits) = game.start_from(code, true)?;
-    let has_named_moves = compare(game, code, &mut process, effort.compared_plies)?;
-    let lines: Vec<Line> =
-        (0..effort.random_games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
-    let playouts = playouts(&mut process, &lines, game.max_plies, 1, advance)?;
+    let play = |process: &mut GameProcess, games: usize, advance| {
+        let lines: Vec<Line> = (0..games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
+        playouts(process, &lines, game.max_plies, 1, advance)
+    };
+    let started = process.time();
+    let mut playouts = play(&mut process, FIRST_GAMES, &|_| {})?;
+    let time = process.time() - started;
+    let is_slow =
+        time > SLOW_PLY * playouts.iter().map(|playout| playout.positions.len() as u32).sum::<u32>();
+    process.texts(0, true)?;
+    process.ask(wire::IMPORTS, 0);
+    let imports = process.run(|reply| reply.text().map(str::to_owned))?;
+    let is_plainly_large = game.solve.is_none() && size::is_plainly_large(game, &mut process, &playouts)?;
+
+    let (lower, higher) = wins_by_score(&playouts);
+    let may_be_won_by_less = traits.scores && !traits.estimate && (lower > 0.0 || higher == 0.0);
+    let is_undecided = may_be_won_by_less || playouts.iter().all(|playout| playout.outcome.is_none());
+    let affordable = if effort.is_exact {
+        usize::MAX
+    } else {
+        (FIRST_GAMES as f64 * effort.patience.div_duration_f64(time)) as usize
+    };
+    let games = affordable.min(effort.random_games).max(if is_undecided {
+        Thoroughness::QUICK.random_games
+    } else {
+        0
+    });
+    if games > FIRST_GAMES {
+        playouts = play(&mut process, games, advance)?;
+    }
     if !may_not_end && playouts.iter().all(|playout| playout.outcome.is_none()) {
         let plies = grouped(game.max_plies.into());
         let message = format!(
@@ -71,17 +121,16 @@ pub fn check(
         let message = "has an estimate that favours the loser; make it higher where the position is better for the first player, whoever is to move";
         return Err(process.fault(0, "estimate", message));
     }
-    let lower_wins = !has_estimate && is_won_by_the_lower_score(&playouts);
-    process.ask(wire::IMPORTS, 0);
-    let imports = process.run(|reply| reply.text().map(str::to_owned))?;
-    Ok(CheckedGame { has_named_moves, lower_wins, imports, playouts })
+    let lower_wins = may_be_won_by_less && !has_estimate && is_won_by_the_lower_score(&playouts);
+    Ok(CheckedGame { has_named_moves, lower_wins, imports, is_slow, is_plainly_large, playouts })
 }
 
 /// Plays random moves, each twice in one process and once in another, and compares all that the
 /// game says. Returns whether its moves are names.
-fn compare(game: &Engine, code: &Code, process: &mut GameProcess, plies: usize) -> Result<bool> {
+fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<bool> {
+    let process = &mut game.start_from(code, true)?.0;
     // The order of a Python set depends on this seed, as it does on the version of Python.
-    let mut twin_code = code.clone();
+    let mut twin_code = Code::clone(code);
     twin_code.launch.environment.push(("PYTHONHASHSEED", "1".into()));
     let (mut twin, _) = game.start_from(&Arc::new(twin_code), true)?;
 
@@ -90,7 +139,11 @@ fn compare(game: &Engine, code: &Code, process: &mut GameProcess, plies: usize) 
     let mut has_named_moves = None;
     let mut deals = 0..;
     let mut current: Option<(Status, Texts)> = None;
-    for _ in 0..plies {
+    let started = process.time();
+    for ply in 0..effort.compared_plies {
+        if ply > FIRST_GAMES && process.time() - started > effort.patience / 4 {
+            break;
+        }
         // The position is in slot 0, and the move is first tried out in slot 1.
         let (own, others) = match current.filter(|(status, _)| status.outcome.is_none()) {
             None => {
@@ -178,6 +231,12 @@ fn describe_difference(one: &Texts, other: &Texts, is_start: bool) -> (&'static 
 /// Whether winners never have the higher score, or have the lower one clearly more often: a sign test at
 /// three standard deviations. `practice` decides alike, in the Python module's `_rules.py`.
 fn is_won_by_the_lower_score(playouts: &[Playout]) -> bool {
+    let (lower, higher) = wins_by_score(playouts);
+    lower > higher && (higher == 0.0 || lower - higher > 3.0 * f64::sqrt(lower + higher))
+}
+
+/// How many games were won with the lower score, and how many with the higher.
+fn wins_by_score(playouts: &[Playout]) -> (f64, f64) {
     let (mut lower, mut higher) = (0.0, 0.0);
     for playout in playouts {
         if let Some(Outcome::Win(seat)) = playout.outcome {
@@ -186,7 +245,7 @@ fn is_won_by_the_lower_score(playouts: &[Playout]) -> bool {
             higher += f64::from(lead > 0.0);
         }
     }
-    lower > higher && (higher == 0.0 || lower - higher > 3.0 * f64::sqrt(lower + higher))
+    (lower, higher)
 }
 
 /// Whether games that the first seat won end with clearly lower estimates than those that it lost.

@@ -36,6 +36,14 @@ pub struct CustomFacts {
     pub settings: Vec<Setting>,
     /// The game is a draw once it has this many plies.
     pub max_plies: u32,
+    /// With `solve=no` nothing is solved or proved, and with `solve=yes` the positions are counted in any case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solve: Option<bool>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_plainly_large: bool,
+    /// Whether its rules are slow on this machine. That decides only how far a search looks for proofs.
+    #[serde(skip)]
+    pub is_slow: bool,
     /// Whether its start depends on the deal.
     pub dealt: bool,
     pub has_scores: bool,
@@ -83,6 +91,9 @@ impl CustomFacts {
 
     /// A clause that says why the game has no solution.
     pub fn why_unsolved(&self) -> String {
+        if self.solve == Some(false) {
+            return format!("{} has solve=no", quoted(&self.name));
+        }
         let deals =
             if self.dealt { " over the rounds that are played (play fewer, or add deal=N)" } else { "" };
         let (name, budget) = (quoted(&self.name), grouped(self.budget() as u64));
@@ -97,7 +108,10 @@ impl CustomFacts {
     /// Every setting as `key=value`, with whether it has its default.
     pub fn spelt_out(&self) -> Vec<(String, bool)> {
         let own = self.settings.iter().map(|setting| (setting.word(), setting.value == setting.default));
-        own.chain([(format!("max_plies={}", self.max_plies), self.max_plies == DEFAULT_MAX_PLIES)]).collect()
+        let solve = self.solve.map(|solve| (format!("solve={}", if solve { "yes" } else { "no" }), false));
+        own.chain([(format!("max_plies={}", self.max_plies), self.max_plies == DEFAULT_MAX_PLIES)])
+            .chain(solve)
+            .collect()
     }
 
     /// Stored facts may have been edited, or sent by a stranger.

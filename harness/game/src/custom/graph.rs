@@ -7,9 +7,9 @@ use umatobi_solver::Graph;
 use umatobi_system::Result;
 
 use super::engine::Engine;
-use super::explore::{BATCH, Playout, UNEQUAL, playouts, reach};
+use super::explore::{BATCH, UNEQUAL, playouts, reach};
 use super::process::{GameProcess, Line};
-use super::wire;
+use super::{size, wire};
 use crate::rules::Status;
 
 /// A game may have this many moves for each position of its budget.
@@ -32,7 +32,7 @@ pub fn within_budget(game: &Engine, deals: &[u64], advance: &dyn Fn(u64)) -> Res
         let more: Vec<Line> =
             lines.iter().cycle().skip(sample.len()).take(100 + sample.len() / 4).cloned().collect();
         sample.extend(playouts(&mut process, &more, game.max_plies, sample.len() as u64, advance)?);
-        if least_positions(&sample) > budget as u64 {
+        if size::least_positions(&sample) > budget as u64 {
             return Ok(None);
         }
     }
@@ -182,37 +182,4 @@ impl Walk<'_> {
         let start = &self.lines[self.starts.iter().position(|&start| start == number).unwrap_or(0)];
         Line { deal: start.deal, moves: start.moves.iter().copied().chain(moves).collect() }
     }
-}
-
-/// A number of positions that the game almost surely has at least, from random games.
-///
-/// If a random game visits `L` positions and two games share `S` of them on average, then by the
-/// Cauchy-Schwarz inequality there are at least `L² / S`. All games share their first plies, and where
-/// a board fills up they share their last, so the bound is tried with more and more of those left out.
-fn least_positions(playouts: &[Playout]) -> u64 {
-    const LEFT_OUT: [usize; 6] = [0, 4, 8, 12, 18, 30];
-    let games = playouts.len() as f64;
-    let numbers =
-        playouts.iter().flat_map(|playout| &playout.positions).max().map_or(0, |&last| last as usize + 1);
-    let bound = |first: usize, last: usize| {
-        // For each position, the latest game that visited it, and how many have.
-        let mut visitors = vec![(0u32, 0u32); numbers];
-        let mut visits = 0.0;
-        let mut shared = 0.0;
-        for (game, Playout { positions, .. }) in (1..).zip(playouts) {
-            for &position in positions.iter().take(positions.len().saturating_sub(last)).skip(first) {
-                let (latest, count) = &mut visitors[position as usize];
-                if std::mem::replace(latest, game) != game {
-                    visits += 1.0;
-                    shared += f64::from(*count);
-                    *count += 1;
-                }
-            }
-        }
-        let length = visits / games;
-        // Two games that meet may stay together, so luck is allowed for by whole games.
-        let shared_at_most = 2.0 * shared + 3.0 * length.max(1.0);
-        (length * length * games * (games - 1.0) / 2.0 / shared_at_most) as u64
-    };
-    LEFT_OUT.into_iter().flat_map(|first| LEFT_OUT.map(|last| bound(first, last))).max().unwrap_or(0)
 }

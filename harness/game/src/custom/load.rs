@@ -8,7 +8,7 @@ use umatobi_build::{
     BUILD_NOTE, Builder, BuiltGame, Profile, build_game, copy_name, is_shipped, restore_copy, stage_game,
 };
 use umatobi_system::parallel::lock;
-use umatobi_system::text::{excerpt, printable_lines, quoted};
+use umatobi_system::text::{excerpt, keyword, printable_lines, quoted};
 use umatobi_system::{Digest, Error, Result, Session, bail, catch_bot_error};
 
 use super::check::{Thoroughness, check};
@@ -49,7 +49,12 @@ pub fn load(
             quoted(key)
         )));
     }
-    let typed = TypedSettings::read(name, &spec.settings, &[keys, harness_keys].concat()).map_err(wrong)?;
+    // A game may have a `solve` of its own.
+    let solve_key = Some("solve").filter(|solve| !keys.contains(solve));
+    let typed =
+        TypedSettings::read(name, &spec.settings, &[keys, harness_keys, Vec::from_iter(solve_key)].concat())
+            .map_err(wrong)?;
+    let solve = solve_key.and_then(|key| typed.get(key)).map(yes_or_no).transpose().map_err(wrong)?;
     let settings = description.settings.iter().map(|(key, default)| setting(key, default, typed.get(key)));
     let settings = settings.collect::<Result<Vec<_>, _>>().map_err(wrong)?;
     let max_plies = typed.number("max_plies", MAX_PLIES).map_err(wrong)?;
@@ -64,6 +69,7 @@ pub fn load(
         about: printable_lines(description.about.trim()).chars().take(4000).collect(),
         settings,
         max_plies: max_plies.unwrap_or(DEFAULT_MAX_PLIES),
+        solve,
         dealt: traits.dealt,
         has_scores: traits.scores,
         typed_path: Some(spec.typed_path.clone()),
@@ -103,10 +109,17 @@ fn complete(mut facts: CustomFacts, findings: &CheckedGame, code: &Code) -> Cust
         imports: code.imports.clone(),
         lower_wins: code.lower_wins,
         has_named_moves: findings.has_named_moves,
+        is_slow: findings.is_slow,
+        is_plainly_large: findings.is_plainly_large,
         longest: lengths().fold(1, usize::max) as u32,
         branching: choices as f64 / lengths().sum::<usize>() as f64,
         ..facts
     }
+}
+
+fn yes_or_no(typed: &str) -> Result<bool, String> {
+    let answer = keyword(typed, ["yes", "no", "true", "false"]).map(|word| word == "yes" || word == "true");
+    answer.ok_or_else(|| format!("solve must be yes or no, not {}", quoted(typed)))
 }
 
 fn is_key(text: &str) -> bool {
@@ -142,9 +155,12 @@ pub fn restore(facts: &CustomFacts, copies: &Path, session: &Session) -> Result<
         session.allow_code(&format!("the folder's game {name}"))?;
     }
     let mut code = Code::new(&facts.name, &folder, &facts.file, &session.host)?;
+    let mut facts = facts.clone();
     if code.is_python() {
         let unchecked = Engine::new(facts.clone(), Ok(code.clone()));
-        code.imports = check(&unchecked, Thoroughness::QUICK, true, &|_| ())?.imports;
+        let checked = check(&unchecked, Thoroughness::QUICK, true, &|_| ())?;
+        code.imports = checked.imports;
+        facts.is_slow = checked.is_slow;
     }
     // A folder that records no imports may be from a release that recorded none.
     if !facts.imports.is_empty() && facts.imports != code.imports {
@@ -152,5 +168,6 @@ pub fn restore(facts: &CustomFacts, copies: &Path, session: &Session) -> Result<
             "a package that the game {name} imports has changed since these games were played; install the version that they were played with, or play them again with `run --update`"
         );
     }
-    Ok(Engine::new(facts.clone(), Ok(Code { lower_wins: facts.lower_wins, ..code })))
+    code.lower_wins = facts.lower_wins;
+    Ok(Engine::new(facts, Ok(code)))
 }

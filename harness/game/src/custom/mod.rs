@@ -12,5 +12,6 @@ pub mod process;
 mod proof;
 mod reply;
 pub mod rules;
+mod size;
 pub mod solve;
 pub mod wire;

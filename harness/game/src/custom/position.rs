@@ -117,6 +117,10 @@ impl Position for CustomPosition {
     }
 
     fn prove(&self, moves: &[Move], effort: usize) -> Result<Vec<Proof>> {
+        if self.game.solve == Some(false) {
+            return Ok(Vec::new());
+        }
+        let effort = if self.game.is_slow { effort / 20 } else { effort };
         let line = Line { deal: self.line.deal, moves: [&self.line.moves, moves].concat() };
         Ok(prove(&self.game, &line, effort)?.split_off(self.line.moves.len()))
     }

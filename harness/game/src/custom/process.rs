@@ -125,6 +125,11 @@ impl GameProcess {
         self.monitor.process
     }
 
+    /// The processor time that it has taken so far.
+    pub(super) fn time(&self) -> Duration {
+        self.monitor.process.processor_time().unwrap_or_default()
+    }
+
     pub(super) fn is_usable(&self) -> bool {
         !self.has_failed && self.operations.is_empty()
     }

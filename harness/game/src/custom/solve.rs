@@ -23,7 +23,7 @@ pub fn solve(
     session: &Session,
 ) -> Result<Option<SolvedGraph>> {
     let deals: Vec<u64> = match dealing.fixed {
-        _ if rounds.is_empty() => return Ok(None),
+        _ if rounds.is_empty() || game.solve == Some(false) || game.is_plainly_large => return Ok(None),
         _ if !game.dealt => vec![0],
         Some(deal) => vec![deal],
         None if rounds.end() - rounds.start() >= MOST_DEALS => return Ok(None),
@@ -56,7 +56,7 @@ fn search(game: &Engine, deals: &[u64], session: &Session) -> Result<Graph> {
     let name = quoted(&game.name);
     let most = grouped(game.budget() as u64);
     session.console.note(&format!(
-        "Solving {name}, if it has at most {most} positions. The answer is cached, so this happens once."
+        "Solving {name}, if it has at most {most} positions. The answer is cached, so this happens once, and solve=no skips it."
     ));
     session.stage("Solving", game.budget() as u64, || {
         let mut graph =

@@ -12,6 +12,8 @@ pub mod standings;
 pub mod tally;
 mod wilson;
 
+pub use ratings::matrix::dot;
+
 /// Deals counted by result: entry `k` is those in which a bot scored `k` half-points out of the
 /// 4 that the deal's two games hold.
 pub type Samples = [u32; 5];

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Add;
 
-use umatobi_game::{GameNumber, Record};
+use umatobi_game::{GameNumber, Record, Records};
 use umatobi_sdk::{Outcome, Seat};
 
 use super::Samples;
@@ -89,6 +89,15 @@ pub struct PairScore {
 impl PairScore {
     pub fn new(bots: [usize; 2], samples: Samples, varied: bool) -> PairScore {
         PairScore { bots, samples, varied, ..PairScore::default() }
+    }
+
+    /// The score of a pair's games from its first on.
+    pub fn of(games: &Records, varied: bool) -> PairScore {
+        let mut score = PairScore::new([0, 1], Samples::default(), varied);
+        for (number, record) in (0..).map(GameNumber).zip(games.iter()) {
+            score.add_game(number, record);
+        }
+        score
     }
 
     /// Adds the next game. Games must come in order, with no gaps.

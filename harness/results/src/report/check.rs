@@ -4,9 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use umatobi_build::{BotSource, tidy_trace};
-use umatobi_game::{
-    Ending, GameId, GameNumber, GameRef, GameSetup, Ply, Position, Proof, Record, Records, Usage,
-};
+use umatobi_game::{Ending, GameId, GameRef, GameSetup, Ply, Position, Proof, Record, Records, Usage};
 use umatobi_system::text::{argument, counted, excerpt, grouped, joined, printable, printable_lines};
 use umatobi_system::{BotError, Fault, Result, names};
 
@@ -171,13 +169,7 @@ impl Findings<'_> {
 
     /// Says against whom every round was the same two games.
     fn repeats(&self) -> String {
-        let repeats = |games: &Records| {
-            let mut score = PairScore::new([0, 1], Default::default(), self.setup.game.varies());
-            for (number, record) in (0..).map(GameNumber).zip(games.iter()) {
-                score.add_game(number, record);
-            }
-            score.repeats()
-        };
+        let repeats = |games: &Records| PairScore::of(games, self.setup.game.varies()).repeats();
         let opponents = self.opponents.iter().zip(&self.games).filter(|(_, games)| repeats(games));
         match joined(opponents.map(|(opponent, _)| excerpt(&opponent.name, 32)), ", ") {
             names if names.is_empty() => names,
@@ -304,6 +296,7 @@ impl Findings<'_> {
         let opponent = self.opponent(game);
         let command = MatchCommand {
             setup: self.setup,
+            spec: &self.setup.game.brief(),
             id: &GameId {
                 label: self.setup.label.clone(),
                 round: game.number.round(),

@@ -19,6 +19,8 @@ pub fn replay_command(from: &Path, id: &GameId, sandbox: bool) -> String {
 /// A game between two bots outside a tournament. Each list is by seat.
 pub struct MatchCommand<'a> {
     pub setup: &'a GameSetup,
+    /// The game as a command names it.
+    pub spec: &'a str,
     pub id: &'a GameId,
     /// The bots as a command names them, and the names that `match` would give them.
     pub sources: [&'a str; 2],
@@ -31,7 +33,7 @@ impl MatchCommand<'_> {
     pub fn text(&self) -> String {
         let GameSetup { game, seed, limits, .. } = self.setup;
         let GameId { label, round, names } = self.id;
-        let [spec, first, second] = [&game.brief(), self.sources[0], self.sources[1]].map(argument);
+        let [spec, first, second] = [self.spec, self.sources[0], self.sources[1]].map(argument);
         let mut text = format!("umatobi match {spec} {first} {second} {} --round {round}", seed_flag(seed));
         if label != game.name() {
             text += &format!(" --label {}", word(label));

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::fs::{File, TryLockError};
-use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -84,22 +83,8 @@ impl Folder {
         }
     }
 
-    pub(super) fn journal_files(&self, extension: &str) -> Result<Vec<PathBuf>> {
-        let journal = self.0.join(JOURNAL);
-        let entries = match journal.read_dir() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => {
-                entries.and_then(Iterator::collect::<std::io::Result<Vec<_>>>).or_cannot_read(&journal)?
-            }
-        };
-        let files = entries
-            .iter()
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
-            .map(|entry| entry.path());
-        let mut files: Vec<_> =
-            files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
-        files.sort();
-        Ok(files)
+    pub fn journal(&self) -> PathBuf {
+        self.0.join(JOURNAL)
     }
 
     /// Copies a bot out to scratch space. Returns `None` if its copy is gone or has been changed.
@@ -210,12 +195,6 @@ impl LockedFolder {
         }
         let name = store_copy(&bot.folder, &bot.program, &self.0.join(BOTS))?;
         Ok(BotCopy { program: bot.program.clone(), folder: Some(name) })
-    }
-
-    pub(super) fn next_journal_file(&self, extension: &str) -> Result<PathBuf> {
-        let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u32>().ok();
-        let last = self.journal_files(extension)?.iter().filter_map(number).max().unwrap_or(0);
-        Ok(self.0.join(JOURNAL).join(format!("{:06}.{extension}", u64::from(last) + 1)))
     }
 }
 

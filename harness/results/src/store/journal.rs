@@ -1,19 +1,18 @@
 //! The finished games. Each run appends chunks, in any order, to a file of its own.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use umatobi_game::{Decoder, GameNumber, Record, Records};
-use umatobi_system::files::{AtomicFile, read_at};
+use umatobi_system::files::{AtomicFile, read_at, sorted_names};
 use umatobi_system::parallel::lock;
 use umatobi_system::{Context, Error, Result};
 
 use super::chunk::{self, HEADER, Header, Key};
-use super::folder::{Folder, LockedFolder};
 
 const EXTENSION: &str = "games";
 /// What a power cut can lose. A killed process loses nothing that it had written.
@@ -21,6 +20,7 @@ const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// An index of the chunks. The games themselves stay on disk.
 pub struct Journal {
+    folder: PathBuf,
     files: Vec<PathBuf>,
     /// The chunks are sorted by key and first game, with none that lies wholly within those before it.
     chunks: Vec<StoredChunk>,
@@ -40,8 +40,8 @@ struct StoredChunk {
 
 impl Journal {
     /// Reads and checks every chunk.
-    pub fn load(folder: &Folder) -> Result<Journal> {
-        let files = folder.journal_files(EXTENSION)?;
+    pub fn load(folder: &Path) -> Result<Journal> {
+        let files = list_files(folder)?;
         let mut chunks = Vec::new();
         let mut damage = Vec::new();
         for (index, path) in files.iter().enumerate() {
@@ -53,7 +53,7 @@ impl Journal {
         chunks.dedup_by(|next, kept| {
             next.header.key == kept.header.key && next.header.games().end <= kept.header.games().end
         });
-        Ok(Journal { files, chunks, damage, open: Mutex::new(None) })
+        Ok(Journal { folder: folder.to_owned(), files, chunks, damage, open: Mutex::new(None) })
     }
 
     /// Names each damaged range. Its games count as not played.
@@ -64,8 +64,8 @@ impl Journal {
         self.damage.iter().map(name)
     }
 
-    /// Writes the damaged files again with their sound chunks alone.
-    pub fn mend(self, folder: &LockedFolder) -> Result<Journal> {
+    /// Writes the damaged files again with their sound chunks alone. Nobody else may be writing to them.
+    pub fn mend(self) -> Result<Journal> {
         let mut damaged: Vec<usize> = self.damage.iter().map(|(file, _)| *file).collect();
         if damaged.is_empty() {
             return Ok(self);
@@ -81,7 +81,7 @@ impl Journal {
             draft.sync()?;
             draft.publish()?;
         }
-        Journal::load(folder)
+        Journal::load(&self.folder)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -175,6 +175,16 @@ impl Journal {
     }
 }
 
+fn list_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let names = match sorted_names(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        names => names.or_cannot_read(folder)?,
+    };
+    let is_journal =
+        |path: &PathBuf| path.extension() == Some(EXTENSION.as_ref()) && path.is_file() && !path.is_symlink();
+    Ok(names.into_iter().map(|name| folder.join(name)).filter(is_journal).collect())
+}
+
 /// Adds chunks to a new file, from any thread.
 pub struct Writer {
     path: PathBuf,
@@ -191,8 +201,15 @@ enum State {
 }
 
 impl Writer {
-    pub fn new(folder: &LockedFolder) -> Result<Writer> {
-        Ok(Writer { path: folder.next_journal_file(EXTENSION)?, state: Mutex::new(State::Unused) })
+    /// The files are numbered, for a folder that has one writer at a time.
+    pub fn new(folder: &Path) -> Result<Writer> {
+        let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u32>().ok();
+        let last = list_files(folder)?.iter().filter_map(number).max().unwrap_or(0);
+        Ok(Writer::named(folder, &format!("{:06}", u64::from(last) + 1)))
+    }
+
+    pub fn named(folder: &Path, name: &str) -> Writer {
+        Writer { path: folder.join(name).with_extension(EXTENSION), state: Mutex::new(State::Unused) }
     }
 
     pub fn append(&self, key: Key, first: u32, records: &Records) -> Result<()> {

@@ -16,6 +16,7 @@ mod usage;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+pub use chunk::Key;
 pub use folder::{Folder, LockedFolder, PUBLIC};
 pub use journal::{Journal, Writer};
 pub use logs::{LogKind, Logs};
@@ -38,13 +39,13 @@ pub struct Results {
 impl Results {
     pub fn open(path: &Path) -> Result<Results> {
         let folder = Folder::open(path)?;
-        Ok(Results { manifest: folder.manifest()?, journal: Journal::load(&folder)?, folder })
+        Ok(Results { manifest: folder.manifest()?, journal: Journal::load(&folder.journal())?, folder })
     }
 
     /// Opens a `tournament.json` by any name. The rest of its folder need not be there.
     pub fn of_manifest(file: &Path) -> Result<Results> {
         let folder = Folder::around(file)?;
-        Ok(Results { manifest: read_manifest(file)?, journal: Journal::load(&folder)?, folder })
+        Ok(Results { manifest: read_manifest(file)?, journal: Journal::load(&folder.journal())?, folder })
     }
 
     /// Loads a label's game from the folder's copy, with its solution for these rounds.

@@ -126,7 +126,7 @@ impl Schedule<'_> {
 
     /// The pairs in the order of the result files.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> + Send {
-        self.pairs_in_blocks(1, usize::MAX)
+        self.pairs_in_blocks(self.playing.clone(), 1, usize::MAX)
     }
 
     pub fn pair_count(&self) -> u64 {
@@ -144,14 +144,26 @@ impl Schedule<'_> {
 
     /// Pairs every bot with one block of `columns` opponents, and then with the next block. A pool that
     /// holds a block's workers then has to start few of them. So many `rows` of bots meet each opponent in
-    /// turn, so that pairs which follow each other have few bots between them.
-    pub fn pairs_in_blocks(&self, rows: usize, columns: usize) -> impl Iterator<Item = Pair> + Send {
-        let pairs = self.playing.chunks(columns).flat_map(move |block| {
-            self.playing.chunks(rows).flat_map(move |bots| {
-                block.iter().flat_map(move |&other| bots.iter().map(move |&bot| [bot, other]))
+    /// turn, so that pairs which follow each other have few bots between them. The pairs of the bots that
+    /// come last in `order` are the last.
+    pub fn pairs_in_blocks(
+        &self,
+        order: Vec<usize>,
+        rows: usize,
+        columns: usize,
+    ) -> impl Iterator<Item = Pair> + Send {
+        let count = order.len();
+        let runs = move |size: usize| {
+            (0..count).step_by(size).map(move |start| start..count.min(start.saturating_add(size)))
+        };
+        let indices = runs(columns).flat_map(move |block| {
+            runs(rows).flat_map(move |bots| {
+                block.clone().flat_map(move |other| bots.clone().map(move |bot| [bot, other]))
             })
         });
-        pairs.filter(|&pair| self.meet(pair))
+        let pairs =
+            indices.filter(|[one, other]| one < other).map(move |pair| pair.map(|index| order[index]));
+        pairs.map(|[one, other]| [one.min(other), one.max(other)]).filter(|&pair| self.meet(pair))
     }
 
     fn meet(&self, [first, second]: Pair) -> bool {

@@ -11,7 +11,7 @@ const KEY: Key = [1; 16];
 
 /// Writes each run of games as a chunk, in a file of its own. A game's only move is its number.
 fn write(folder: &LockedFolder, key: Key, runs: &[Range<u32>]) {
-    let writer = Writer::new(folder).unwrap();
+    let writer = Writer::new(&folder.journal()).unwrap();
     for run in runs {
         let mut records = Records::default();
         for number in run.clone() {
@@ -32,7 +32,7 @@ fn chunks_in_any_order_give_each_game_once() {
     write(&folder, KEY, &[8..10, 2..5, 3..4]);
     write(&folder, KEY, &[4..6, 8..10]);
     write(&folder, [2; 16], &[0..4, 4..20]);
-    let journal = Journal::load(&folder).unwrap();
+    let journal = Journal::load(&folder.journal()).unwrap();
     assert_eq!(games(&journal), [2, 3, 4, 5, 8, 9]);
     assert_eq!(journal.covered(KEY, 3..9), [3..6, 8..9]);
     assert_eq!(journal.missing(KEY, 0..12), [0..2, 6..8, 10..12]);
@@ -49,15 +49,15 @@ fn any_damaged_byte_loses_one_chunk_and_a_cut_is_no_damage() {
     assert!(chunk > HEADER);
     for byte in chunk..2 * chunk {
         fs::write(&file, &sound[..byte]).unwrap();
-        let cut = Journal::load(&folder).unwrap();
+        let cut = Journal::load(&folder.journal()).unwrap();
         assert_eq!((games(&cut), cut.damage().count()), (vec![0, 1], 0));
 
         let mut damaged = sound.clone();
         damaged[byte] ^= 0x10;
         fs::write(&file, damaged).unwrap();
-        let journal = Journal::load(&folder).unwrap();
+        let journal = Journal::load(&folder.journal()).unwrap();
         assert_eq!((games(&journal), journal.damage().count()), (vec![0, 1, 4, 5], 1));
-        let mended = journal.mend(&folder).unwrap();
+        let mended = journal.mend().unwrap();
         assert_eq!((games(&mended), mended.damage().count()), (vec![0, 1, 4, 5], 0));
     }
 }

@@ -3,7 +3,7 @@
 mod covariance;
 mod fit;
 mod graph;
-mod matrix;
+pub(super) mod matrix;
 mod pairs;
 #[cfg(test)]
 mod tests;
