@@ -67,6 +67,7 @@ class Server:
         self.kind: int | None = None
         self.operation: int | None = None
         self.seconds_stuck = 0
+        self.first_position: object = None
 
     def serve(self) -> None:
         handlers = {LOAD: self.load, CONFIGURE: self.configure, RUN: self.run}
@@ -122,6 +123,7 @@ class Server:
         except ValueError as error:
             self.send(REFUSED, f"{error} ({self.location(error)})".encode("utf-8", "replace"))
             os._exit(1)
+        self.first_position = position
         self.check_members(position)
         self.store(0, position, "start")
         traits = {
@@ -264,6 +266,12 @@ class Server:
         if not location and self.kind == CONFIGURE and isinstance(error, TypeError):
             remedy = "give every field a default, or write `start(cls, random)`"
             return Fault(f"{message}; {remedy}", location=self.game.location_of(self.game.game_class))
+        if not location and "truth value" in text and (field := array_field(self.first_position)):
+            cause = (
+                f"the `__eq__` that `dataclass` wrote cannot compare its field `{field}`, which is an array"
+            )
+            remedy = "define `__eq__`, as with `np.array_equal`, or keep a tuple there"
+            return Fault(f"cannot compare positions: {cause}; {remedy}", "__eq__")
         return Fault(f"{message}; {remedy_for(error)}", location=location)
 
     def fail(self, fault: Fault) -> NoReturn:
@@ -271,6 +279,11 @@ class Server:
         failure = {"operation": operation, "location": fault.location, "method": fault.method}
         self.send(FAILED, values.to_json({**failure, "message": str(fault)[:2000]}))
         os._exit(1)
+
+
+def array_field(position: Any) -> str:
+    names = getattr(position, "__dataclass_fields__", ())
+    return next((name for name in names if getattr(getattr(position, name, None), "ndim", 0)), "")
 
 
 def remedy_for(error: BaseException) -> str:

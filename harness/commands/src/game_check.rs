@@ -26,6 +26,9 @@ pub fn check_game(spec: &GameSpec, depth: usize, seed: &Seed, as_csv: bool, sess
     }
 
     console.print(&(title(&game.to_string()) + &random_play(&audit)))?;
+    if let Some(warning) = audit.unreadable(&round)? {
+        console.print(&warned(&warning))?;
+    }
     console.print(&format!("\n{}\n{}", paint(BOLD, "A random game"), sample(&round)?))?;
     let rows = (1..).zip(count()?).map(|(depth, count)| vec![grouped(depth), grouped(count)]);
     console.print(&format!(

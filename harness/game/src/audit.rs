@@ -10,6 +10,7 @@ use crate::custom::check::Thoroughness;
 use crate::custom::engine::Engine;
 use crate::custom::explore::{Playout, count_sequences};
 use crate::custom::process::Line;
+use crate::custom::readable::unreadable;
 use crate::rules::Round;
 use crate::setup::{GameSetup, Terms};
 use crate::spec::GameSpec;
@@ -46,6 +47,11 @@ impl Audit {
     /// Counts the sequences of exactly 1, 2, … `depth` moves after a round's opening.
     pub fn count_sequences(&self, round: &Round, depth: usize, advance: &dyn Fn(u64)) -> Result<Vec<u64>> {
         count_sequences(&self.engine, &Line::after(&round.deal, &[]), depth, advance)
+    }
+
+    /// What bots in other languages will not be able to read of the positions that they are sent.
+    pub fn unreadable(&self, round: &Round) -> Result<Option<String>> {
+        unreadable(&self.engine, &Line::after(&round.deal, &[]))
     }
 
     pub fn size(&self, round: &Round) -> Size {

@@ -10,6 +10,7 @@ pub mod load;
 mod position;
 pub mod process;
 mod proof;
+pub mod readable;
 mod reply;
 pub mod rules;
 pub mod solve;
