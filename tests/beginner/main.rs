@@ -4,6 +4,7 @@ mod check;
 mod colour;
 mod debugging;
 mod mistakes;
+mod names;
 mod new;
 mod practice;
 mod slow;

@@ -6,6 +6,7 @@ mod gradebooks;
 mod grades;
 mod imports;
 mod kits;
+mod layouts;
 mod rubrics;
 mod submissions;
 #[path = "../support/mod.rs"]

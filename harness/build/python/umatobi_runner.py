@@ -6,15 +6,17 @@ The referee's `process/protocol.rs` says what this script understands beyond the
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # A bot may have a `signal.py` of its own.
+import builtins
 import importlib.util
 import json
 import operator
 import os
 import random
+import re
 import sys
 import time
 from importlib.machinery import SourceFileLoader
-from types import GeneratorType
+from types import FunctionType, GeneratorType
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
 if TYPE_CHECKING:
@@ -173,6 +175,8 @@ def remedy(error: BaseException) -> str:
         return "; use concurrent.futures.ThreadPoolExecutor, as multiprocessing needs shared memory"
     if isinstance(error, ValueError) and "between 0 and 2**32 - 1" in str(error):
         return '; the seed has 53 bits, so use np.random.default_rng(turn["seed"])'
+    if isinstance(error, ModuleNotFoundError) and os.path.exists(os.path.join(FOLDER, "__init__.py")):
+        return "; if that is this bot's own package, give the folder that holds it, and otherwise install it"
     if isinstance(error, ModuleNotFoundError):
         return "; packages count only if installed, and not through PYTHONPATH or `pip install -e`"
     if isinstance(error, AttributeError) and is_from_unpickling(error):
@@ -221,33 +225,57 @@ def stop_at(trace: TracebackType | None) -> None:
         pdb.post_mortem(trace)
 
 
-def lend_game(settings: dict[str, Any]) -> None:
+def lend_game(settings: dict[str, Any], home: str) -> None:
     """Makes `umatobi.position` give positions of the course's game. It must run before the bot is loaded."""
     import umatobi
-    from umatobi._course import Follower, PythonGame
+    from umatobi._course import Follower, PythonGame, with_own_moves
 
     if GAME.endswith(".py"):
         game = PythonGame(GAME)
         game.game_class._lower_wins = LOWER_WINS
-        game.share_modules(FOLDER)
-        umatobi._follow = Follower(lambda deal: game.start(settings, umatobi.Random(deal)))
+        game.share_modules(home)
+        umatobi._follow = Follower(lambda deal: with_own_moves(game.start(settings, umatobi.Random(deal))))
     else:
         from umatobi_library import Library
 
         umatobi._follow = Follower(Library(GAME, settings, LOWER_WINS).start)
 
 
-def load(file: str) -> ModuleType:
+def load(path: str) -> ModuleType:
+    """Runs the main file, whose path is from `FOLDER`, in the folder that it lies in."""
+    folder, file = os.path.split(path)
+    source = read(path)
+    sys.argv = [file]
+    vars(builtins)["display"] = lambda *values, **_: print(*values)
+    if "ipython" in source.lower():
+        from umatobi_ipython import stand_in
+
+        stand_in(source)
+    if folder or "from ." in source:
+        from umatobi_layout import import_from_package, settle_in
+
+        settle_in(FOLDER, folder)
+        if bot := import_from_package(FOLDER, path, source):
+            sys.modules["__main__"] = bot
+            return bot
+    return run_as_module(file)
+
+
+def read(path: str) -> str:
+    with open(os.path.join(FOLDER, path), encoding="utf-8-sig", errors="replace") as file:
+        return file.read()
+
+
+def run_as_module(file: str) -> ModuleType:
     name = "bot"
     # A lone `heapq.py` has no helpers to import, and must not hide the real module.
     has_helpers = any(
         other != file and (other.endswith(".py") or os.path.isdir(other)) for other in os.listdir()
     )
     if file == "bot.py" or has_helpers:
-        sys.path.insert(0, FOLDER)
+        sys.path.insert(0, os.getcwd())
         # Its helpers may import it by its own name.
         name = file[:-3] if file == "bot.py" or file[:-3] not in sys.modules else "umatobi_bot"
-    sys.argv = [file]
     # The loader is named, as Python knows none for a file that ends in `.PY`.
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, os.path.abspath(file)))
     assert spec and spec.loader
@@ -275,6 +303,9 @@ def refuse_zero_bytes() -> None:
 def missing_choose(bot: ModuleType, file: str) -> str:
     import difflib
 
+    for name, value in vars(bot).items():
+        if isinstance(value, type) and callable(getattr(value, "choose", None)):
+            return f"has `choose` only as a method; add `choose = {name}().choose` at the end of {file}"
     functions = {
         name.lower(): value
         for name, value in vars(bot).items()
@@ -285,6 +316,27 @@ def missing_choose(bot: ModuleType, file: str) -> str:
         location = f"{file}:{code.co_firstlineno}"
         return f"has no function `choose`; rename `{code.co_name}` at {location}"
     return f"has no function `choose`; add `def choose(turn):` to {file}"
+
+
+def find_setup(bot: ModuleType, file: str) -> Callable[[Any], object] | None:
+    """The bot's `setup(game)`. A bot may also have that name for something of its own."""
+    setup: Any = getattr(bot, "setup", None)
+    if not isinstance(setup, FunctionType):
+        return setup if callable(setup) else None
+    code = setup.__code__
+    required = code.co_argcount - len(setup.__defaults__ or ())
+    if required <= 1 and (code.co_argcount or code.co_flags & 0x04):  # The flag is for `*args`.
+        return setup
+    source = read(file)
+    if re.search(r"^(?![\s#]|def ).*\bsetup\(", source, re.MULTILINE):
+        return None
+    if not required:
+        return lambda _: setup()
+    if re.search(r"(?<!def )\bsetup\(", source):
+        return None
+    location = f"{code.co_filename.removeprefix(FOLDER + os.sep)}:{code.co_firstlineno}"
+    remedy = "umatobi calls `setup(game)`, so give it one parameter or another name"
+    raise ForfeitError("crash", f"has a `setup` with {required} parameters at {location}; {remedy}")
 
 
 def not_a_move(choose: Callable[[Any], object], value: object, example: object) -> str:
@@ -323,14 +375,14 @@ def as_reply(choose: Callable[[Any], object], move: Any, example: object) -> str
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
     if GAME:
-        lend_game(dict(game["rules"]))
+        lend_game(dict(game["rules"]), os.path.join(FOLDER, os.path.dirname(file)))
     random.seed(0)  # A bot may draw numbers while it loads or sets up.
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
     if not callable(choose):
         raise ForfeitError("crash", missing_choose(bot, file))
-    setup = getattr(bot, "setup", None)
-    if game["options"] and setup is None:
+    setup = find_setup(bot, file)
+    if game["options"] and (setup is None or setup is not bot.setup):
         raise ForfeitError("refused", "this bot has no `setup(game)` to read options")
     if setup and setup(game) in (False, "unsupported"):
         return harness.reply("unsupported")

@@ -50,6 +50,7 @@ impl Adapter {
     pub fn find(&self, sources: &Sources) -> Result<Option<Found>, BotError> {
         let has_bot = || find(sources).is_ok_and(|bot| bot.is_likely);
         let found = |path: &str, file: &str| Found {
+            root: path[..path.len() - file.len()].to_owned(),
             folder: path[..path.len() - file.len()].to_owned(),
             file: file.to_owned(),
             rivals: Vec::new(),

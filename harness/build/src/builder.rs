@@ -89,10 +89,10 @@ impl Builder<'_> {
         };
         let folder = self.host.folder()?.keep();
         let (file, program) = match &source.recipe {
-            Recipe::Java { class, .. } => {
+            Recipe::Java { program, .. } => {
                 // A Java bot may read the files beside its source.
                 copy_folder(&source.folder, &folder, &|_| false)?;
-                (java::JAR, java::program(class))
+                (java::JAR, program.clone())
             }
             _ => (LIBRARY, Program::Plugin { file: LIBRARY.into() }),
         };

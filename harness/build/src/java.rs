@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use encoding_rs::UTF_8;
-use umatobi_system::files::split_path;
+use umatobi_system::files::{folders_above, split_path};
 use umatobi_system::text::decode;
 use umatobi_system::{Context, Result, files};
 use zip::ZipWriter;
@@ -76,7 +76,15 @@ pub fn pack(classes: &Path, jar: &Path) -> Result<()> {
     zip.finish().map(drop).or_cannot_write(jar)
 }
 
-pub fn program(class: &str) -> Program {
-    let rest = ["-Xss8m", "-cp", JAR, "umatobi.Runner", class];
+/// `sources` is the folder of the top package, within `copy`. Resources lie there, or in a `resources` folder in
+/// it or above it, as with Maven.
+pub fn program(class: &str, sources: &str, copy: &Path) -> Program {
+    let mut class_path = format!("{JAR}:./{sources}");
+    for folder in folders_above(sources).map(|folder| format!("{folder}resources")) {
+        if copy.join(&folder).is_dir() {
+            class_path += &format!(":{folder}");
+        }
+    }
+    let rest = ["-Xss8m", "-cp", &class_path, "umatobi.Runner", class];
     Program::Command { words: ["java"].into_iter().chain(JVM_FLAGS).chain(rest).map(str::to_owned).collect() }
 }

@@ -9,7 +9,8 @@ use umatobi_system::text::listed;
 use umatobi_system::{Context, Digest, Error, Host, Result, files};
 
 use crate::copy::{copy_file, copy_folder, hash_folder, list_files, unreadable};
-use crate::find::{COMMAND_FILE, Found, Sources, find, is_test, uses};
+use crate::find::{COMMAND_FILE, Found, Sources, find, is_test, kit, uses};
+use crate::notebook::{self, Notebook};
 use crate::{Language, Origin, Program, command, crates, encoding, java, toolchain};
 
 pub(crate) const LIBRARY: &str = "bot.so";
@@ -34,7 +35,7 @@ pub(crate) enum Recipe {
     Rust { uses_registry: bool },
     C { files: Vec<String> },
     Cpp { files: Vec<String> },
-    Java { files: Vec<String>, class: String },
+    Java { files: Vec<String>, program: Program },
 }
 
 impl Recipe {
@@ -128,13 +129,17 @@ pub(crate) fn stage_found(
     folder: PathBuf,
     skip: &dyn Fn(&Path) -> bool,
 ) -> Result<SourceCopy> {
-    let Found { folder: inner, file, rivals, notes, .. } = found;
-    let root = &if inner.is_empty() { path.to_owned() } else { path.join(inner) };
+    let Found { root, folder: own, file, rivals, notes, .. } = found;
+    let home = &own[root.len()..];
+    let root = &if root.is_empty() { path.to_owned() } else { path.join(root) };
     let recipe = if Language::of(&file) == Some(Language::Rust) {
         Recipe::Rust { uses_registry: crates::copy_crate(root, &file, games, &folder, skip)? }
     } else {
-        copy_folder(root, &folder, skip)?;
-        recipe(&file, &rivals, &folder)?
+        // A bot that reaches above its own folder in a kit gets nothing of the teacher's by that.
+        let real_root = root.canonicalize().map_err(|error| unreadable(root, &error))?;
+        let is_teachers = |path: &Path| !home.is_empty() && kit::is_teachers_below(&real_root, path);
+        copy_folder(root, &folder, &|path| skip(path) || is_teachers(path))?;
+        recipe(home, &file, &rivals, &folder)?
     };
     Ok(SourceCopy { notes, ..SourceCopy::new(recipe, folder, root)? })
 }
@@ -164,7 +169,7 @@ fn stage_file(
         }
         (Some(_), _) => {
             copy_file(path, &folder.join(&file))?;
-            recipe(&file, &[], &folder)?
+            recipe("", &file, &[], &folder)?
         }
         (None, _) => {
             check_library(path)?;
@@ -172,20 +177,21 @@ fn stage_file(
             Recipe::Ready(Program::Plugin { file: LIBRARY.into() })
         }
     };
+    let sources = Sources::read(origin, [name.to_string()].into_iter());
+    let notes = [missing_helpers(&sources, origin, &name), notebook::note_on_skipped(sources.text(&name))];
     Ok(SourceCopy {
-        notes: Vec::from_iter(missing_helpers(origin, &name)),
+        notes: notes.into_iter().flatten().collect(),
         ..SourceCopy::new(recipe, folder, origin)?
     })
 }
 
 /// Says so if a file that is copied alone uses others beside it.
-fn missing_helpers(folder: &Path, file: &str) -> Option<String> {
+fn missing_helpers(sources: &Sources, folder: &Path, file: &str) -> Option<String> {
     Language::of(file)?;
-    let sources = Sources::read(folder, [file.to_owned()].into_iter());
     let is_used = |name: &String| {
         !name.starts_with("umatobi")
-            && (uses(&sources, file, name)
-                || folder.join(name).is_dir() && uses(&sources, file, &format!("{name}/any.py")))
+            && (uses(sources, file, name)
+                || folder.join(name).is_dir() && uses(sources, file, &format!("{name}/any.py")))
     };
     let mut helpers: Vec<String> = readable_names(folder).filter(is_used).collect();
     helpers.sort();
@@ -197,12 +203,15 @@ fn missing_helpers(folder: &Path, file: &str) -> Option<String> {
     })
 }
 
-/// How to build the files in `copy`, of which `main` is the bot's. Rust is not among these.
-fn recipe(main: &str, rivals: &[String], copy: &Path) -> Result<Recipe> {
+/// How to build a copy. `home` is the bot's own folder in it, from which `main` and `rivals` are named. Rust is
+/// not among these.
+fn recipe(home: &str, main: &str, rivals: &[String], root: &Path) -> Result<Recipe> {
+    let copy = &root.join(home);
+    let from_root = |files: Vec<String>| files.iter().map(|file| format!("{home}{file}")).collect();
     let text = || Sources::read(copy, [main.to_owned()].into_iter());
     Ok(match Language::of(main) {
-        Some(Language::C) => Recipe::C { files: c_files(main, rivals, copy) },
-        Some(Language::Cpp) => Recipe::Cpp { files: c_files(main, rivals, copy) },
+        Some(Language::C) => Recipe::C { files: from_root(c_files(main, rivals, copy)) },
+        Some(Language::Cpp) => Recipe::Cpp { files: from_root(c_files(main, rivals, copy)) },
         Some(Language::Java) => {
             let mut files = Vec::new();
             for file in list_files(copy).into_iter().filter(|file| extension(file) == "java") {
@@ -212,18 +221,20 @@ fn recipe(main: &str, rivals: &[String], copy: &Path) -> Result<Recipe> {
                     files.push(file);
                 }
             }
-            Recipe::Java { files, class: java::class_name(main, text().text(main)) }
+            let class = java::class_name(main, text().text(main));
+            Recipe::Java { files: from_root(files), program: java::program(&class, home, root) }
         }
         Some(_) if extension(main) == "ipynb" => {
-            let notebook = text();
-            find(&notebook)?;
+            let sources = text();
+            find(&sources)?;
             // Only the code is kept, so that a cell's new output does not make it another bot.
             let file = format!("{main}.py");
-            files::write(&copy.join(&file), notebook.text(main))?;
+            files::write(&copy.join(&file), sources.text(main))?;
+            Notebook::read(&copy.join(main))?.write_files(copy)?;
             std::fs::remove_file(copy.join(main)).or_cannot_write(copy)?;
-            Recipe::Ready(Program::Python { file })
+            Recipe::Ready(Program::Python { file: format!("{home}{file}") })
         }
-        Some(_) => Recipe::Ready(Program::Python { file: main.into() }),
+        Some(_) => Recipe::Ready(Program::Python { file: format!("{home}{main}") }),
         None => {
             let words = command::parse(text().text(main))?;
             command::allow_program(&words[0], copy)?;

@@ -14,9 +14,11 @@ use crate::toolchain::Python;
 /// Python compiles the script that it is given on every start, but not the modules that this one imports.
 pub(crate) const START: &str = "start.py";
 
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 7] = [
     (START, "import sys\n\n__import__(sys.argv.pop(1)).main()\n"),
     ("umatobi_runner.py", include_str!("../python/umatobi_runner.py")),
+    ("umatobi_layout.py", include_str!("../python/umatobi_layout.py")),
+    ("umatobi_ipython.py", include_str!("../python/umatobi_ipython.py")),
     ("umatobi_rules.py", include_str!("../python/umatobi_rules.py")),
     ("umatobi_imports.py", include_str!("../python/umatobi_imports.py")),
     ("umatobi_library.py", include_str!("../python/umatobi_library.py")),

@@ -137,21 +137,44 @@ def is_copy(path: str, module: ModuleType) -> bool:
     return filecmp.cmp(path, module.__file__ or "", shallow=False)
 
 
+def with_own_moves(position: umatobi.Game) -> umatobi.Game:
+    """If a game caches its lists of moves, has its class give copies of them, as bots sort and shuffle theirs."""
+    moves = position.legal_moves()
+    if type(moves) is list and moves is position.legal_moves():
+        cls: Any = type(position)
+        cached = inspect.getattr_static(cls, "legal_moves")
+        cls.legal_moves = lambda self, *rest, **named: list(cached.__get__(self, cls)(*rest, **named))
+    return position
+
+
 class Follower:
-    """Gives a bot the position of a turn, by playing the turn's history on the bot's copy of the game."""
+    """Gives a bot the position of a turn, by playing the turn's history on the bot's copy of the game.
+
+    A bot may change what it is given, so the position that is kept is the one before the last move.
+    """
 
     def __init__(self, start: Callable[[int], umatobi.Game]) -> None:
         self.start = start
-        # The deal, the history and the position of each game that is played in lockstep.
-        self.slots: dict[int, tuple[int, list[Any], umatobi.Game]] = {}
+        # The deal, the history, the position and its hash, for each game that is played in lockstep.
+        self.slots: dict[int, tuple[int, list[Any], umatobi.Game, int]] = {}
 
     def __call__(self, turn: umatobi.Turn) -> umatobi.Game:
         slot, deal, history = turn.get("slot", 0), turn["deal"], turn["history"]
-        known = self.slots.get(slot)
-        if known is None or known[0] != deal or history[: len(known[1])] != known[1]:
-            known = deal, [], self.start(deal)
-        _, followed, position = known
-        for move in history[len(followed) :]:
+        if not history:
+            return self.start(deal)
+        earlier = history[:-1]
+        followed, position = self.recall(slot, deal, earlier) or (0, self.start(deal))
+        for move in earlier[followed:]:
             position = position.after(move)
-        self.slots[slot] = deal, list(history), position
-        return position
+        self.slots[slot] = deal, earlier, position, hash(position)
+        return position.after(history[-1])
+
+    def recall(self, slot: int, deal: int, history: list[Any]) -> tuple[int, umatobi.Game] | None:
+        """The kept position and its ply, if it is on the way of this history."""
+        if slot not in self.slots:
+            return None
+        kept_deal, moves, position, kept_hash = self.slots[slot]
+        # Positions may share parts, such as rows, through which a bot's change reaches the kept one.
+        if kept_deal != deal or history[: len(moves)] != moves or hash(position) != kept_hash:
+            return None
+        return len(moves), position

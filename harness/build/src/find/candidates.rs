@@ -86,7 +86,12 @@ fn candidate(sources: &Sources, crates: &[Crate], path: &str) -> Option<Candidat
             let is_defined_beside =
                 || sources.under(folder).any(|(other, text)| !other.contains('/') && defines_choose(text));
             let is_marked = defines_choose(text) || imports_choose(text) && !is_defined_beside();
-            Candidate::new(folder, path, is_marked, rank("bot.py", 2))
+            // A `choose` in a class or under an `if` may be all there is. Running the file shows what it lacks.
+            let has_inner = || text.lines().any(|line| defines_choose(line.trim_start()));
+            Candidate::new(folder, path, is_marked, rank("bot.py", 2)).or_else(|| {
+                let unlikely = |candidate| Candidate { is_marked: false, is_likely: false, ..candidate };
+                Candidate::new(folder, path, has_inner(), None).map(unlikely)
+            })
         }
         Some(Language::Java) if !java::is_sdk(text) => {
             Candidate::new(java::source_root(path, text), path, java::is_bot(text), rank("Bot.java", 3))
@@ -95,12 +100,15 @@ fn candidate(sources: &Sources, crates: &[Crate], path: &str) -> Option<Candidat
     }
 }
 
-fn defines_choose(text: &str) -> bool {
+pub(crate) fn defines_choose(text: &str) -> bool {
     let starts = ["def choose(", "def choose (", "choose =", "choose="];
-    text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
+    let is_assigned = |line: &str| {
+        ["choose:", "choose :", "choose,"].iter().any(|start| line.starts_with(start)) && line.contains('=')
+    };
+    text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)) || is_assigned(line))
 }
 
-fn imports_choose(text: &str) -> bool {
+pub(crate) fn imports_choose(text: &str) -> bool {
     text.lines().any(|line| line.starts_with("from ") && words(line).skip(3).any(|word| word == "choose"))
 }
 

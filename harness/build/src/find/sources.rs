@@ -8,7 +8,8 @@ use umatobi_system::files::{extension, read_at_most};
 use umatobi_system::text::{decode, quoted};
 
 use crate::copy::list_files;
-use crate::{is_source, notebook};
+use crate::is_source;
+use crate::notebook::Notebook;
 
 /// A notebook with its pictures can be this large. Any larger file is taken for data.
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -49,6 +50,11 @@ impl Sources {
         self.texts.contains_key(path)
     }
 
+    /// The path itself, if there is such a file.
+    pub(super) fn path(&self, path: &str) -> Option<&str> {
+        self.texts.get_key_value(path).map(|(path, _)| path.as_str())
+    }
+
     /// It is empty if the file is missing, or is no source file. A notebook gives its code.
     pub fn text(&self, path: &str) -> &str {
         self.texts.get(path).map_or("", String::as_str)
@@ -69,7 +75,9 @@ fn text_of(path: &str, bytes: &[u8]) -> Result<String, String> {
     let shown = quoted(path);
     let text = decode(bytes, Some(UTF_8)).map_err(|cause| format!("{shown} {cause}; save it as UTF-8"))?;
     match &*extension(path) {
-        "ipynb" => notebook::code(&text).ok_or(format!("{shown} is damaged; save the notebook again")),
+        "ipynb" => Notebook::parse(&text)
+            .map(|notebook| notebook.code)
+            .ok_or(format!("{shown} is damaged; save the notebook again")),
         _ => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
     }
 }
