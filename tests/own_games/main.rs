@@ -7,6 +7,7 @@ mod agents;
 mod bots;
 mod examples;
 mod faults;
+mod positions;
 mod results;
 mod rules;
 mod solving;
