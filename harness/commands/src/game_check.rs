@@ -33,6 +33,9 @@ pub fn check_game(
     }
 
     console.print(&(title(&game.to_string()) + &random_play(&audit)))?;
+    if let Some(warning) = audit.unreadable(&round)? {
+        console.print(&warned(&warning))?;
+    }
     console.print(&format!("\n{}\n{}", paint(BOLD, "A random game"), sample(&round)?))?;
     let rows = (1..).zip(count()?).map(|(depth, count)| vec![grouped(depth), grouped(count)]);
     console.print(&format!(
