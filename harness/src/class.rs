@@ -45,7 +45,7 @@ struct Kit {
     #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
 
-    /// Hand out one of your own bots, by its name in the panel or by its path; may be repeated
+    /// Hand out one of your own bots, by its name in the panel or by its path, or dp-optimal for the solver; may be repeated
     #[arg(long, value_name = "BOT")]
     share: Vec<String>,
 

@@ -55,6 +55,69 @@ fn practice_and_match_play_the_same_moves() {
 }
 
 #[test]
+fn the_agents_play_the_same_moves_as_the_programs() {
+    let desk = Desk::new();
+    for game in ["kalah", "othello", "tic-tac-toe"] {
+        desk.write(&format!("{game}.py"), std::fs::read(repository(&format!("games/{game}.py"))).unwrap());
+    }
+    for game in [
+        "leapfrog:opening=3",
+        "stones:opening=1",
+        "count:target=21",
+        "kalah.py:max_plies=14,opening=2",
+        "othello.py:size=4,opening=2",
+        "tic-tac-toe.py",
+    ] {
+        for (bot, opponent) in [("greedy", "lookahead"), ("mcts:playouts=40", "lookahead:depth=2")] {
+            let code = format!(
+                "for game in umatobi.practice('{bot}', '{opponent}', '{game}', rounds=1, seed=7).games:
+                     print(*game.moves[game.opening:])"
+            );
+            let played = [[bot, opponent], [opponent, bot]].map(|[first, second]| {
+                desk.ok(&format!("match {game} {first} {second} --seed 7 --csv")).csv()[0]["moves"].clone()
+                    + "\n"
+            });
+            assert_eq!(python(&desk, &code).exits(0).out, played.concat(), "{bot} in {game}");
+        }
+    }
+}
+
+#[test]
+fn the_last_move_that_is_yielded_in_time_is_played() {
+    let desk = Desk::new();
+    let endless = "while True: pass";
+    let stubborn = "while True:\n        try:\n            while True: abs(0)\n        except: pass";
+    for search in [endless, stubborn, "time.sleep(1000)", "while True: yield 2"] {
+        let bot = format!(
+            "import time\nturns = []\ndef choose(turn):\n    turns.append(turn)\n    \
+             assert len(turns) > 1 or turn['history'] == []\n    yield 1\n    yield 2\n    {search}\n"
+        );
+        desk.write("mine.py", bot);
+        for limits in ["move_ms=100", "move_ms=0, bank_ms=2000"] {
+            let code = format!(
+                "games = umatobi.practice('mine.py', lambda turn: 1, 'count:target=6', rounds=1, {limits}).games
+print([game.moves for game in games])"
+            );
+            python(&desk, &code).exits(0).prints("[[2, 1, 2, 1], [1, 2, 1, 2]]");
+        }
+    }
+    desk.write("mine.py", format!("def choose(turn):\n    {endless}\n    yield 1\n"));
+    python(&desk, "print(umatobi.practice('mine.py', rounds=1, move_ms=20))")
+        .prints("2 lost (2 by forfeit)")
+        .prints("went over its limit of 20 ms a move");
+}
+
+#[test]
+fn a_courses_game_may_be_told_whether_to_be_solved() {
+    let desk = Desk::new();
+    desk.write("kalah.py", std::fs::read(repository("games/kalah.py")).unwrap());
+    let play = |spec: &str| python(&desk, &format!("print(umatobi.practice('random', game='{spec}').games)"));
+    assert_eq!(play("kalah.py:solve=no").exits(0).out, play("kalah.py").out);
+    play("kalah.py:solve=maybe").exits(1).says("`yes` or `no`");
+    play("count:solve=no").exits(1).says("no setting `solve`");
+}
+
+#[test]
 fn practice_and_the_program_take_the_same_specs() {
     const SPECS: [(&str, bool); 32] = [
         ("count:opening=3", true),
@@ -113,7 +176,8 @@ fn a_bots_error_is_an_ordinary_one_and_the_callers_state_is_kept() {
         .says("ZeroDivisionError");
     for (call, complaint) in [
         ("lambda turn: 1.0", "returned 1.0 from choose"),
-        ("lambda turn: 1, 'greedy'", "`random` is the only built-in agent here"),
+        ("lambda turn: 1, 'gredy'", "there is no bot `gredy`"),
+        ("lambda turn: 1, 'dp-optimal'", "a kit whose teacher has shared it"),
         ("lambda turn: 1, game='count:taget=3'", "no setting `taget`"),
         ("lambda turn: 1, game='chess.py'", "there is no game"),
     ] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use toml::{Table, Value};
+use umatobi_agents::Builtin;
 use umatobi_build::{BotSource, Origin};
 use umatobi_game::GameSpec;
 
@@ -30,8 +31,18 @@ fn source(bot: &BotSource, copies: &Copies) -> Option<String> {
     }
 }
 
+pub(crate) fn to_text(public: &Table) -> String {
+    format!("# How this assignment is graded. `umatobi check` reads it.\n{public}")
+}
+
+/// A panel of built-in agents, each under its own name.
+pub(crate) fn panel_of(agents: &[Builtin]) -> Table {
+    let entry = |agent: &Builtin| table([("source", agent.to_string().into()), ("weight", 1.0.into())]);
+    table(agents.iter().map(|agent| (agent.name(), entry(agent).into())))
+}
+
 /// Also returns whether any bot is left out.
-pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
+pub(crate) fn to_table(rubric: &Rubric, copies: &Copies) -> (Table, bool) {
     let mut is_partial = false;
     let mut public = |bot: &BotSource| {
         let source = source(bot, copies);
@@ -49,7 +60,7 @@ pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
         panel.insert(opponent.name.clone(), entry.into());
     }
     if panel.is_empty() {
-        panel = table([("random", "random".into()), ("greedy", "greedy".into())]);
+        panel = panel_of(&[Builtin::Random, Builtin::Greedy]);
     }
     let mut anchor = |anchor: &Anchor| match anchor {
         Anchor::Score(score) => Some(Value::from(*score)),
@@ -108,7 +119,7 @@ pub(crate) fn to_text(rubric: &Rubric, copies: &Copies) -> (String, bool) {
             .map(|remark| ("remark".to_owned(), remark.into())),
     );
     file.retain(|_, value| value.as_table().is_none_or(|section| !section.is_empty()));
-    (format!("# How this assignment is graded. `umatobi check` reads it.\n{file}"), is_partial)
+    (file, is_partial)
 }
 
 fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Table {

@@ -49,18 +49,25 @@ macro_rules! python {
     };
 }
 
-/// The whole package `umatobi` for Python, by path.
-pub const PYTHON_PACKAGE: [(&str, &str); 9] = python!(
+/// The package `umatobi` for Python as bots get it, by path.
+pub const PYTHON_PACKAGE: [(&str, &str); 13] = python!(
     "__init__.py",
+    "_assignment.py",
+    "_clock.py",
     "_course.py",
     "_players.py",
     "_practice.py",
+    "_referee.py",
     "_results.py",
     "_rules.py",
     "_streams.py",
     "_values.py",
+    "_workspace.py",
     "py.typed"
 );
+
+/// The rest of the package, which a kit has too. It holds the opponents' code, so no bot gets it.
+pub const PYTHON_FOR_KITS: [(&str, &str); 4] = python!("_agents.py", "_grade.py", "_kit.py", "_watch.py");
 
 /// The package `umatobi` for Java, by path.
 pub const JAVA: [(&str, &str); 3] = [

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from . import DRAW, Game, Leapfrog, Stones, _optional, _values
+from . import DRAW, Count, Game, Leapfrog, Stones, _optional, _values
+from ._clock import Limits
 from ._rules import AnyPosition
+
+
+@dataclass(frozen=True)
+class Usage:
+    """The seconds that a bot was charged in one game."""
+
+    slowest_move: float = 0.0
+    total: float = 0.0
+    from_bank: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -25,18 +36,25 @@ class PlayedGame:
     positions: list[AnyPosition]
     """The start, and then the position after each move."""
     winner: int
+    forfeit: str = ""
+    """What the loser did, if it forfeited."""
+    usage: Usage = field(default_factory=Usage)
+    """The time of the bot that practised."""
+
+    def is_forfeited(self) -> bool:
+        """Whether the bot that practised forfeited."""
+        return bool(self.forfeit) and self.winner != self.seat
 
     def caption(self) -> str:
         outcome = "a draw" if self.winner == DRAW else f"{self.names[self.winner]} won"
         scores = _optional(self.positions[-1], "scores")
         score = f", {scores[0]} to {scores[1]}" if scores else ""
+        if self.forfeit:
+            score = f", as {self.names[1 - self.winner]} {self.forfeit}"
         return f"Round {self.round}, {self.names[0]} first against {self.names[1]}: {outcome}{score}"
 
     def __repr__(self) -> str:
-        rows = grid(self.positions[-1])
-        width = max((len(cell) for row in rows for cell in row), default=0)
-        board = ["  " + " ".join(cell.rjust(width) for cell in row) for row in rows]
-        return "\n".join([self.caption(), *(board or [str(self.positions[-1])]), self.move_list()])
+        return f"{self.caption()}\n{drawing(self.positions[-1])}\n{self.move_list()}"
 
     def move_list(self) -> str:
         return "Moves: " + " ".join(map(str, self.moves))
@@ -55,6 +73,7 @@ class Practice:
     """The games of one call. Printing it shows the tally, and a game that was lost or else the last."""
 
     games: list[PlayedGame]
+    limits: Limits = field(default_factory=Limits)
 
     @property
     def won(self) -> int:
@@ -70,19 +89,52 @@ class Practice:
 
     def tally(self) -> str:
         bot, opponent = self.games[0].names
-        return f"{bot} against {opponent}: {self.won} won, {self.drawn} drawn, {self.lost} lost"
+        return f"{bot} against {opponent}: {tally(self.games)}"
+
+    def footnote(self) -> str:
+        return f"{time_used(self.games, self.limits)}\n{CAVEAT}"
 
     def shown(self) -> PlayedGame:
         return next((game for game in self.games if game.winner == 1 - game.seat), self.games[-1])
 
     def __repr__(self) -> str:
-        return f"{self.tally()}\n\n{self.shown()}\n\n{CAVEAT}"
+        return f"{self.tally()}\n\n{self.shown()}\n\n{self.footnote()}"
 
     def _repr_html_(self) -> str:
-        return f"<p><b>{escape(self.tally())}</b></p>{self.shown()._repr_html_()}<p><small>{escape(CAVEAT)}</small></p>"
+        return f"<p><b>{escape(self.tally())}</b></p>{self.shown()._repr_html_()}<p><small>{escape(self.footnote())}</small></p>"
 
 
-CAVEAT = "Practice has no sandbox, and no limit on time or memory. `umatobi check` has both."
+CAVEAT = "Practice has no sandbox, and no limit on memory. `umatobi check` has both."
+
+
+def tally(games: list[PlayedGame]) -> str:
+    counted = Practice(games)
+    forfeits = sum(game.is_forfeited() for game in games)
+    by_forfeit = f" ({forfeits} by forfeit)" if forfeits else ""
+    return f"{counted.won} won, {counted.drawn} drawn, {counted.lost} lost{by_forfeit}"
+
+
+def time_used(games: list[PlayedGame], limits: Limits) -> str:
+    def most(seconds: Iterable[float]) -> str:
+        return f"{1000 * max(seconds):,.1f} ms"
+
+    used = f"Its slowest move took {most(game.usage.slowest_move for game in games)}"
+    if limits.move_ms and limits.bank_ms:
+        used += f", and it drew up to {most(game.usage.from_bank for game in games)} from its bank"
+    else:
+        used += f", and its slowest game {most(game.usage.total for game in games)}"
+    return f"{used}. " + (f"The limit is {limits}." if limits.are_enforced else "No limit on time was kept.")
+
+
+def drawing(position: AnyPosition) -> str:
+    rows = grid(position)
+    width = max((len(cell) for row in rows for cell in row), default=0)
+    lines = ["  " + " ".join(cell.rjust(width) for cell in row) for row in rows]
+    if isinstance(position, Stones) and position.row:
+        lines.append("  Left: " + " ".join(map(str, position.row)))
+    if isinstance(position, Count):
+        lines.append(f"  The count is at {position.said}, and whoever says {position.target} loses.")
+    return "\n".join(lines) or str(position)
 
 
 def grid(position: AnyPosition) -> list[list[str]]:

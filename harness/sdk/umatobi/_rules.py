@@ -9,6 +9,7 @@ import re
 from typing import Any, Union
 
 from . import FIRST, SECOND, Count, Game, Leapfrog, Position, Random, Stones, _values
+from ._assignment import KIT
 from ._course import Follower, PythonGame
 from ._streams import Stream
 
@@ -31,6 +32,7 @@ BUILT_IN_RANGES = {
 }
 BALLS = 10, 1, 0, -1, -10
 MOST_OPENINGS = 1000
+FIRST_GAMES = 4
 RANDOM_GAMES = 32
 
 
@@ -51,7 +53,11 @@ class Rules:
             defaults = BUILT_IN.get(self.name) or self.load(path.strip())
         common = {"opening": 0, "deal": -1, **({"max_plies": 1000} if self.game else {})}
         ranges = COMMON_RANGES if self.game else {**COMMON_RANGES, **BUILT_IN_RANGES}
-        given = read_settings(typed, {**defaults, **common}, ranges)
+        # Whether the program solves a course's game makes no difference to its play.
+        ignored = {"solve": "yes"} if self.game and "solve" not in defaults else {}
+        given = read_settings(typed, {**defaults, **common, **ignored}, ranges)
+        if ignored and given.pop("solve", "yes").lower() not in ("yes", "no"):
+            raise ValueError("solve must be `yes` or `no`")
         self.settings = {**defaults, **common, **given}
         self.opening = self.settings.pop("opening")
         self.fixed_deal = self.settings.pop("deal")
@@ -71,7 +77,7 @@ class Rules:
         if self.name == "leapfrog":
             return int(self.settings["length"]) + 1
         total, step = ("balls", "max_take") if self.name == "stones" else ("target", "max_say")
-        return int(math.ceil((len(self.row) or self.settings[total]) / self.settings[step]))
+        return math.ceil(int(len(self.row) or self.settings[total]) / int(self.settings[step]))
 
     def lower_wins(self) -> bool:
         """Whether the default estimate is to favour the lower score. The program decides this from the
@@ -79,8 +85,16 @@ class Rules:
         start = self.start(0)
         if _values.has_estimate(start) or _values.scores(start) is None:
             return False
+        lower, higher = self.wins_by_score(FIRST_GAMES)
+        if higher and not lower:
+            return False
+        lower, higher = self.wins_by_score(RANDOM_GAMES)
+        return lower > higher and (higher == 0 or (lower - higher) ** 2 > 9 * (lower + higher))
+
+    def wins_by_score(self, count: int) -> tuple[int, int]:
+        """How many of so many random games the lower score wins, and how many the higher."""
         random = Random(1)
-        games = [self.start(deal) for deal in range(RANDOM_GAMES)]
+        games = [self.start(deal) for deal in range(count)]
         for _ in range(self.max_plies):
             if all(game.is_over() for game in games):
                 break
@@ -93,7 +107,7 @@ class Rules:
             if scores and winner is not None and winner in (FIRST, SECOND):
                 lower += scores[winner] < scores[1 - winner]
                 higher += scores[winner] > scores[1 - winner]
-        return lower > higher and (higher == 0 or (lower - higher) ** 2 > 9 * (lower + higher))
+        return lower, higher
 
     def load(self, path: str) -> dict[str, Any]:
         """Loads a game's file, and returns its settings."""
@@ -114,10 +128,10 @@ class Rules:
         assert self.game
         return self.game.start(Random(deal), **self.settings)
 
-    def deal(self, seed: str, round: int) -> tuple[int, list[AnyPosition], list[Any]]:
+    def deal(self, seed: str, label: str, round: int) -> tuple[int, list[AnyPosition], list[Any]]:
         """A round's number, and the positions and the moves of its opening."""
         is_fixed = self.fixed_deal >= 0
-        stream = fixed_stream(self.fixed_deal) if is_fixed else Stream(round, "umatobi deal", seed, self.name)
+        stream = fixed_stream(self.fixed_deal) if is_fixed else Stream(round, "umatobi deal", seed, label)
         number = 0
         if self.game:
             number = self.fixed_deal if is_fixed else stream.number()
@@ -146,6 +160,11 @@ class Rules:
             "game": self.name,
             "rules": {key: value for key, value in self.settings.items() if key not in untold},
         }
+
+
+def spec_in_kit(spec: str) -> str:
+    """A game as the kit's rubric names it."""
+    return spec if spec.partition(":")[0] in BUILT_IN else os.path.join(KIT, spec)
 
 
 def fixed_stream(deal: int) -> Stream:

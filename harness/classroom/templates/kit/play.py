@@ -1,20 +1,14 @@
-"""Plays your bot against each opponent. It needs nothing but Python 3.9 or newer.
+"""Plays your bot against the opponents that it is graded against. Try `python3 play.py --help`."""
 
-Usage: python3 play.py [OPPONENT ...]
-"""
-
-from __future__ import annotations
-
-import os
 import sys
 
-import umatobi
-
-GAMES: list[str] = []
-OPPONENTS: list[str] = []
-
 if __name__ == "__main__":
-    os.chdir(os.path.dirname(os.path.abspath(__file__)))
-    for game in GAMES:
-        for opponent in sys.argv[1:] or OPPONENTS:
-            print(umatobi.practice("my-bot", opponent, game), end="\n\n")
+    if sys.version_info < (3, 9):  # noqa: UP036 (this is for whoever has an older one)
+        sys.exit("play.py needs Python 3.9 or newer; install one from python.org")
+    # Copies of the bots run, so compiled files would only clutter the kit.
+    sys.dont_write_bytecode = True
+    try:
+        from umatobi._kit import main
+    except ModuleNotFoundError:
+        sys.exit("play.py needs the folder `umatobi` beside it; unzip the whole kit, and run it there")
+    sys.exit(main())
