@@ -14,7 +14,7 @@ def choose(turn):
 ";
 
 fn python(desk: &Desk, code: &str) -> Ran {
-    let mut python = desk.tool("python3");
+    let mut python = desk.students_python();
     Ran::of(python.env("PYTHONPATH", repository("harness/sdk")).args([
         "-B",
         "-c",
@@ -108,6 +108,20 @@ print([game.moves for game in games])"
 }
 
 #[test]
+fn a_bot_may_lie_in_a_package_or_below_its_folder() {
+    let desk = Desk::new();
+    let choose = "def choose(turn): return MOVE + int(open('more.txt').read())";
+    for (name, main, import) in
+        [("a", "src/bot.py", "helper"), ("b", "src/bot.py", "..helper"), ("c", "bot.py", ".helper")]
+    {
+        desk.write(&format!("{name}/{main}"), format!("from {import} import MOVE\n{choose}"));
+        desk.write(&format!("{name}/helper.py"), "MOVE = 1").write(&format!("{name}/more.txt"), "1");
+        let code = format!("print(umatobi.practice('{name}', '{name}', 'count:target=4').games[0].moves)");
+        python(&desk, &code).exits(0).prints("[2, 2]");
+    }
+}
+
+#[test]
 fn a_courses_game_may_be_told_whether_to_be_solved() {
     let desk = Desk::new();
     desk.write("kalah.py", std::fs::read(repository("games/kalah.py")).unwrap());
@@ -188,7 +202,7 @@ fn a_bots_error_is_an_ordinary_one_and_the_callers_state_is_kept() {
 
     desk.write("mine.py", "def choose(turn):\n    breakpoint()\n    return 1\n")
         .write("typed", "p turn['legal']\nq\n");
-    let mut debugged = desk.tool("python3");
+    let mut debugged = desk.students_python();
     debugged.env("PYTHONPATH", repository("harness/sdk")).args([
         "-B",
         "-c",

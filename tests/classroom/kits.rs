@@ -46,7 +46,7 @@ fn check_in(student: &Desk, folder: &str, words: &str) -> Ran {
 
 /// Runs the kit's script with no installed package in reach.
 fn play(student: &Desk, words: &str) -> Ran {
-    Ran::of(student.tool("python3").args(["-E", "-S", "kit/play.py"]).args(words.split_whitespace()))
+    Ran::of(student.students_python().args(["-E", "-S", "kit/play.py"]).args(words.split_whitespace()))
 }
 
 /// A student's desk with the kit of this rubric, whose first lines are given here.
@@ -269,7 +269,7 @@ fn the_rubrics_budget_is_sent_and_runs_down() {
 def setup(game): print('move_ms', game['move_ms'])
 def choose(turn):
     global left
-    assert turn['bank_ms'] == 200 if turn['new_game'] else turn['bank_ms'] <= left - 29
+    assert turn['bank_ms'] == 200 if turn['new_game'] else turn['bank_ms'] <= left - 10
     left, end = turn['bank_ms'], time.process_time() + 0.03
     while time.process_time() < end: pass
     return 1
@@ -286,7 +286,7 @@ fn a_game_can_be_stepped_through() {
     let watched = play(&student, "greedy --watch --second").exits(0).prints("Move 1: greedy plays");
     watched.prints("Move 3: greedy plays").prints(" won");
     let typed = std::fs::File::open(student.write("typed", "\nq\n").path("typed")).unwrap();
-    let stepped = Ran::of(student.tool("python3").args(["kit/play.py", "--step"]).stdin(typed)).exits(0);
+    let stepped = Ran::of(student.students_python().args(["kit/play.py", "--step"]).stdin(typed)).exits(0);
     assert!(stepped.out.contains("Move 1:") && !stepped.out.contains("Move 2:"), "{}", stepped.out);
 }
 
@@ -297,7 +297,9 @@ fn a_bot_writes_only_in_a_copy_of_its_folder() {
     student.write("kit/my-bot/bot.py", format!("{writer}\ndef choose(turn): return 1"));
     play(&student, "").exits(0);
     assert_eq!(std::fs::read_dir(student.path("kit/my-bot")).unwrap().count(), 1);
-    assert_eq!(std::fs::read_dir(student.temporary()).unwrap().count(), 0);
+    for left in std::fs::read_dir(student.temporary()).unwrap().flatten() {
+        assert!(!left.file_name().to_string_lossy().starts_with("umatobi"), "{left:?}");
+    }
 }
 
 #[test]

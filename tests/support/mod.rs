@@ -48,6 +48,11 @@ impl Desk {
         self.root.path().join("work").join(path)
     }
 
+    /// The Python on a student's own computer, which `.ci/windows` replaces.
+    pub fn students_python(&self) -> Command {
+        self.tool(std::env::var_os("STUDENTS_PYTHON").unwrap_or("python3".into()))
+    }
+
     pub fn temporary(&self) -> PathBuf {
         self.root.path().join("tmp")
     }

@@ -51,7 +51,7 @@ class Stopwatch:
     def elapsed(self) -> float:
         wall, processor = time.perf_counter() - self.wall, time.process_time() - self.processor
         spent = min(max(wall, processor - TICK), processor + TICK)
-        # The program charges for sleep too. Here it cannot be told from waiting for a core, unless it is nearly all.
+        # The program charges for sleep too. We can tell it from waiting for a core only if it is nearly all.
         return max(spent, (wall - 0.1) * 2 / 3) if processor < wall / 20 else spent
 
     def run(self, function: Callable[[Any], Any], request: object, to_think: float = 0.0) -> Any:
@@ -143,7 +143,7 @@ class Stopwatch:
             return
         self.interruptions += 1
         if self.interruptions > 2:
-            # A bare `except` has caught the earlier ones, so this one is raised again on the line that catches it.
+            # A bare `except` has caught the earlier ones, so this one is raised again where it is caught.
             sys.settrace(lambda *_: None)
             while frame and frame.f_globals is not globals():
                 frame.f_trace, frame = raise_again, frame.f_back

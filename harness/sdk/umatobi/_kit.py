@@ -16,13 +16,13 @@ from types import ModuleType
 from ._agents import solver_for
 from ._assignment import KIT, SOLVER, Assignment
 from ._clock import TimeIsUp
-from ._grade import Exam, Games, report
+from ._grade import Exam, report
 from ._players import Bot, Player
 from ._practice import limits_of
 from ._referee import Entrant, Forfeit, Referee, in_kit, is_agent
 from ._results import PlayedGame, tally, time_used
 from ._rules import Rules, spec_in_kit
-from ._watch import Watcher
+from ._watch import Progress, Watcher
 from ._workspace import files_of
 
 # Random streams are derived from the seed and the names, and these are what `umatobi check` uses.
@@ -65,7 +65,7 @@ def parse_arguments(assignment: Assignment) -> argparse.Namespace:
 
     parser = argparse.ArgumentParser(
         prog="play.py",
-        description="Plays your bot against the opponents that it is graded against, and shows the grade to expect.",
+        description="Plays your bot against its opponents in grading, and shows the grade to expect.",
     )
     add = parser.add_argument
     names = ", ".join(assignment.panel).replace("%", "%%")
@@ -179,17 +179,19 @@ class Session:
             if not bot:
                 return exam
             anchors = self.enter_anchors(referee) if self.is_graded else {}
-            started = time.monotonic()
+            started, progress = time.monotonic(), Progress()
             for round in range(1, (self.arguments.rounds or min(FEW_ROUNDS, self.assignment.rounds)) + 1):
                 for name, opponent in opponents.items():
-                    pair = [referee.play(bot, opponent, round, seat) for seat in (0, 1)]
+                    where = f"Round {round} of {label}, against {name}"
+                    progress.doing = where
+                    pair = [referee.play(bot, opponent, round, seat, progress) for seat in (0, 1)]
                     exam.games.setdefault(name, []).extend(pair)
-                    first, second = map(outcome, pair)
-                    print(f"Round {round} of {label}, against {name}: {first} as first, {second} as second")
-                for name, anchor in anchors.items() if round <= self.assignment.rounds else ():
-                    if time.monotonic() - started > 3 * round:
-                        print(f"Round {round} of {label}: playing {name}, which sets an end of the scale")
-                    play_round(referee, anchor, opponents, round, exam.anchors.setdefault(name, {}))
+                    progress.say(f"{where}: {outcome(pair[0])} as first, {outcome(pair[1])} as second")
+                for title, anchor in anchors.items() if round <= self.assignment.rounds else ():
+                    progress.doing = f"Round {round} of {label}, {title} sets the scale"
+                    for name, opponent in opponents.items():
+                        pair = [referee.play(anchor, opponent, round, seat, progress) for seat in (0, 1)]
+                        exam.anchors.setdefault(title, {}).setdefault(name, []).extend(pair)
                 next_end = (time.monotonic() - started) * (round + 1) / round
                 if not self.arguments.rounds and next_end > PATIENCE / len(self.labels):
                     break
@@ -249,7 +251,10 @@ class Session:
         print(f"To step through a game that it {outcome(game)}: {PYTHON} play.py {command}")
         if not self.is_graded:
             return
-        rounds = min(self.assignment.rounds, max(game.round for _, _, game in played))
+        # A slow game may have had fewer rounds than another.
+        rounds = min(
+            self.assignment.rounds, *(games[-1].round for exam in exams for games in exam.games.values())
+        )
         print(
             f"\nThe grade to expect in {self.assignment.title}, from {rounds} of {self.assignment.rounds} rounds"
         )
@@ -258,13 +263,6 @@ class Session:
             rounds < self.assignment.rounds
         )
         print(f"Grading has other deals, and its own computer.{more}")
-
-
-def play_round(
-    referee: Referee, bot: Entrant, opponents: dict[str, Entrant], round: int, games: Games
-) -> None:
-    for name, opponent in opponents.items():
-        games.setdefault(name, []).extend(referee.play(bot, opponent, round, seat) for seat in (0, 1))
 
 
 def outcome(game: PlayedGame) -> str:

@@ -31,6 +31,7 @@ class Player:
         self.bot, self.name, self.options, self.assignment = bot, name, options, assignment
         self.workspace: Workspace | None = None
         self.folder = ""
+        self.own_path: list[str] = []
         self.helpers: dict[str, ModuleType] = {}
         self.is_ready = False
         self.choose: Callable[[Any], Any]
@@ -46,7 +47,8 @@ class Player:
         if path.is_dir() or self.assignment.games:
             self.workspace = Workspace(path, self.assignment)
         self.file = self.workspace.main if self.workspace else str(path)
-        self.folder = self.workspace.folder if self.workspace else str(path.parent)
+        self.folder = os.path.dirname(self.file)
+        self.own_path = self.workspace.search_path() if self.workspace else [self.folder]
         # Only one entry is the caller's: a game in the same folder has added its own.
         folders = {os.path.realpath(os.getcwd()), *([str(KIT)] if self.assignment.games else [])}
         self.callers_path = [
@@ -69,6 +71,8 @@ class Player:
         self.is_lockstep = names.get("LOCKSTEP") is True and not is_generator
 
     def run_main_file(self) -> ModuleType:
+        if self.workspace and (dotted := self.workspace.name_in_package()):
+            return importlib.import_module(dotted)
         stem = Path(self.file).stem
         name = "umatobi_bot" if stem in sys.modules else stem
         # Each call loads the file anew, so that a notebook sees its latest version.
@@ -97,25 +101,22 @@ class Player:
         sys.modules.update({name: module for name, module in self.helpers.items() if name not in known})
         for entry in self.callers_path:
             sys.path.remove(entry)
-        sys.path[:0] = self.own_path if self.is_ready else [self.folder]
+        sys.path[:0] = self.own_path
         try:
             with working_in(self.folder), as_in_grading():
                 yield
         finally:
             # A bot may have added a folder of its own to the path, which it keeps.
-            self.own_path: list[str] = [
-                entry for entry in sys.path if entry not in path or entry == self.folder
-            ]
+            self.own_path = [entry for entry in sys.path if entry not in path or entry == self.folder]
+            for name in [name for name in sys.modules.keys() - known if self.owns(sys.modules[name])]:
+                self.helpers[name] = sys.modules.pop(name)
             sys.path[:] = path
-            for name in sys.modules.keys() - known:
-                if self.owns(sys.modules[name]):
-                    self.helpers[name] = sys.modules.pop(name)
 
     def owns(self, module: ModuleType | None) -> bool:
         """Whether a module is one of the bot's files, unlike one in a virtual environment beside them."""
         name = getattr(module, "__name__", "")
         top = os.path.join(self.folder, name.partition(".")[0])
-        starts = (self.folder + os.sep,) if self.workspace else (top + os.sep, top + ".py")
+        starts = (self.workspace.scratch + os.sep,) if self.workspace else (top + os.sep, top + ".py")
         # A package without an `__init__.py` has only a folder.
         place = getattr(module, "__file__", None) or os.path.join(
             *list(getattr(module, "__path__", ()))[:1], ""

@@ -39,7 +39,7 @@ Entrant = Union[Player, Agent]
 
 
 class Forfeit(Exception):
-    """A bot has lost by its own fault. The message follows "it", and the cause is what it raised, if anything."""
+    """A bot has lost by its own fault. The message follows "it", and the cause is what it raised."""
 
 
 class Referee:

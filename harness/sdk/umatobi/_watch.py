@@ -2,7 +2,27 @@
 
 from __future__ import annotations
 
+import time
+
 from ._results import PlayedGame, drawing
+
+LONGEST_SILENCE = 5
+
+
+class Progress:
+    """Gives a sign of life every few seconds of a slow game."""
+
+    def __init__(self) -> None:
+        self.doing = ""
+        self.last_said = time.monotonic()
+
+    def say(self, line: str) -> None:
+        print(line)
+        self.last_said = time.monotonic()
+
+    def __call__(self, game: PlayedGame) -> None:
+        if time.monotonic() - self.last_said > LONGEST_SILENCE:
+            self.say(f"  {self.doing}: still playing, at move {len(game.moves) + 1}")
 
 
 class Watcher:

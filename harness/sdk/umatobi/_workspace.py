@@ -19,7 +19,7 @@ DEFINES_CHOOSE = re.compile(
 
 
 class Workspace:
-    """A temporary folder with the bot's files, and with the course's adapter laid over them if it is for this bot."""
+    """A temporary folder with the bot's files, and the course's adapter over them if it is for this bot."""
 
     def __init__(self, path: Path, assignment: Assignment) -> None:
         files = files_of(path)
@@ -30,9 +30,14 @@ class Workspace:
         else:
             if assignment.submission and not has_bot(files):
                 raise ValueError(f"{path.name} has no {assignment.submission}, which this course asks for")
-            main = find_main(files, path)
-            self.originals, main = moved(files, main[: main.rfind("/") + 1], ""), main.rpartition("/")[2]
-        self.folder = os.path.realpath(tempfile.mkdtemp(prefix="umatobi-"))
+            self.originals, main = files, find_main(files, path)
+        # A bot in `src` works there, and may also open the data that lies above.
+        home = main[: main.rfind("/") + 1]
+        data = {name: file for name, file in self.originals.items() if not name.endswith(".py")}
+        above = {home + name: file for name, file in data.items() if not name.startswith(home)}
+        self.originals = {**above, **self.originals}
+        self.scratch = os.path.realpath(tempfile.mkdtemp(prefix="umatobi-"))
+        self.folder = os.path.join(self.scratch, "umatobi_bot")
         self.main = os.path.join(self.folder, *main.split("/"))
         self.finders: set[str] = set()
         for name, original in self.originals.items():
@@ -48,10 +53,26 @@ class Workspace:
         loader.original = str(self.originals.get(Path(file).relative_to(self.folder).as_posix(), file))
         return loader
 
+    def search_path(self) -> list[str]:
+        """The main file's folder, and those above it."""
+        return [str(folder) for folder in Path(self.main).parents if str(folder).startswith(self.scratch)]
+
+    def name_in_package(self) -> str | None:
+        """The name to import the main file by, if it lies in a package or has relative imports."""
+        file = Path(self.main)
+        dots = max(map(len, re.findall(rb"^from (\.+)", file.read_bytes(), re.MULTILINE)), default=0)
+        parts = [file.stem]
+        for folder in map(Path, self.search_path()[:-1]):
+            is_package = str(folder) != self.folder and (folder / "__init__.py").exists()
+            if len(parts) > dots and not is_package:
+                break
+            parts.insert(0, folder.name)
+        return ".".join(parts).removesuffix(".__init__") if len(parts) > 1 else None
+
     def remove(self) -> None:
         for folder in self.finders:
             sys.path_importer_cache.pop(folder, None)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
 
 class Loader(machinery.SourceFileLoader):
@@ -118,7 +139,7 @@ def find_main(files: dict[str, Path], path: Path) -> str:
 
 
 def find_work(files: dict[str, Path], assignment: Assignment) -> dict[str, Path] | None:
-    """The student's files where the adapter expects them, unless it is not for these. See the program's `adapter.rs`."""
+    """The student's files where the adapter expects them, if it is for these. `adapter.rs` has the rule."""
     wanted = assignment.submission
     if not wanted:
         return files if any(name.endswith(".py") for name in files) and not has_bot(files) else None
