@@ -87,7 +87,7 @@ static int door_opens(void) {
     struct sockaddr_in listener = {AF_INET, htons(atoi(argument)), {htonl(INADDR_LOOPBACK)}, {0}};
     struct stat status;
     if (is("read")) return open(argument, O_RDONLY) >= 0;
-    if (is("list-scratch")) return opendir("..") != NULL;
+    if (is("list-scratch")) return opendir("../..") != NULL;
     if (is("write")) return open(argument, O_WRONLY | O_CREAT, 0600) >= 0;
     if (is("truncate")) return truncate(argument, 0) == 0;
     if (is("remove")) return unlink(argument) == 0 || access(argument, F_OK) != 0;

@@ -83,7 +83,6 @@ fn one_member_of_a_group_is_adjusted_in_private() {
 #[test]
 fn one_student_is_graded_again_and_nobody_else() {
     let desk = class_of(zip(&[("ada_1_1_a.py", PYTHON), ("bob_2_1_a.py", PYTHON)]));
-    desk.run("class grade class --only ada").exits(2).says("grade the whole class first");
     desk.ok("class grade class");
     let bob = row(&desk, "grades", "2");
     desk.write("download.zip", zip(&[("ada_1_2_a.py", noisy(0.0)), ("bob_2_2_a.py", noisy(0.0))]));

@@ -1,5 +1,6 @@
 //! From a bulk download to grades. Every student here is invented.
 
+mod adapters;
 mod by_hand;
 mod checked;
 mod gradebooks;
@@ -7,7 +8,9 @@ mod grades;
 mod imports;
 mod kits;
 mod layouts;
+mod rounds;
 mod rubrics;
+mod steering;
 mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
@@ -75,6 +78,11 @@ fn class_of(download: Vec<u8>) -> Desk {
 fn row(desk: &Desk, file: &str, id: &str) -> Row {
     let rows = desk.csv(&format!("class/{file}.csv"));
     rows.iter().find(|row| row["id"] == id).unwrap_or_else(|| panic!("no {id} in {rows:#?}")).clone()
+}
+
+/// The folder of a student's bot.
+fn folder(desk: &Desk, id: &str) -> String {
+    format!("class/{}", row(desk, "submissions", id)["folder"])
 }
 
 fn columns(desk: &Desk, file: &str, names: &[&str]) -> Vec<String> {

@@ -33,7 +33,10 @@ fn edit_rubric(desk: &Desk, changes: &[(&str, &str)]) {
     let seed = rubric.lines().find(|line| line.starts_with("seed")).unwrap();
     desk.write(
         "class/rubric.toml",
-        changes.iter().fold(rubric.replace(seed, "seed = 1"), |text, (old, new)| text.replace(old, new)),
+        changes.iter().fold(rubric.replace(seed, "seed = 1"), |text, (old, new)| {
+            assert!(text.contains(old), "{old}");
+            text.replace(old, new)
+        }),
     );
 }
 
@@ -64,7 +67,7 @@ fn a_class_on_othello_from_download_to_gradebook() {
             "class import download.zip --out class --game '{}:size=6,opening=2'",
             game.display()
         ));
-        edit_rubric(&desk, &[("rounds = 20", "rounds = 8"), ("top = \"lookahead:depth=3\"", "top = 1")]);
+        edit_rubric(&desk, &[("rounds = 300", "rounds = 8"), ("top = \"lookahead:depth=3\"", "top = 1")]);
         desk.write(
             "export.csv",
             "Student,ID,Bot tournament (7)\nPoints Possible,,10\nZero,1,\nOne,2,\nThree,3,\nTwin,4,\n",
@@ -109,14 +112,14 @@ def choose(turn):
     desk.write("noughts.py", std::fs::read(repository("games/tic-tac-toe.py")).unwrap());
     desk.ok("class import in --out class --game noughts.py");
     let changes = [
-        ("rounds = 20", "rounds = 6"),
+        ("rounds = 300", "rounds = 6"),
         ("# accuracy", "accuracy"),
         ("top =", "# top ="),
         ("move_ms = 500", "move_ms = 7777"),
     ];
     edit_rubric(&desk, &changes);
     desk.ok("class grade class");
-    assert_eq!(columns(&desk, "grades", &["grade", "low"])[0], "100|");
+    assert_eq!(columns(&desk, "grades", &["grade", "high"])[0], "100|100");
     assert!(points(&desk, "random", "grade") < 25.0);
 
     desk.ok("run class/class.toml --rounds 1 --out results");

@@ -77,7 +77,7 @@ fn no_temporary_path_or_address_reaches_the_tables() {
     for (failure, detail) in [
         ("from umatobi import positon", "from 'umatobi' (umatobi/__init__.py)"),
         ("raise KeyError(object())", "<object object at 0x…>"),
-        ("import os; raise KeyError(os.path.dirname(os.getcwd()))", "'$TMPDIR/..'"),
+        ("import os; raise KeyError(os.path.dirname(os.environ['TMPDIR']))", "'$TMPDIR/..'"),
     ] {
         let bot = format!("def choose(turn):\n    if turn['seat']:\n        {failure}\n    return 1");
         desk.write("bot.py", bot).duel("'bot.py'", 1, "").ok("run t.toml");

@@ -17,3 +17,4 @@ mod results;
 mod sandbox;
 mod state;
 mod unconfined;
+mod yields;

@@ -72,7 +72,7 @@ fn changing_files_outside_the_scratch_folder() {
         };
         assert_denied_with(&desk, |words| desk.command(words), target);
     }
-    assert_denied(&desk, "write beside-the-bot.txt");
+    assert_denied(&desk, "write ../../beside-the-scratch.txt");
 }
 
 #[test]

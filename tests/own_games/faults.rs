@@ -28,7 +28,7 @@ fn a_file_that_is_no_game() {
         ("def winner", "@property\n    def winner", "@property", "make it a plain method"),
         ("@dataclass(frozen=True)", "", "return cls(coins)", "put `@dataclass(frozen=True)` above"),
         ("    @classmethod\n", "", "def start", "write `@classmethod`"),
-        ("coins=9", "coins=9.5", "def start", "setting `coins` no default that is a whole number or text"),
+        ("coins=9", "coins=9.5", "@classmethod", "setting `coins` no default that is a whole number or text"),
     ]);
 }
 
@@ -151,8 +151,10 @@ fn rare_fault() -> String {
 fn a_fault_in_mid_run_stops_the_run_and_keeps_the_finished_games() {
     let desk = desk();
     desk.write("pile.py", rare_fault()).write("one.py", "def choose(turn):\n    return 1");
-    desk.write("t.toml", tournament(3, "pile.py", "a = 'random'\ny = 'one.py'\nz = 'one.py'"));
-    let ran = desk.run("run t.toml --out r --jobs 1").exits(2).says("is at fault");
+    let bots = "a = 'random'\ny = 'one.py'\n";
+    desk.write("t.toml", tournament(3, "pile.py", bots)).ok("run t.toml --out r");
+    desk.write("t.toml", tournament(3, "pile.py", &format!("{bots}z = 'one.py'")));
+    let ran = desk.run("run t.toml --out r --update").exits(2).says("is at fault");
     let ones = ["1"; 20].join(" ");
     ran.says(&place(&rare_fault(), "assert")).says(&format!("`{ones}`")).says("Pile(coins=40, to_move=0");
     desk.ok("report r");

@@ -327,3 +327,23 @@ fn an_update_past_the_budget_is_refused_and_changes_nothing() {
     desk.run("run t.toml -o out --rounds 10001 --update").exits(2).says("needs a solved game");
     assert_eq!(desk.read("out/tournament.json"), before);
 }
+
+#[test]
+fn a_spec_may_say_that_its_game_is_not_to_be_solved() {
+    let desk = desk();
+    desk.write("pile.py", PILE).ok("solve pile.py:solve=yes");
+    desk.run("solve pile.py:solve=no").exits(2).says("solve=no");
+    desk.run("solve pile.py:solve=never").exits(2).says("solve must be yes or no");
+    desk.ok("game check pile.py --games 7").prints("7 random games");
+}
+
+/// The game counts its own calls, and fails once they are more than the first check's random games need.
+#[test]
+fn a_plainly_large_game_is_not_searched() {
+    let desk = desk();
+    let counted = "    def after(self, move):\n        assert next(CALLS) < 5000\n";
+    let source = desk.read("games/othello.py");
+    let after = source.lines().find(|line| line.contains("def after(")).unwrap();
+    let source = source.replace(&format!("{after}\n"), counted) + "\nCALLS = iter(range(10**9))\n";
+    desk.write("slow.py", source).run("solve slow.py:opening=2").exits(2).says("too large");
+}

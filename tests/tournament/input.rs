@@ -66,7 +66,7 @@ fn mistakes_name_file_line_cause_and_remedy() {
         ("rounds = 3", "gauntlet = ['nosy']", 2, "did you mean `noisy`?"),
         ("seed = 42", "seed = ''", 1, "the seed is empty"),
         ("seed = 42", "seed = autumn", 1, "key = \"text\""),
-        ("900", "-1", 13, "from 1 to 86,400,000"),
+        ("900", "-1", 13, "from 0 to 86,400,000"),
         ("leapfrog:", "leepfrog:", 5, "there is no game `leepfrog`; did you mean `leapfrog`?"),
         ("opening=7", "openning=7", 5, "did you mean `opening`?"),
         ("opening=7", "opening=11", 5, "must be below 11"),

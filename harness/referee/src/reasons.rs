@@ -94,7 +94,7 @@ pub fn forfeit(error: &BotError, legal: Option<&str>, sandboxed: bool) -> (Endin
     let hint = match (ending, legal) {
         (Ending::Illegal, Some(legal)) => format!("; {legal}"),
         (Ending::Crash, _) if sandboxed && mentions(&error.reason, DENIED) => {
-            "; the sandbox allows threads, but no new process or socket, no outside file, and writing only in $TMPDIR".to_owned()
+            "; the sandbox allows threads, but no new process or socket, no outside file, and writing only in its own folder and $TMPDIR".to_owned()
         }
         _ => String::new(),
     };

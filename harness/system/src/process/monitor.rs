@@ -219,7 +219,7 @@ impl Monitor {
                 Fault::Memory,
                 format!("used more than {} MB of memory", grouped(limits.memory >> 20)),
             )
-        } else if self.is_scratch_full() {
+        } else if self.is_scratch_full(in_any_case) {
             scratch_full()
         } else {
             return Ok(());
@@ -227,9 +227,9 @@ impl Monitor {
         Err(excess.into())
     }
 
-    fn is_scratch_full(&mut self) -> bool {
+    fn is_scratch_full(&mut self, in_any_case: bool) -> bool {
         let (started, room) = (Instant::now(), Role::Bot.scratch_bytes());
-        if started < self.folder_due {
+        if started < self.folder_due && !in_any_case {
             return false;
         }
         let size = folder_size(self.process.scratch(), room);
