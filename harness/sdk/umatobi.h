@@ -45,6 +45,9 @@ typedef enum umatobi_game {
 /* The two seats, and the other answers of umatobi_winner. The opponent of `seat` is `1 - seat`. */
 enum { UMATOBI_FIRST = 0, UMATOBI_SECOND = 1, UMATOBI_DRAW = 2, UMATOBI_UNFINISHED = -1 };
 
+/* In a course's game, `to_move` is this where the referee draws the next move, as a die is rolled. */
+enum { UMATOBI_CHANCE = 3 };
+
 /* A position in any game. Copy it with `=`, and read only the member that `game` names. */
 typedef struct umatobi_position {
     umatobi_game game;
@@ -129,6 +132,20 @@ static inline int umatobi_winner(const umatobi_position *position);
 /* The text in a cell of the board, counting from 0 at the top left. It is NULL off the board, and
  * in a game without one. */
 #define umatobi_cell(position, row, column) umatobi_cell_(position, row, column, UMATOBI_HERE_)
+
+/* Where chance is to move, how likely a legal move is beside the others, as a uint32_t. */
+#define umatobi_weight(position, move) umatobi_weight_(position, move, UMATOBI_HERE_)
+
+/* A seat's payoff as a double, once a game with payoffs is over. Otherwise it is 0. */
+#define umatobi_payoff(position, seat) umatobi_payoff_(position, seat, UMATOBI_HERE_)
+
+/* In a game with secrets, turn->position is only the bot's view, which cannot be played forward, and
+ * turn->history is empty. This takes the turn, and draws a whole position that fits the view. In
+ * any other game it is turn->position. It stops the bot if the game cannot guess. */
+#define umatobi_guess(turn) umatobi_guess_(turn, UMATOBI_HERE_)
+
+/* The position as the protocol describes it, in JSON. */
+#define umatobi_json(position) umatobi_json_(position, UMATOBI_HERE_)
 
 /* Frees a position before the turn ends, which keeps a deep search small. Neither it nor a copy
  * of it may be used again. This does nothing to the turn's own position, or in a built-in game. */
@@ -219,6 +236,7 @@ typedef struct umatobi_bot {
         if (umatobi_bot_.on_game_end) umatobi_plugin.flags |= UMATOBI_RESULTS_;       \
         if (umatobi_bot_.games & UMATOBI_ANY_GAME)                                    \
             umatobi_plugin.flags |= UMATOBI_COURSE_GAMES_;                            \
+        umatobi_plugin.flags |= UMATOBI_CHANCE_AND_SECRETS_;                          \
     }
 
 /* ---- Unit tests ------------------------------------------------------------------------ */
@@ -244,7 +262,8 @@ _Static_assert(sizeof(int) == sizeof(int32_t), "rows and histories are lent as a
 #endif
 
 enum { UMATOBI_VERSION_ = 1, UMATOBI_LOCKSTEP_ = 1, UMATOBI_COURSE_GAMES_ = 2, UMATOBI_RESULTS_ = 4 };
-enum { UMATOBI_MOVE_TEXT_ = 0, UMATOBI_GRID_TEXT_ = 2 };
+enum { UMATOBI_CHANCE_AND_SECRETS_ = 8 };
+enum { UMATOBI_MOVE_TEXT_ = 0, UMATOBI_JSON_TEXT_ = 1, UMATOBI_GRID_TEXT_ = 2 };
 enum { UMATOBI_OK_, UMATOBI_UNSUPPORTED_, UMATOBI_REFUSED_, UMATOBI_FAILED_ };
 
 typedef void umatobi_abi_report_(int32_t status, const char *message, uint32_t length);
@@ -289,6 +308,11 @@ typedef struct {
     int32_t (*estimate)(const void *position, double *estimate);
     int32_t (*hash)(const void *position, uint64_t *hash);
     int32_t (*equal)(const void *position, const void *other);
+    int32_t (*weights)(const void *position, uint32_t *weights);
+    int32_t (*payoff_range)(const void *position, double (*range)[2]);
+    int32_t (*payoffs)(const void *position, double (*payoffs)[2]);
+    void *(*read_view)(const char *text, uint32_t is_to_move);
+    void *(*guess)(const void *view, uint32_t seed, umatobi_abi_status_ *status);
 } umatobi_abi_game_;
 
 typedef struct {
@@ -303,6 +327,11 @@ typedef struct {
     uint32_t seat, move_count, bank_ms, to_move;
     int32_t winner;
 } umatobi_abi_full_turn_;
+
+typedef struct {
+    umatobi_abi_full_turn_ base;
+    const char *view;
+} umatobi_abi_view_turn_;
 
 /* ---- Failing --------------------------------------------------------------------------- */
 
@@ -352,6 +381,8 @@ typedef struct umatobi_node_ {
     void *handle;
     char **names; /* By move, from 0. */
     int name_count;
+    uint32_t *weights;
+    char *json;
     char *grid;   /* The cells' texts, one after the other. */
     char **cells; /* Where each of them starts. */
     int *rows;    /* The index in `cells` of each row's first cell, and then their number. */
@@ -389,11 +420,23 @@ static inline void umatobi_check_call_(bool succeeded, const char *place) {
     if (!succeeded) umatobi_fail_(place, "the bot's copy of the game refused this; run `umatobi game check`");
 }
 
-/* Plays the moves that the bot's copy has not seen yet, and returns its handle. */
+/* The text of the turn's view, or NULL in a game without secrets. */
+static inline const char *umatobi_view_(void) {
+    const umatobi_abi_view_turn_ *turn = (const umatobi_abi_view_turn_ *)umatobi_course_.turn;
+    return turn->base.base.size >= sizeof *turn ? turn->view : NULL;
+}
+
+/* Reads the view, or plays the moves that the bot's copy has not seen yet. Returns the handle. */
 static inline void *umatobi_follow_(const umatobi_position *root, const char *place) {
     const umatobi_abi_game_ *table = umatobi_course_.table;
     const umatobi_abi_full_turn_ *turn = umatobi_course_.turn;
     umatobi_followed_ *followed = umatobi_course_.followed;
+    if (umatobi_view_()) {
+        if (followed->handle) table->release(followed->handle);
+        followed->handle = table->read_view(umatobi_view_(), turn->winner == UMATOBI_UNFINISHED);
+        umatobi_check_call_(followed->handle != NULL, place);
+        return followed->handle;
+    }
     umatobi_abi_status_ status = {turn->to_move, turn->move_count, UMATOBI_UNFINISHED, 0};
     if (!followed->handle) {
         uint64_t deal = 0;
@@ -429,14 +472,10 @@ static inline umatobi_node_ *umatobi_node_of_(const umatobi_position *position, 
     return node;
 }
 
-/* This stays out of line and takes a copy, so that searches of the built-in games do not pay for it. */
-__attribute__((noinline, cold, unused))
-static umatobi_position umatobi_after_any_(umatobi_position position, int move, const char *place) {
-    const void *from = umatobi_node_of_(&position, place)->handle;
-    umatobi_abi_status_ status;
+/* Makes a position of the handle that the table has just made from `position`. */
+static inline umatobi_position umatobi_adopt_(umatobi_position position, void *handle, umatobi_abi_status_ status) {
     umatobi_node_ *node = (umatobi_node_ *)umatobi_zeroed_(sizeof *node);
-    node->handle = umatobi_course_.table->after(from, (uint32_t)move, &status);
-    umatobi_check_call_(node->handle != NULL, place);
+    node->handle = handle;
     umatobi_lock_();
     node->next = umatobi_course_.nodes;
     if (node->next) node->next->previous = node;
@@ -449,7 +488,28 @@ static umatobi_position umatobi_after_any_(umatobi_position position, int move, 
     return position;
 }
 
+/* This stays out of line and takes a copy, so that searches of the built-in games do not pay for it. */
+__attribute__((noinline, cold, unused))
+static umatobi_position umatobi_after_any_(umatobi_position position, int move, const char *place) {
+    umatobi_abi_status_ status;
+    void *handle = umatobi_course_.table->after(umatobi_node_of_(&position, place)->handle, (uint32_t)move, &status);
+    umatobi_check_call_(handle != NULL, place);
+    return umatobi_adopt_(position, handle, status);
+}
+
+static inline umatobi_position umatobi_guess_(umatobi_turn *turn, const char *place) {
+    if (turn->position.game != UMATOBI_ANY_GAME || !umatobi_view_()) return turn->position;
+    const umatobi_abi_game_ *table = umatobi_course_.table;
+    const void *view = umatobi_node_of_(&turn->position, place)->handle;
+    umatobi_abi_status_ status;
+    void *handle = table->guess ? table->guess(view, umatobi_random_bits(turn), &status) : NULL;
+    if (!handle) umatobi_fail_(place, "this game has no `guess`; choose from the view alone");
+    return umatobi_adopt_(turn->position, handle, status);
+}
+
 static inline void umatobi_free_texts_(umatobi_node_ *node) {
+    free(node->weights);
+    free(node->json);
     for (int index = 0; index < node->name_count; index++) free(node->names[index]);
     free(node->names);
     free(node->grid);
@@ -497,6 +557,37 @@ static inline const char *umatobi_move_name_(const umatobi_position *position, i
     if (!*name) *name = umatobi_read_text_(node, UMATOBI_MOVE_TEXT_, move, place);
     umatobi_unlock_();
     return *name;
+}
+
+static inline const char *umatobi_json_(const umatobi_position *position, const char *place) {
+    umatobi_node_ *node = umatobi_node_of_(position, place);
+    umatobi_lock_();
+    if (!node->json) node->json = umatobi_read_text_(node, UMATOBI_JSON_TEXT_, 0, place);
+    umatobi_unlock_();
+    return node->json;
+}
+
+static inline uint32_t umatobi_weight_(const umatobi_position *position, int move, const char *place) {
+    umatobi_node_ *node = umatobi_node_of_(position, place);
+    umatobi_check_move_(position, move, place);
+    if (position->to_move != UMATOBI_CHANCE) return 1;
+    umatobi_lock_();
+    if (!node->weights) {
+        node->weights = (uint32_t *)umatobi_zeroed_((size_t)position->any.move_count_ * sizeof(uint32_t));
+        umatobi_check_call_(umatobi_course_.table->weights(node->handle, node->weights) >= 0, place);
+    }
+    umatobi_unlock_();
+    return node->weights[move - 1] ? node->weights[move - 1] : 1;
+}
+
+static inline double umatobi_payoff_(const umatobi_position *position, int seat, const char *place) {
+    const void *handle = umatobi_node_of_(position, place)->handle;
+    if (seat != UMATOBI_FIRST && seat != UMATOBI_SECOND) umatobi_fail_(place, "%d is no seat", seat);
+    const umatobi_abi_game_ *table = umatobi_course_.table;
+    double payoffs[2] = {0, 0};
+    if (!position->any.move_count_ && table->size >= sizeof *table && table->payoffs)
+        umatobi_check_call_(table->payoffs(handle, &payoffs) >= 0, place);
+    return payoffs[seat];
 }
 
 /* Decodes in place the JSON string that starts at `text`, and returns where its closing quote

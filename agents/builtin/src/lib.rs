@@ -49,6 +49,11 @@ impl Builtin {
         matches!(self, Builtin::Lookahead(_) | Builtin::Mcts(_))
     }
 
+    /// Whether it plays moves on its own copy of the game, which with secrets takes a guess.
+    pub fn looks_ahead(self) -> bool {
+        self.searches() || self == Builtin::Greedy
+    }
+
     pub fn needs_solution(self) -> bool {
         matches!(self, Builtin::DpOptimal | Builtin::NoisyOptimal(_))
     }

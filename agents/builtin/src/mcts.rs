@@ -1,9 +1,9 @@
-//! Monte Carlo tree search: UCT with random playouts.
+//! Monte Carlo tree search: UCT with random playouts. It samples chance. With secrets, it shares its playouts
+//! among several guesses, each with a tree of its own.
 
-use umatobi_sdk::{Agent, Game, Move, Outcome, Random, Seat, Setup, Turn};
-use umatobi_solver::worth_for;
+use umatobi_sdk::{Agent, Game, Move, Random, Seat, Setup, Turn};
 
-use crate::search::{Searchable, plies_left, read_option};
+use crate::search::{Searchable, plies_left, read_option, results};
 
 /// Plays a fixed number of games out from the position, and picks the move that it tried most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,21 +31,26 @@ impl<G: Searchable> Agent<G> for Mcts {
     }
 
     fn choose(&mut self, turn: &mut Turn<G>) -> Move {
-        let plies_left = plies_left(turn);
-        let mut tree = Tree(vec![Node::new(turn.position().clone(), 0, turn.seat())]);
-        let mut path = Vec::new();
-        for _ in 0..self.playouts {
-            tree.descend(&mut path, plies_left, turn.random());
-            let leaf = &tree.0[path[path.len() - 1]].position;
-            let outcome = play_out(leaf, plies_left - (path.len() as u32 - 1), turn.random());
-            for &index in &path {
-                let node = &mut tree.0[index];
-                node.visits += 1;
-                node.half_points += (1 + worth_for(node.mover, outcome)) as u32;
+        let (position, plies_left) = (turn.position(), plies_left(turn));
+        let count = self.playouts.isqrt();
+        let guesses: Vec<G> = (0..count).map_while(|_| position.guess(turn.random())).collect();
+        if guesses.is_empty() {
+            let tree = Tree::grow(position.clone(), self.playouts, plies_left, turn.random());
+            let most_tried = tree.first_moves().max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
+            return most_tried.map_or(1, |node| node.choice);
+        }
+        // Such small trees try most moves about as often, so the mean says more than the count.
+        let mut totals = vec![(0.0, 0); position.move_count() as usize];
+        for guess in guesses {
+            for node in Tree::grow(guess, self.playouts / count, plies_left, turn.random()).first_moves() {
+                let (points, visits) = &mut totals[node.choice as usize - 1];
+                *points += node.points;
+                *visits += node.visits;
             }
         }
-        let moves = tree.0[0].children.iter().map(|&index| &tree.0[index as usize]);
-        moves.max_by_key(|node| (node.visits, node.half_points)).map_or(1, |node| node.choice)
+        let tried = (1..).zip(totals).filter(|(_, (_, visits))| *visits > 0);
+        let means = tried.map(|(choice, (points, visits))| (choice, points / f64::from(visits)));
+        means.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(choice, _)| choice)
     }
 }
 
@@ -55,13 +60,13 @@ struct Node<G> {
     choice: Move,
     mover: Seat,
     visits: u32,
-    half_points: u32,
+    points: f64,
     children: Vec<u32>,
 }
 
 impl<G> Node<G> {
     fn new(position: G, choice: Move, mover: Seat) -> Self {
-        Node { position, choice, mover, visits: 0, half_points: 0, children: Vec::new() }
+        Node { position, choice, mover, visits: 0, points: 0.0, children: Vec::new() }
     }
 }
 
@@ -69,6 +74,27 @@ impl<G> Node<G> {
 struct Tree<G>(Vec<Node<G>>);
 
 impl<G: Game> Tree<G> {
+    fn grow(root: G, playouts: u32, plies_left: u32, random: &mut Random) -> Self {
+        let (range, seat) = (root.payoff_range(), root.to_move());
+        let mut tree = Tree(vec![Node::new(root, 0, seat)]);
+        let mut path = Vec::new();
+        for _ in 0..playouts {
+            tree.descend(&mut path, plies_left, random);
+            let leaf = &tree.0[path[path.len() - 1]].position;
+            let results = results(&play_out(leaf, plies_left - (path.len() as u32 - 1), random), range);
+            for &index in &path {
+                let node = &mut tree.0[index];
+                node.visits += 1;
+                node.points += (1.0 + results[node.mover.index()]) / 2.0;
+            }
+        }
+        tree
+    }
+
+    fn first_moves(&self) -> impl Iterator<Item = &Node<G>> {
+        self.0[0].children.iter().map(|&index| &self.0[index as usize])
+    }
+
     /// Puts in `path` the nodes from the root to a new one, or to one where the game is over.
     fn descend(&mut self, path: &mut Vec<usize>, plies_left: u32, random: &mut Random) {
         path.clear();
@@ -79,10 +105,17 @@ impl<G: Game> Tree<G> {
             if node.position.is_over() || path.len() as u32 > plies_left {
                 return;
             }
-            if (node.children.len() as Move) < node.position.move_count() {
+            if node.position.is_chance() {
+                let choice = node.position.random_move(random);
+                match node.children.binary_search_by_key(&choice, |&child| self.0[child as usize].choice) {
+                    Ok(rank) => index = node.children[rank] as usize,
+                    Err(rank) => return path.push(self.add(index, choice, rank)),
+                }
+            } else if (node.children.len() as Move) < node.position.move_count() {
                 return path.push(self.expand(index, random));
+            } else {
+                index = self.most_promising(node);
             }
-            index = self.most_promising(node);
         }
     }
 
@@ -96,7 +129,12 @@ impl<G: Game> Tree<G> {
             rank += 1;
             choice += 1;
         }
-        let index = self.0.len();
+        self.add(parent, choice, rank)
+    }
+
+    /// `rank` is the new child's place among the others.
+    fn add(&mut self, parent: usize, choice: Move, rank: usize) -> usize {
+        let (index, position) = (self.0.len(), &self.0[parent].position);
         self.0.push(Node::new(position.after(choice), choice, position.to_move()));
         self.0[parent].children.insert(rank, index as u32);
         index
@@ -106,9 +144,9 @@ impl<G: Game> Tree<G> {
     fn most_promising(&self, node: &Node<G>) -> usize {
         let exploration = logarithm(node.visits);
         let bound = |index: u32| {
-            let Node { visits, half_points, .. } = self.0[index as usize];
+            let Node { visits, points, .. } = self.0[index as usize];
             let share = 1.0 / f64::from(visits);
-            (0.5 * f64::from(half_points) * share + (exploration * share).sqrt(), index)
+            (points * share + (exploration * share).sqrt(), index)
         };
         let highest = node.children.iter().map(|&index| bound(index)).max_by(|a, b| a.0.total_cmp(&b.0));
         highest.map_or(0, |(_, index)| index as usize)
@@ -122,13 +160,13 @@ fn logarithm(number: u32) -> f64 {
     (f64::from(whole) + f64::from(number) / f64::from(1u32 << whole) - 1.0) * std::f64::consts::LN_2
 }
 
-fn play_out<G: Game>(from: &G, plies_left: u32, random: &mut Random) -> Outcome {
+fn play_out<G: Game>(from: &G, plies_left: u32, random: &mut Random) -> G {
     let mut position = from.clone();
     for _ in 0..plies_left {
         if position.is_over() {
             break;
         }
-        position.play(1 + random.below(position.move_count()));
+        position.play(position.random_move(random));
     }
-    position.outcome().unwrap_or(Outcome::Draw)
+    position
 }

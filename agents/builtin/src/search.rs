@@ -1,6 +1,7 @@
 //! What the agents that search need of a game.
 
-use umatobi_sdk::{AnyGame, Count, Game, Leapfrog, Stones, Turn};
+use umatobi_sdk::{AnyGame, Count, Game, Leapfrog, Seat, Stones, Turn};
+use umatobi_solver::worth_for;
 
 pub trait Searchable: Game {
     /// A number that is higher where the position looks better for the first seat.
@@ -30,6 +31,17 @@ impl Searchable for AnyGame {
 
 pub(crate) fn plies_left<G: Searchable>(turn: &Turn<G>) -> u32 {
     turn.position().max_plies().saturating_sub(turn.history().len() as u32)
+}
+
+/// What a search has come to, for each seat, from -1 to 1: the payoffs scaled to their `range`, or else who has
+/// won. A game that is not over is a draw.
+#[inline]
+pub(crate) fn results(position: &impl Game, range: Option<[f64; 2]>) -> [f64; 2] {
+    let Some(outcome) = position.outcome() else { return [0.0; 2] };
+    match range.and_then(|range| Some((range, position.payoffs()?))) {
+        Some(([low, high], payoffs)) => payoffs.map(|payoff| 2.0 * (payoff - low) / (high - low) - 1.0),
+        None => Seat::BOTH.map(|seat| f64::from(worth_for(seat, outcome))),
+    }
 }
 
 /// Reads the only option of an agent, which is a whole number from 1 to `most`.

@@ -28,6 +28,10 @@ pub const COURSE_GAMES: u64 = 2;
 /// [`FullTurn::winner`] set. Its choice then means nothing.
 pub const RESULTS: u64 = 4;
 
+/// In [`Plugin::flags`]: the plugin knows of [`CHANCE`] and of [`ViewTurn`], and may be asked to play a game that
+/// has either.
+pub const CHANCE_AND_SECRETS: u64 = 8;
+
 /// In [`Turn::flags`]: no other game is running, so output should be flushed to appear with
 /// its move.
 pub const ALONE: u32 = 1;
@@ -53,7 +57,7 @@ pub struct Plugin {
     pub version: u32,
     /// The size of this struct in bytes.
     pub size: u32,
-    /// Any of [`LOCKSTEP`], [`COURSE_GAMES`] and [`RESULTS`].
+    /// Any of [`LOCKSTEP`], [`COURSE_GAMES`], [`RESULTS`] and [`CHANCE_AND_SECRETS`].
     pub flags: u64,
     /// Prepares for one game's rules. Whatever it stores in `*bot` is passed to the other calls,
     /// and lives as long as the process.
@@ -148,6 +152,18 @@ pub struct FullTurn {
     pub winner: i32,
 }
 
+/// What `choose` is given wherever [`Turn::size`] is at least the size of this struct.
+#[repr(C)]
+pub struct ViewTurn {
+    /// The earlier fields. Where there is a view, the deal and the history are empty.
+    pub base: FullTurn,
+    /// In a game with secrets, the text for [`GameTable::read_view`], ending in a zero byte. Otherwise it is null.
+    pub view: *const u8,
+}
+
+/// In [`Status::to_move`]: the referee draws the next move.
+pub const CHANCE: u32 = 3;
+
 /// The version of [`GameTable`].
 pub const GAME_VERSION: u32 = 1;
 
@@ -161,7 +177,7 @@ pub const DEALT: u32 = 1;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Status {
-    /// The seat to move, as 0 or 1.
+    /// The seat to move, as 0 or 1, or [`CHANCE`].
     pub to_move: u32,
     /// How many legal moves there are: 0 once the game is over.
     pub move_count: u32,
@@ -181,11 +197,15 @@ pub mod text {
     pub const GRID: u32 = 2;
     /// The position as the game writes it.
     pub const DRAWING: u32 = 3;
-    /// With a null position: `{"type": NAME, "about": TEXT, "settings": [[NAME, DEFAULT], …]}`.
+    /// With a null position: `{"type": NAME, "about": TEXT, "chance": BOOL, "settings": [[NAME, DEFAULT], …]}`.
     pub const DESCRIPTION: u32 = 4;
     /// With a null position, why this thread's latest call failed:
     /// `{"refused": BOOL, "place": "FILE:LINE" or "", "method": NAME, "message": TEXT}`.
     pub const FAILURE: u32 = 5;
+    /// What the seat that is given as `choice` may know. A game without secrets refuses this.
+    pub const VIEW: u32 = 6;
+    /// The [`Picture`](crate::Picture) as a JSON object, or `null`.
+    pub const PICTURE: u32 = 7;
 }
 
 /// The rules of a course's game. A Rust game exports this, and a bot is lent one for any game.
@@ -208,7 +228,7 @@ pub struct GameTable {
     /// Frees a position.
     pub release: unsafe extern "C" fn(position: *mut c_void),
     /// Writes as much of one of the [`text`]s as fits in `room` bytes, in UTF-8 with no zero byte
-    /// after it, and returns its whole length. `choice` matters only for [`text::MOVE`].
+    /// after it, and returns its whole length. `choice` matters only for [`text::MOVE`] and [`text::VIEW`].
     pub text: unsafe extern "C" fn(
         position: *const c_void,
         what: u32,
@@ -224,4 +244,35 @@ pub struct GameTable {
     pub hash: unsafe extern "C" fn(position: *const c_void, hash: *mut u64) -> i32,
     /// Returns 1 if two positions are equal, and otherwise 0.
     pub equal: unsafe extern "C" fn(position: *const c_void, other: *const c_void) -> i32,
+    /// Where chance is to move, stores a weight for each legal move and returns 1, or returns 0 if they are equal.
+    pub weights: Option<unsafe extern "C" fn(position: *const c_void, weights: *mut u32) -> i32>,
+    /// Stores the lowest and the highest payoff and returns 1, or returns 0 if the game has no payoffs.
+    pub payoff_range: Option<unsafe extern "C" fn(position: *const c_void, range: *mut [f64; 2]) -> i32>,
+    /// Stores the payoffs by seat and returns 1, or returns 0 if there are none yet.
+    pub payoffs: Option<unsafe extern "C" fn(position: *const c_void, payoffs: *mut [f64; 2]) -> i32>,
+    /// Makes a view from a [`text::VIEW`] that ends in a zero byte. A view may not know how the game stands,
+    /// so it has no status, and it has moves only if `is_to_move` is 1.
+    pub read_view: Option<unsafe extern "C" fn(text: *const u8, is_to_move: u32) -> *mut c_void>,
+    /// Makes a whole position that fits a view. A game that cannot guess refuses this.
+    pub guess: Option<unsafe extern "C" fn(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void>,
+}
+
+impl GameTable {
+    /// Every table is at least this long.
+    pub const SHORTEST: usize = std::mem::offset_of!(GameTable, weights);
+
+    /// Copies a table. The functions that it is too short for are `None`.
+    ///
+    /// # Safety
+    ///
+    /// The table must be as long as it says, and at least [`SHORTEST`](Self::SHORTEST).
+    pub unsafe fn copy(table: *const GameTable) -> GameTable {
+        let mut copy = std::mem::MaybeUninit::<GameTable>::zeroed();
+        // SAFETY: the size is the table's second number, and every field past `SHORTEST` may be zero.
+        unsafe {
+            let size = (table.cast::<u32>().add(1).read_unaligned() as usize).min(size_of::<GameTable>());
+            std::ptr::copy_nonoverlapping(table.cast::<u8>(), copy.as_mut_ptr().cast(), size);
+            copy.assume_init()
+        }
+    }
 }

@@ -122,7 +122,7 @@ impl<'a, G: Game> Turn<'a, G> {
         self.position.to_move()
     }
 
-    /// Both players' moves so far, the opening included.
+    /// All moves so far, those of the opening and of chance included. In a game with secrets it is empty.
     pub fn history(&self) -> &'a [Move] {
         self.history
     }

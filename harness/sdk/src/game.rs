@@ -4,6 +4,8 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
+use crate::Random;
+
 /// A move: a whole number from 1.
 pub type Move = u32;
 
@@ -97,6 +99,40 @@ pub trait Game: Clone + Debug + Eq + Hash + Send + Sync + 'static + Sealed {
 
     /// The points so far by seat, in a game that has points.
     fn scores(&self) -> Option<[i32; 2]> {
+        None
+    }
+
+    /// Whether the next move is drawn by the referee, as a die is rolled. `to_move` then means nothing.
+    #[inline]
+    fn is_chance(&self) -> bool {
+        false
+    }
+
+    /// Where chance is to move, how likely each legal move is beside the others.
+    fn weights(&self) -> Vec<u32> {
+        vec![1; self.move_count() as usize]
+    }
+
+    /// A random legal move: by the weights where chance is to move, and otherwise each as likely.
+    #[inline]
+    fn random_move(&self, random: &mut Random) -> Move {
+        1 + if self.is_chance() { random.weighted(&self.weights()) as Move } else { random.below(self.move_count()) }
+    }
+
+    /// The lowest and the highest payoff, in a game that has payoffs.
+    fn payoff_range(&self) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// The payoffs by seat, once such a game is over.
+    fn payoffs(&self) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// In a game with secrets, a turn's position is only the bot's view, which cannot be played forward.
+    /// This draws a whole position that fits the view. It is `None` for any other position, and in a
+    /// game that cannot guess.
+    fn guess(&self, _random: &mut Random) -> Option<Self> {
         None
     }
 

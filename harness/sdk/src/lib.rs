@@ -47,7 +47,7 @@ pub mod source;
 pub mod testing;
 
 pub use agent::{Agent, GameEnd, OnGameEnd, Setup, Turn};
-pub use custom::{AnyGame, CustomGame, CustomRules, Setting, Settings, Typed};
+pub use custom::{AnyGame, Cell, CustomGame, CustomRules, Picture, Setting, Settings, Shape, Typed};
 pub use game::{Game, Move, Outcome, Seat};
 pub use games::*;
 pub use random::Random;

@@ -83,6 +83,23 @@ impl<'a> Random<'a> {
         self.pick(items)
     }
 
+    /// The index of one of the weights, each as likely as its share of their sum.
+    ///
+    /// # Panics
+    ///
+    /// If the sum is 0, or does not fit 32 bits.
+    #[track_caller]
+    pub fn weighted(&mut self, weights: &[u32]) -> usize {
+        let sum = weights.iter().try_fold(0u32, |sum, &weight| sum.checked_add(weight));
+        let mut left = self.below(sum.expect("the weights add up to less than 2³²"));
+        let mut index = 0;
+        while left >= weights[index] {
+            left -= weights[index];
+            index += 1;
+        }
+        index
+    }
+
     /// Puts the items in a random order, each order as likely.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

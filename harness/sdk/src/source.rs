@@ -23,6 +23,7 @@ pub const RUST: &[(&str, &str)] = crate::all_games!(files {
     "custom/game.rs",
     "custom/json.rs",
     "custom/mod.rs",
+    "custom/picture.rs",
     "custom/rules.rs",
     "custom/settings.rs",
     "custom/table.rs",
@@ -50,11 +51,12 @@ macro_rules! python {
 }
 
 /// The package `umatobi` for Python as bots get it, by path.
-pub const PYTHON_PACKAGE: [(&str, &str); 13] = python!(
+pub const PYTHON_PACKAGE: [(&str, &str); 15] = python!(
     "__init__.py",
     "_assignment.py",
     "_clock.py",
     "_course.py",
+    "_pictures.py",
     "_players.py",
     "_practice.py",
     "_referee.py",
@@ -62,6 +64,7 @@ pub const PYTHON_PACKAGE: [(&str, &str); 13] = python!(
     "_rules.py",
     "_streams.py",
     "_values.py",
+    "_views.py",
     "_workspace.py",
     "py.typed"
 );

@@ -1,14 +1,16 @@
 //! Solves any game that is given as a graph of its positions, backwards from their endings.
 //!
 //! A player may move several times in a row, and positions may repeat. One from which neither player
-//! can force a win is a draw.
+//! can force a win is a draw. A game with chance or payoffs is solved in `expectation`.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use umatobi_sdk::{Move, Outcome, Seat};
 
+use crate::expectation::Expectations;
 use crate::solver::first_highest;
-use crate::{Solved, worth_for};
+use crate::{Odds, Solved, TooLarge, worth_for};
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win(Seat::First), Outcome::Win(Seat::Second), Outcome::Draw];
 
@@ -20,6 +22,7 @@ pub struct Graph {
     children: Vec<u32>,
     /// Each deal's number with its starting position, in order. Without any, all start at position 0.
     starts: Vec<(u64, u32)>,
+    pub(crate) expectations: Option<Expectations>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,12 +59,28 @@ impl Graph {
 
     #[inline]
     pub fn children(&self, number: u32) -> &[u32] {
+        &self.children[self.moves(number)]
+    }
+
+    /// Where a position's moves are among all.
+    #[inline]
+    pub(crate) fn moves(&self, number: u32) -> Range<usize> {
         let start = number.checked_sub(1).map_or(0, |before| self.nodes[before as usize].end);
-        &self.children[start as usize..self.nodes[number as usize].end as usize]
+        start as usize..self.nodes[number as usize].end as usize
+    }
+
+    #[inline]
+    pub(crate) fn to_move(&self, number: u32) -> Seat {
+        self.nodes[number as usize].to_move
     }
 
     /// Works out every forecast. Each position that a move leads to must have been added.
     pub fn solve(&mut self) {
+        if let Some(mut expectations) = self.expectations.take() {
+            self.iterate(&mut expectations);
+            self.expectations = Some(expectations);
+            return;
+        }
         let numbers = 0..self.nodes.len() as u32;
         let (starts, parents) = self.parents();
         // For each position, how many of its moves are not yet known to lose.
@@ -116,7 +135,13 @@ impl Graph {
         Some(GraphPosition { graph: self, number, plies_left: max_plies })
     }
 
-    /// The numbers of starts and of nodes, and then the starts, the nodes and the children.
+    /// Every distinct start.
+    pub(crate) fn starts(&self, max_plies: u32) -> impl Iterator<Item = GraphPosition<'_>> {
+        let last = self.starts.iter().map(|&(_, number)| number).max().unwrap_or(0);
+        (0..=last).map(move |number| GraphPosition { graph: self, number, plies_left: max_plies })
+    }
+
+    /// The numbers of starts and of nodes; the starts, the nodes and the children; and any expectations.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes =
             Vec::with_capacity(16 * (1 + self.starts.len() + self.nodes.len()) + 4 * self.children.len());
@@ -133,6 +158,9 @@ impl Graph {
             bytes.extend([estimate.to_bits(), rest].map(u64::to_le_bytes).as_flattened());
         }
         bytes.extend(self.children.iter().flat_map(|child| child.to_le_bytes()));
+        if let Some(Expectations { values, chances }) = &self.expectations {
+            bytes.extend(values.as_flattened().iter().chain(chances).flat_map(|number| number.to_le_bytes()));
+        }
         bytes
     }
 
@@ -151,18 +179,24 @@ impl Graph {
             to_move: Seat::BOTH[(rest >> 48) as usize % 2],
             forecast: OUTCOMES[(rest >> 56) as usize % 3],
         };
-        let nodes = pairs(nodes)?.map(node).collect();
-        let children = bytes.as_chunks().0.iter().map(|&child| u32::from_le_bytes(child)).collect();
-        Some(Graph { nodes, children, starts })
+        let nodes: Vec<Node> = pairs(nodes)?.map(node).collect();
+        let children = bytes.split_off(..4 * nodes.last().map_or(0, |node| node.end as usize))?;
+        let children = children.as_chunks().0.iter().map(|&child| u32::from_le_bytes(child)).collect();
+        let expectations = bytes.as_chunks().0.split_at_checked(2 * nodes.len()).filter(|_| !bytes.is_empty());
+        let expectations = expectations.map(|(values, chances)| Expectations {
+            values: values.as_chunks().0.iter().map(|pair| pair.map(f64::from_le_bytes)).collect(),
+            chances: chances.iter().map(|&chance| f64::from_le_bytes(chance)).collect(),
+        });
+        Some(Graph { nodes, children, starts, expectations })
     }
 }
 
 /// A position of a solved graph, at some ply of a game.
 #[derive(Clone, Copy)]
 pub struct GraphPosition<'a> {
-    graph: &'a Graph,
-    number: u32,
-    plies_left: u32,
+    pub(crate) graph: &'a Graph,
+    pub(crate) number: u32,
+    pub(crate) plies_left: u32,
 }
 
 impl GraphPosition<'_> {
@@ -174,6 +208,10 @@ impl GraphPosition<'_> {
     /// How good this looks to a seat at a glance. A result counts before any estimate.
     fn appeal(&self, seat: Seat) -> f64 {
         match self.outcome() {
+            // This is how `lookahead` weighs a result against an estimate.
+            Some(_) if self.graph.expectations.is_some() => {
+                self.expectations().unwrap_or_default()[seat.index()] * 1e300
+            }
             Some(Outcome::Draw) => 0.0,
             Some(outcome) => f64::from(worth_for(seat, outcome)) * f64::INFINITY,
             None if seat == Seat::First => self.node().estimate,
@@ -211,15 +249,24 @@ impl Solved for GraphPosition<'_> {
 
     #[inline]
     fn worth(&self, choice: Move) -> i32 {
-        worth_for(self.to_move(), self.after(choice).forecast())
+        match self.expected_worths() {
+            Some(mut worths) => worths.nth(choice as usize - 1).expect("the move is legal"),
+            None => worth_for(self.to_move(), self.after(choice).forecast()),
+        }
     }
 
     fn worth_range(&self) -> (i32, i32) {
+        if let Some(worths) = self.expected_worths() {
+            return worths.fold((i32::MAX, i32::MIN), |(low, high), worth| (low.min(worth), high.max(worth)));
+        }
         let highest = worth_for(self.to_move(), self.forecast());
         (self.legal_moves().map(|choice| self.worth(choice)).fold(highest, i32::min), highest)
     }
 
     fn best(&self) -> Move {
+        if let Some(mut worths) = self.expected_worths() {
+            return first_highest(self.move_count(), |_| worths.next().unwrap_or_default());
+        }
         first_highest(self.move_count(), |choice| {
             self.worth(choice) * (i32::from(u16::MAX) + 1 - i32::from(self.after(choice).node().plies))
         })
@@ -230,6 +277,19 @@ impl Solved for GraphPosition<'_> {
     fn forecast(&self) -> Outcome {
         let node = self.node();
         if u32::from(node.plies) <= self.plies_left { node.forecast } else { Outcome::Draw }
+    }
+
+    fn expectations(&self) -> Option<[f64; 2]> {
+        let values = &self.graph.expectations.as_ref()?.values;
+        let is_cut_off = self.plies_left == 0 && !self.graph.children(self.number).is_empty();
+        Some(if is_cut_off { [0.0; 2] } else { values[self.number as usize] })
+    }
+
+    fn odds(&self, opening: u32, policy: impl Fn(&Self, &mut [f64])) -> Result<Odds, TooLarge> {
+        match &self.graph.expectations {
+            Some(expectations) => self.push_forward(expectations, opening, policy),
+            None => Odds::after(self, opening, policy),
+        }
     }
 
     fn greediest(&self) -> Vec<Move> {

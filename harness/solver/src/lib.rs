@@ -12,6 +12,7 @@
 //! ```
 
 mod count;
+mod expectation;
 mod graph;
 mod leapfrog;
 mod odds;
@@ -20,6 +21,7 @@ mod solved;
 mod solver;
 mod stones;
 
+pub use expectation::{Census, WORTH_OF_A_WIN};
 pub use graph::{Graph, GraphPosition};
 pub use odds::{Odds, TooLarge};
 pub use solved::{Mark, Solved, worth_for};

@@ -12,7 +12,7 @@ use umatobi_sdk::{Outcome, Seat};
 use crate::Solved;
 
 /// In steps of one multiplication and addition: a few seconds at most.
-const STEP_LIMIT: u64 = 2_000_000_000;
+pub(crate) const STEP_LIMIT: u64 = 2_000_000_000;
 
 /// The least that it costs to weigh one move and follow it.
 const STEPS_PER_MOVE: u64 = 5;
@@ -22,6 +22,8 @@ const STEPS_PER_MOVE: u64 = 5;
 pub struct Odds {
     wins: [f64; 2],
     draw: f64,
+    /// In a game with chance or payoffs, what each seat expects, from -1 to 1.
+    pub expectations: Option<[f64; 2]>,
 }
 
 impl Odds {
@@ -44,7 +46,7 @@ impl Odds {
         }
     }
 
-    fn add(&mut self, outcome: Outcome, chance: f64) {
+    pub(crate) fn add(&mut self, outcome: Outcome, chance: f64) {
         match outcome {
             Outcome::Win(seat) => self.wins[seat.index()] += chance,
             Outcome::Draw => self.draw += chance,
@@ -113,7 +115,7 @@ impl Odds {
         }
         let total = if is_redrawn { odds.wins[0] + odds.wins[1] + odds.draw } else { 1.0 };
         let share = |chance: f64| if chance == 0.0 { 0.0 } else { chance / total };
-        Ok(Odds { wins: odds.wins.map(share), draw: share(odds.draw) })
+        Ok(Odds { wins: odds.wins.map(share), draw: share(odds.draw), expectations: None })
     }
 }
 

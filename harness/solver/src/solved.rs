@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use umatobi_sdk::{Move, Outcome, Seat};
 
+use crate::{Odds, TooLarge};
+
 /// Every move that is passed in must be legal, and methods about moves need a game that is not over.
 pub trait Solved: Clone {
     fn to_move(&self) -> Seat;
@@ -18,7 +20,8 @@ pub trait Solved: Clone {
 
     fn play(&mut self, choice: Move);
 
-    /// A move's outcome for the mover with perfect play afterwards: in points, or else as 1, 0 or -1.
+    /// A move's outcome for the mover with perfect play afterwards: in points, or else as 1, 0 or -1. Where
+    /// there are `expectations`, it is the mover's, times `WORTH_OF_A_WIN`.
     fn worth(&self, choice: Move) -> i32;
 
     /// The lowest and the highest worth among the moves.
@@ -27,8 +30,19 @@ pub trait Solved: Clone {
     /// The highest worth; then the fastest win or the slowest loss; then the lowest move.
     fn best(&self) -> Move;
 
-    /// How the game ends with perfect play from here, or how it has ended.
+    /// How the game ends with perfect play from here, or how it has ended. Where there are `expectations`,
+    /// it says only the latter.
     fn forecast(&self) -> Outcome;
+
+    /// In a game with chance or payoffs, what each seat expects with perfect play, from -1 to 1.
+    fn expectations(&self) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// See [`Odds::after`]. The policy is asked only where a player is to move.
+    fn odds(&self, opening: u32, policy: impl Fn(&Self, &mut [f64])) -> Result<Odds, TooLarge> {
+        Odds::after(self, opening, policy)
+    }
 
     /// The moves among which the greedy agent draws.
     fn greediest(&self) -> Vec<Move>;

@@ -1,5 +1,6 @@
 //! A position in whichever game a course brings.
 
+use std::ffi::{CStr, CString};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -7,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use super::game::CustomGame;
 use super::rules::{CustomRules, Handle, deal_number, disagree};
 use super::{json, table};
-use crate::abi::{Status, text};
+use crate::Random;
+use crate::abi::{self, Status, text};
 use crate::game::{Game, Move, Outcome, Sealed, Seat, assert_legal};
 use crate::plugin::Playable;
 
@@ -38,13 +40,18 @@ pub struct AnyGame {
     handle: OnceLock<Arc<Handle>>,
     /// How to reach the position, in case `handle` is empty.
     route: Option<Box<Route>>,
+    is_view: bool,
 }
 
-struct Route {
-    deal: u64,
-    /// The latest position that the bot looked at, or `None` for the start.
-    from: Option<Arc<Handle>>,
-    moves: Vec<Move>,
+enum Route {
+    Moves {
+        deal: u64,
+        /// The latest position that the bot looked at, or `None` for the start.
+        from: Option<Arc<Handle>>,
+        moves: Vec<Move>,
+    },
+    /// The text of a view, and whether its seat is to move.
+    View(CString, bool),
 }
 
 impl AnyGame {
@@ -77,14 +84,19 @@ impl AnyGame {
     }
 
     fn at(rules: CustomRules, handle: Arc<Handle>) -> AnyGame {
-        AnyGame { rules, status: handle.status, handle: handle.into(), route: None }
+        AnyGame { rules, status: handle.status, handle: handle.into(), route: None, is_view: false }
     }
 
     fn handle(&self) -> &Arc<Handle> {
         self.handle.get_or_init(|| {
-            let route = self.route.as_ref().expect("a position has a handle or a route");
-            let mut handle = route.from.clone().unwrap_or_else(|| Arc::new(self.rules.start(route.deal)));
-            for &choice in &route.moves {
+            let (deal, from, moves) = match self.route.as_deref().expect("a position has a handle or a route") {
+                Route::Moves { deal, from, moves } => (*deal, from, moves),
+                Route::View(text, is_to_move) => {
+                    return Arc::new(self.rules.read_view(text, self.status, *is_to_move));
+                }
+            };
+            let mut handle = from.clone().unwrap_or_else(|| Arc::new(self.rules.start(deal)));
+            for &choice in moves {
                 handle = Arc::new(handle.after(choice));
             }
             let own = handle.status;
@@ -108,7 +120,7 @@ impl Game for AnyGame {
 
     #[inline]
     fn to_move(&self) -> Seat {
-        if self.status.to_move == 0 { Seat::First } else { Seat::Second }
+        if self.status.to_move == 1 { Seat::Second } else { Seat::First }
     }
 
     #[inline]
@@ -121,6 +133,7 @@ impl Game for AnyGame {
         assert_legal(self, choice);
         let next = self.handle().after(choice);
         self.status = next.status;
+        self.is_view = false;
         // A playout owns its handle alone, and so saves an allocation on each move.
         match self.handle.get_mut().and_then(Arc::get_mut) {
             Some(handle) => *handle = next,
@@ -135,16 +148,33 @@ impl Game for AnyGame {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        match self.status.winner {
-            0 => Some(Outcome::Win(Seat::First)),
-            1 => Some(Outcome::Win(Seat::Second)),
-            2 => Some(Outcome::Draw),
-            _ => None,
-        }
+        table::outcome_of(self.status)
     }
 
     fn scores(&self) -> Option<[i32; 2]> {
         self.handle().scores()
+    }
+
+    #[inline]
+    fn is_chance(&self) -> bool {
+        self.status.to_move == abi::CHANCE
+    }
+
+    fn weights(&self) -> Vec<u32> {
+        self.handle().weights()
+    }
+
+    fn payoff_range(&self) -> Option<[f64; 2]> {
+        self.handle().payoff_range()
+    }
+
+    fn payoffs(&self) -> Option<[f64; 2]> {
+        self.is_over().then(|| self.handle().payoffs())?
+    }
+
+    fn guess(&self, random: &mut Random) -> Option<Self> {
+        let handle = self.is_view.then(|| self.handle().guess(random.next_u32()))??;
+        Some(AnyGame::at(self.rules, Arc::new(handle)))
     }
 
     fn rules_from(_numbers: &[i32]) -> Option<CustomRules> {
@@ -162,26 +192,34 @@ impl Playable for AnyGame {
     }
 
     fn begin(rules: CustomRules, deal: &[i32]) -> Self {
-        let route = Route { deal: deal_number(deal), from: None, moves: Vec::with_capacity(64) };
-        AnyGame { rules, status: Status::default(), handle: OnceLock::new(), route: Some(Box::new(route)) }
+        let route = Route::Moves { deal: deal_number(deal), from: None, moves: Vec::with_capacity(64) };
+        let route = Some(Box::new(route));
+        AnyGame { rules, status: Status::default(), handle: OnceLock::new(), route, is_view: false }
     }
 
     #[inline]
-    fn catch_up(&mut self, moves: &[Move], referee: impl FnOnce() -> Status) {
-        let route = self.route.as_mut().expect("`begin` makes a route");
+    fn catch_up(&mut self, played: &[Move], referee: impl FnOnce() -> Status) {
+        let Some(Route::Moves { from, moves, .. }) = self.route.as_deref_mut() else {
+            unreachable!("`begin` makes a route of moves");
+        };
         if let Some(handle) = self.handle.take() {
-            route.from = Some(handle);
-            route.moves.clear();
+            *from = Some(handle);
+            moves.clear();
         }
-        route.moves.extend_from_slice(moves);
+        moves.extend_from_slice(played);
         self.status = referee();
+    }
+
+    fn see(&mut self, view: &CStr, status: Status, is_to_move: bool) {
+        let route = Some(Box::new(Route::View(view.to_owned(), is_to_move)));
+        *self = AnyGame { rules: self.rules, status, handle: OnceLock::new(), route, is_view: true };
     }
 }
 
 /// A clone shares the handle, so that a search which clones its root replays the game only once.
 impl Clone for AnyGame {
     fn clone(&self) -> Self {
-        AnyGame::at(self.rules, self.handle().clone())
+        AnyGame { is_view: self.is_view, ..AnyGame::at(self.rules, self.handle().clone()) }
     }
 }
 

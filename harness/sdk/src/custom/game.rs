@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::json;
+use super::picture::Picture;
 use super::settings::{Setting, Settings};
 use crate::{Outcome, Random, Seat};
 
@@ -12,7 +13,7 @@ use crate::{Outcome, Random, Seat};
 /// way to reach it.
 pub(super) static LOWER_WINS: AtomicBool = AtomicBool::new(false);
 
-/// A position in a game of your own, for two players with nothing hidden. Equal positions must
+/// A position in a game of your own, for two players. Equal positions must
 /// have the same mover and the same moves. [`export_game!`](crate::export_game) makes the crate a game.
 ///
 /// ```
@@ -66,7 +67,11 @@ pub trait CustomGame: Clone + Eq + Hash + Debug + Send + Sync + 'static {
     /// What a spec may set, as in `connect-four:columns=5`.
     const SETTINGS: &'static [Setting] = &[];
 
-    /// The position before any move. All chance must come from `random`.
+    /// Set this if chance moves so rarely that a few random games may not show it.
+    const HAS_CHANCE: bool = false;
+
+    /// The position before any move. Both bots can work out what it draws from `random`, unless the game has
+    /// [`seen_by`](Self::seen_by). For dice, see [`is_chance`](Self::is_chance).
     ///
     /// # Errors
     ///
@@ -84,8 +89,57 @@ pub trait CustomGame: Clone + Eq + Hash + Debug + Send + Sync + 'static {
     #[must_use]
     fn after(&self, choice: Self::Move) -> Self;
 
-    /// How the game ended, or `None` while it goes on.
-    fn winner(&self) -> Option<Outcome>;
+    /// How the game ended, or `None` while it goes on. Only a game with payoffs may leave this out, and
+    /// is then won by whoever has more.
+    fn winner(&self) -> Option<Outcome> {
+        assert!(self.payoff_range().is_some(), "the game has no `winner`; write that, or `payoff_range` and `payoffs`");
+        self.payoffs().map(|[first, second]| match first.partial_cmp(&second) {
+            Some(std::cmp::Ordering::Greater) => Outcome::Win(Seat::First),
+            Some(std::cmp::Ordering::Less) => Outcome::Win(Seat::Second),
+            _ => Outcome::Draw,
+        })
+    }
+
+    /// Whether the referee draws one of the legal moves here, as a die is rolled.
+    fn is_chance(&self) -> bool {
+        false
+    }
+
+    /// Where chance is to move, a positive weight for each legal move. By default they are equal.
+    fn weights(&self) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// The position with all that a seat may not know blanked. Bots then get this and nothing else. Its
+    /// `legal_moves` must work when that seat is to move. It needs `write_view` and `read_view`.
+    fn seen_by(&self, _seat: Seat) -> Option<Self> {
+        None
+    }
+
+    /// Writes a view as the text that travels to a bot.
+    fn write_view(&self) -> Option<String> {
+        None
+    }
+
+    /// Reads what `write_view` wrote.
+    fn read_view(_text: &str) -> Option<Self> {
+        None
+    }
+
+    /// Draws a whole position that fits this view. Only bots that search need it.
+    fn guess(&self, _random: &mut Random) -> Option<Self> {
+        None
+    }
+
+    /// The lowest and the highest payoff, in a game that is played for payoffs.
+    fn payoff_range(&self) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// The payoffs by seat, or `None` while the game goes on.
+    fn payoffs(&self) -> Option<[f64; 2]> {
+        None
+    }
 
     /// The points so far by seat, in a game that has points.
     fn scores(&self) -> Option<[i32; 2]> {
@@ -104,7 +158,12 @@ pub trait CustomGame: Clone + Eq + Hash + Debug + Send + Sync + 'static {
         None
     }
 
-    /// The position as text, which is shown if there is no grid.
+    /// The board as people know it, which is drawn in place of the grid.
+    fn picture(&self) -> Option<Picture> {
+        None
+    }
+
+    /// The position as text, which is shown if there is no grid or picture.
     fn draw(&self) -> String {
         format!("{self:?}")
     }

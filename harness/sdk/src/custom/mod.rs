@@ -3,6 +3,7 @@
 mod any_game;
 mod game;
 mod json;
+mod picture;
 mod rules;
 mod settings;
 pub(crate) mod table;
@@ -10,6 +11,7 @@ mod typed;
 
 pub use any_game::AnyGame;
 pub use game::CustomGame;
+pub use picture::{Cell, Picture, Shape};
 pub use rules::CustomRules;
 pub use settings::{Setting, Settings};
 pub use typed::Typed;

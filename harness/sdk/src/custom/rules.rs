@@ -56,6 +56,13 @@ impl CustomRules {
         self.own(pointer, status)
     }
 
+    /// `status` is the referee's word on how the game stands.
+    pub(super) fn read_view(self, text: &CStr, status: Status, is_to_move: bool) -> Handle {
+        let read_view = self.0.table.read_view.expect("a game with secrets can read a view");
+        // SAFETY: the text ends in a zero byte.
+        self.own(unsafe { read_view(text.as_ptr().cast(), is_to_move.into()) }, status)
+    }
+
     pub(super) fn own(self, pointer: *mut c_void, status: Status) -> Handle {
         if pointer.is_null() {
             self.fail();
@@ -135,6 +142,33 @@ impl Handle {
 
     pub fn estimate(&self) -> f64 {
         self.ask(self.table().estimate).0
+    }
+
+    pub fn weights(&self) -> Vec<u32> {
+        let mut weights = vec![1; self.status.move_count as usize];
+        if let Some(ask) = self.table().weights.filter(|_| self.status.to_move == abi::CHANCE) {
+            // SAFETY: the position is alive, and there is a place for each of its moves.
+            self.checked(unsafe { ask(self.pointer, weights.as_mut_ptr()) });
+        }
+        weights
+    }
+
+    pub fn payoff_range(&self) -> Option<[f64; 2]> {
+        let (range, answer) = self.ask(self.table().payoff_range?);
+        (answer == 1).then_some(range)
+    }
+
+    pub fn payoffs(&self) -> Option<[f64; 2]> {
+        let (payoffs, answer) = self.ask(self.table().payoffs?);
+        (answer == 1).then_some(payoffs)
+    }
+
+    /// In a tournament, the worker has ended before this returns if the game's own code is at fault.
+    pub fn guess(&self, seed: u32) -> Option<Handle> {
+        let mut status = Status::default();
+        // SAFETY: the position is alive and is this table's.
+        let pointer = unsafe { self.table().guess?(self.pointer, seed, &mut status) };
+        (!pointer.is_null()).then(|| self.rules.own(pointer, status))
     }
 
     pub fn hash(&self) -> u64 {

@@ -13,7 +13,7 @@ use super::game::CustomGame;
 use super::json;
 use super::settings::{Setting, Settings, Value};
 use crate::abi::{self, GameTable, Status};
-use crate::{Outcome, Random, testing};
+use crate::{Outcome, Random, Seat, testing};
 
 /// The most legal moves in one position.
 pub const MOST_MOVES: usize = 50_000;
@@ -44,6 +44,11 @@ pub const fn game_table<T: CustomGame>() -> GameTable {
         estimate: estimate::<T>,
         hash: hash::<T>,
         equal: equal::<T>,
+        weights: Some(weights::<T>),
+        payoff_range: Some(payoff_range::<T>),
+        payoffs: Some(payoffs::<T>),
+        read_view: Some(read_view::<T>),
+        guess: Some(guess::<T>),
     }
 }
 
@@ -116,7 +121,7 @@ fn note_places_of_panics() {
 #[inline]
 pub(crate) fn lend<T: CustomGame>(game: T) -> Result<(*mut c_void, Status), Failed> {
     let outcome = guard("winner", || game.winner())?;
-    let to_move = guard("to_move", || game.to_move())?.index() as u32;
+    let to_move = guard("to_move", || mover_code(&game, outcome))?;
     let moves = if outcome.is_none() { guard("legal_moves", || game.legal_moves())? } else { Vec::new() };
     if outcome.is_none() && moves.is_empty() {
         let message =
@@ -133,6 +138,12 @@ pub(crate) fn lend<T: CustomGame>(game: T) -> Result<(*mut c_void, Status), Fail
     Ok((Box::into_raw(Box::new(Position { game, moves })).cast(), status))
 }
 
+/// Who is to move, as a [`Status`] holds it.
+#[inline]
+pub(super) fn mover_code(game: &impl CustomGame, outcome: Option<Outcome>) -> u32 {
+    if outcome.is_none() && game.is_chance() { abi::CHANCE } else { game.to_move().index() as u32 }
+}
+
 /// An outcome as a [`Status`] holds it.
 #[inline]
 pub(super) fn winner_code(outcome: Option<Outcome>) -> i32 {
@@ -140,6 +151,16 @@ pub(super) fn winner_code(outcome: Option<Outcome>) -> i32 {
         Some(Outcome::Win(seat)) => seat.index() as i32,
         Some(Outcome::Draw) => 2,
         None => -1,
+    }
+}
+
+#[inline]
+pub(super) fn outcome_of(status: Status) -> Option<Outcome> {
+    match status.winner {
+        0 => Some(Outcome::Win(Seat::First)),
+        1 => Some(Outcome::Win(Seat::Second)),
+        2 => Some(Outcome::Draw),
+        _ => None,
     }
 }
 
@@ -229,6 +250,12 @@ unsafe extern "C" fn text<T: CustomGame>(
         (abi::text::JSON, Some(position)) => guard("json", || buffer.write_str(&position.game.json())),
         (abi::text::GRID, Some(position)) => guard("grid", || buffer.write_str(&grid(&position.game))),
         (abi::text::DRAWING, Some(position)) => guard("draw", || buffer.write_str(&position.game.draw())),
+        (abi::text::PICTURE, Some(position)) => guard("picture", || {
+            buffer.write_str(&position.game.picture().map_or("null".into(), |picture| picture.json()))
+        }),
+        (abi::text::VIEW, Some(position)) => {
+            write_view(&position.game, Seat::BOTH[usize::from(choice > 0)]).map(|view| buffer.write_str(&view))
+        }
         (abi::text::DESCRIPTION, _) => Ok(buffer.write_str(&description::<T>())),
         (abi::text::FAILURE, _) => Ok(FAILURE.with_borrow(|failure| buffer.write_str(failure))),
         _ => Err(refuse("text", format!("was asked for text {what}, which it does not have"))),
@@ -241,6 +268,13 @@ fn grid(game: &impl CustomGame) -> String {
     game.grid().map_or_else(|| "null".into(), |grid| json::list(grid.iter().map(row)))
 }
 
+fn write_view(game: &impl CustomGame, seat: Seat) -> Result<String, Failed> {
+    let view = guard("seen_by", || game.seen_by(seat))?.ok_or_else(|| refuse("seen_by", "gives no view".into()))?;
+    guard("write_view", || view.write_view())?.filter(|text| !text.contains('\0')).ok_or_else(|| {
+        record(false, "", "write_view", "cannot write a view; let `write_view` give a text without zero bytes")
+    })
+}
+
 fn description<T: CustomGame>() -> String {
     let pair = |setting: &Setting| match setting.default {
         Value::Number(number) => format!("[{},{number}]", json::string(setting.name)),
@@ -248,7 +282,7 @@ fn description<T: CustomGame>() -> String {
     };
     let settings = json::list(T::SETTINGS.iter().map(pair));
     let [name, about] = [type_name::<T>(), T::ABOUT].map(json::string);
-    format!(r#"{{"type":{name},"about":{about},"settings":{settings}}}"#)
+    format!(r#"{{"type":{name},"about":{about},"chance":{},"settings":{settings}}}"#, T::HAS_CHANCE)
 }
 
 unsafe extern "C" fn scores<T: CustomGame>(handle: *const c_void, scores: *mut [i32; 2]) -> i32 {
@@ -275,4 +309,65 @@ unsafe extern "C" fn hash<T: CustomGame>(handle: *const c_void, hash: *mut u64) 
 unsafe extern "C" fn equal<T: CustomGame>(handle: *const c_void, other: *const c_void) -> i32 {
     // SAFETY: the caller passes two live handles of this table.
     guard("eq", || unsafe { borrow::<T>(handle).game == borrow::<T>(other).game }).map_or(-1, i32::from)
+}
+
+unsafe extern "C" fn weights<T: CustomGame>(handle: *const c_void, weights: *mut u32) -> i32 {
+    // SAFETY: the caller passes a live handle of this table.
+    let Position { game, moves } = unsafe { borrow::<T>(handle) };
+    let given = match guard("weights", || game.weights()) {
+        Ok(Some(given)) => given,
+        Ok(None) => return 0,
+        Err(Failed) => return -1,
+    };
+    let sum = given.iter().try_fold(0u32, |sum, &weight| sum.checked_add(weight));
+    let fault = if given.len() != moves.len() {
+        format!("gives {} weights for {} moves; give one for each legal move", given.len(), moves.len())
+    } else if given.contains(&0) {
+        "gives the weight 0; make each positive, and leave out the moves that cannot happen".to_owned()
+    } else if sum.is_none() {
+        "gives weights that add up to 2³² or more; scale them down".to_owned()
+    } else {
+        // SAFETY: the caller lends a place for each legal move.
+        unsafe { ptr::copy_nonoverlapping(given.as_ptr(), weights, given.len()) };
+        return 1;
+    };
+    record(false, "", "weights", &fault);
+    -1
+}
+
+unsafe extern "C" fn payoff_range<T: CustomGame>(handle: *const c_void, range: *mut [f64; 2]) -> i32 {
+    // SAFETY: the caller passes a live handle of this table, and lends a place for the range.
+    let store = || unsafe { borrow::<T>(handle).game.payoff_range().map(|ends| range.write(ends)) };
+    guard("payoff_range", store).map_or(-1, |stored| stored.is_some().into())
+}
+
+unsafe extern "C" fn payoffs<T: CustomGame>(handle: *const c_void, payoffs: *mut [f64; 2]) -> i32 {
+    // SAFETY: the caller passes a live handle of this table, and lends a place for the payoffs.
+    let store = || unsafe { borrow::<T>(handle).game.payoffs().map(|paid| payoffs.write(paid)) };
+    guard("payoffs", store).map_or(-1, |stored| stored.is_some().into())
+}
+
+unsafe extern "C" fn read_view<T: CustomGame>(text: *const u8, is_to_move: u32) -> *mut c_void {
+    note_places_of_panics();
+    // SAFETY: the text ends in a zero byte, as `abi` describes.
+    let text = unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy();
+    let read = || {
+        let game = guard("read_view", || T::read_view(&text))?.ok_or_else(|| {
+            record(false, "", "read_view", "cannot read its own view; let `read_view` undo `write_view`")
+        })?;
+        let moves = if is_to_move == 1 { guard("legal_moves", || game.legal_moves())? } else { Vec::new() };
+        Ok(Box::into_raw(Box::new(Position { game, moves })).cast())
+    };
+    read().unwrap_or_else(|Failed| ptr::null_mut())
+}
+
+unsafe extern "C" fn guess<T: CustomGame>(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void {
+    // SAFETY: the caller passes a live handle of this table.
+    let view = unsafe { borrow::<T>(view) };
+    let guessed = guard("guess", || view.game.guess(&mut Random::new(&mut testing::bits(seed.into()))));
+    let guessed = guessed.and_then(|guessed| guessed.ok_or_else(|| refuse("guess", "gives no guess".into())));
+    let Ok((handle, made)) = guessed.and_then(lend) else { return ptr::null_mut() };
+    // SAFETY: the caller lends a place for the status.
+    unsafe { status.write(made) };
+    handle
 }

@@ -1,6 +1,7 @@
 //! A position in a course's game whose crate the bot depends on.
 
 use std::any::type_name;
+use std::ffi::CStr;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -8,7 +9,7 @@ use std::sync::atomic::Ordering;
 
 use super::game::{CustomGame, LOWER_WINS};
 use super::rules::{CustomRules, Handle, deal_number, disagree};
-use super::table::winner_code;
+use super::table::{mover_code, outcome_of, winner_code};
 use crate::abi::{self, Status};
 use crate::game::{Game, Move, Outcome, Sealed, Seat, assert_legal};
 use crate::plugin::Playable;
@@ -28,6 +29,7 @@ pub struct Typed<T: CustomGame> {
     game: T,
     moves: Vec<T::Move>,
     outcome: Option<Outcome>,
+    is_view: bool,
 }
 
 impl<T: CustomGame> Typed<T> {
@@ -58,7 +60,7 @@ impl<T: CustomGame> Typed<T> {
     pub(crate) fn new(rules: CustomRules, game: T) -> Self {
         let outcome = game.winner();
         let moves = if outcome.is_none() { game.legal_moves() } else { Vec::new() };
-        Typed { rules, game, moves, outcome }
+        Typed { rules, game, moves, outcome, is_view: false }
     }
 
     /// Plays random games by the bot's rules and by those that are played, and returns whether they agree.
@@ -92,7 +94,7 @@ impl<T: CustomGame> Typed<T> {
 
     fn is_like(&self, played: &Handle) -> bool {
         let Status { to_move, move_count, winner, .. } = played.status;
-        (self.to_move().index() as u32, self.move_count(), winner_code(self.outcome))
+        (mover_code(&self.game, self.outcome), self.move_count(), winner_code(self.outcome))
             == (to_move, move_count, winner)
             && self.game.scores() == played.scores()
     }
@@ -130,6 +132,27 @@ impl<T: CustomGame> Game for Typed<T> {
 
     fn scores(&self) -> Option<[i32; 2]> {
         self.game.scores()
+    }
+
+    fn is_chance(&self) -> bool {
+        self.outcome.is_none() && self.game.is_chance()
+    }
+
+    fn weights(&self) -> Vec<u32> {
+        self.is_chance().then(|| self.game.weights()).flatten().unwrap_or_else(|| vec![1; self.moves.len()])
+    }
+
+    fn payoff_range(&self) -> Option<[f64; 2]> {
+        self.game.payoff_range()
+    }
+
+    fn payoffs(&self) -> Option<[f64; 2]> {
+        self.game.payoffs()
+    }
+
+    fn guess(&self, random: &mut Random) -> Option<Self> {
+        let mut bits = self.is_view.then(|| testing::bits(random.next_u32().into()))?;
+        Some(Typed::new(self.rules, self.game.guess(&mut Random::new(&mut bits))?))
     }
 
     fn rules_from(_numbers: &[i32]) -> Option<CustomRules> {
@@ -174,6 +197,13 @@ impl<T: CustomGame> Playable for Typed<T> {
         {
             disagree(self.move_count(), referee.move_count);
         }
+    }
+
+    fn see(&mut self, view: &CStr, status: Status, is_to_move: bool) {
+        let game = T::read_view(&view.to_string_lossy())
+            .expect("the bot's copy of the game cannot read its view; depend on the tournament's version of the game");
+        let moves = if is_to_move { game.legal_moves() } else { Vec::new() };
+        *self = Typed { rules: self.rules, game, moves, outcome: outcome_of(status), is_view: true };
     }
 }
 

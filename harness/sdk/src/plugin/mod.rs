@@ -123,7 +123,7 @@ pub const fn table<E: Exports>() -> abi::Plugin {
     abi::Plugin {
         version: abi::VERSION,
         size: size_of::<abi::Plugin>() as u32,
-        flags: abi::LOCKSTEP | abi::COURSE_GAMES | if E::WANTS_RESULTS { abi::RESULTS } else { 0 },
+        flags: abi::LOCKSTEP | abi::COURSE_GAMES | abi::CHANCE_AND_SECRETS | if E::WANTS_RESULTS { abi::RESULTS } else { 0 },
         setup: Some(setup::<E>),
         choose: Some(take_turn),
         finish: Some(finish),
@@ -174,11 +174,20 @@ impl<G: Playable, A: Agent<G>> Player for Prepared<G, A> {
         // SAFETY: the size says whether the turn has these fields.
         let full = (turn.size as usize >= size_of::<abi::FullTurn>())
             .then(|| unsafe { &*lent.cast::<abi::FullTurn>() });
-        playing.position.catch_up(&history[playing.plies..], || {
+        let status = || {
             let turn = full.expect("a course's game has full turns");
             let winner = if turn.move_count == 0 { turn.winner } else { -1 };
             abi::Status { to_move: turn.to_move, move_count: turn.move_count, winner, flags: 0 }
+        };
+        // SAFETY: the size says whether the turn has a view, which is null or ends in a zero byte.
+        let view = (turn.size as usize >= size_of::<abi::ViewTurn>()).then(|| unsafe {
+            let view = (*lent.cast::<abi::ViewTurn>()).view;
+            (!view.is_null()).then(|| CStr::from_ptr(view.cast()))
         });
+        match view.flatten() {
+            Some(view) => playing.position.see(view, status(), full.is_some_and(|turn| turn.winner < 0)),
+            None => playing.position.catch_up(&history[playing.plies..], status),
+        }
         playing.plies = history.len();
         if let Some(full) = full.filter(|turn| turn.winner >= 0) {
             let end = GameEnd {
@@ -223,7 +232,8 @@ unsafe extern "C" fn setup<E: Exports>(lent: *const abi::Setup, bot: *mut *mut c
         // SAFETY: the size says that this is a `CourseSetup`, whose pointers last as long as the process.
         Offer::Custom(unsafe {
             let course = &*lent.cast::<abi::CourseSetup>();
-            CustomRules::new(&game, CStr::from_ptr(course.settings.cast()), course.max_plies, *course.game)
+            let table = abi::GameTable::copy(course.game);
+            CustomRules::new(&game, CStr::from_ptr(course.settings.cast()), course.max_plies, table)
         })
     };
     panics::record();

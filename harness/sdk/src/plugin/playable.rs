@@ -1,5 +1,7 @@
 //! How a bot's position follows the referee's.
 
+use std::ffi::CStr;
+
 use crate::{CustomRules, Game, Move, abi};
 
 /// A type that [`export_agent!`](crate::export_agent) can list. The defaults suit a built-in game.
@@ -22,6 +24,9 @@ pub trait Playable: Game {
             self.play(played);
         }
     }
+
+    /// Becomes a view. Only a course's game has secrets.
+    fn see(&mut self, _view: &CStr, _status: abi::Status, _is_to_move: bool) {}
 }
 
 macro_rules! playable {
