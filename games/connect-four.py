@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import umatobi
 
 DISCS = "XO"
+SEATS = {"X": umatobi.FIRST, "O": umatobi.SECOND}
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,7 @@ class ConnectFour(umatobi.Game):
 
     def grid(self) -> list[str]:
         return self.board.splitlines()
+
+    def picture(self) -> umatobi.Picture:
+        rows = [[umatobi.Cell(seat=SEATS.get(cell)) for cell in row] for row in self.grid()]
+        return umatobi.Picture(rows, column_labels=range(1, self.columns + 1))

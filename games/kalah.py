@@ -63,5 +63,16 @@ class Kalah(umatobi.Game):
         bottom, top = ([str(seeds) for seeds in side] for side in self.sides)
         return [[*reversed(top), ""], ["", *bottom]]
 
+    def picture(self) -> umatobi.Picture:
+        """A pit is named after its move only on the side that is to move."""
+        sides = []
+        for seat, (*pits, store) in enumerate(self.sides):
+            names = [pit + 1 if seat == self.to_move else "" for pit in range(len(pits))]
+            cells = [umatobi.Cell(seeds, name=name) for seeds, name in zip(pits, names)]
+            sides.append([None, *cells, umatobi.Cell(store, seat, name="")])
+        labels = ["", *range(1, len(sides[0]) - 1), ""]
+        caption = "The numbers are A's pits, below. B's pits count from the right."
+        return umatobi.Picture([sides[1][::-1], sides[0]], labels, "BA", caption=caption)
+
     def has_seeds_on_both_sides(self) -> bool:
         return all(any(side[:-1]) for side in self.sides)

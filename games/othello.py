@@ -1,6 +1,6 @@
 """Place a disc so that it traps a line of the other colour against one of yours, and flip that line.
 
-X moves first. A move is a cell such as d3, from a1 at the top left, or `pass` if you can trap nothing.
+A move is a cell such as d3, from a1 at the top left, or `pass` if you can trap nothing.
 When neither player can move, the one with more discs wins.
 """
 
@@ -12,6 +12,7 @@ from functools import cache
 import umatobi
 
 DISCS = "XO"
+SEATS = {"X": umatobi.FIRST, "O": umatobi.SECOND}
 DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
 
 
@@ -74,6 +75,10 @@ class Othello(umatobi.Game):
 
     def grid(self) -> list[str]:
         return [self.cells[start : start + self.size] for start in range(0, len(self.cells), self.size)]
+
+    def picture(self) -> umatobi.Picture:
+        rows = [[umatobi.Cell(seat=SEATS.get(cell)) for cell in row] for row in self.grid()]
+        return umatobi.Picture(rows, "abcdefghijklmnop"[: self.size], range(1, self.size + 1))
 
     def flips(self, cell: int, seat: int) -> list[int]:
         """The discs that a player would flip by taking this cell."""

@@ -27,3 +27,8 @@ class TicTacToe(umatobi.Game):
 
     def grid(self) -> list[str]:
         return [self.cells[:3], self.cells[3:6], self.cells[6:]]
+
+    def picture(self) -> umatobi.Picture:
+        seats = {"X": umatobi.FIRST, "O": umatobi.SECOND}
+        cells = [umatobi.Cell(cell.strip("."), seats.get(cell), i + 1) for i, cell in enumerate(self.cells)]
+        return umatobi.Picture([cells[:3], cells[3:6], cells[6:]])

@@ -179,8 +179,15 @@ impl Import {
     fn execute(self, terminal: &'static Terminal) -> Result<()> {
         terminal.on_interruption("Run the same command again to finish the import.");
         let Import { download, out, aliases, game, encoding, .. } = &self;
-        let request =
-            import::ImportRequest { download, out, aliases: *aliases, games: game, encoding: *encoding };
+        let session = &|| MachineFlags::DEFAULT.open(terminal);
+        let request = import::ImportRequest {
+            download,
+            out,
+            session,
+            aliases: *aliases,
+            games: game,
+            encoding: *encoding,
+        };
         let (class, account) = import::import(&request, terminal)?;
         terminal.print(&account)?;
         let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();

@@ -30,7 +30,7 @@ pub struct Compare {
     #[arg(long, value_name = "P", default_value_t = SequentialTest::default().error_rate, value_parser = between(0.002..=0.5))]
     error_rate: f64,
 
-    /// Bots that are closer than this may be called even
+    /// Bots that are closer than this may be called even. With payoffs, 20 stands for 1% of their range
     #[arg(long, value_name = "ELO", default_value_t = SequentialTest::default().margin_elo, value_parser = between(1.0..=400.0))]
     margin: f64,
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
-use umatobi_build::{Language, scaffold_game};
+use umatobi_build::{GameKind, Language, scaffold_game};
 use umatobi_commands::game_check::check_game;
 use umatobi_game::{GameSpec, Seed};
 use umatobi_system::text::{argument, printable};
@@ -30,7 +30,9 @@ enum Step {
 
 /// Write a small working game to start from, with a unit test
 #[derive(Args)]
-#[command(after_help = "Examples:\n  umatobi game new mygame\n  umatobi game new mygame --lang rust")]
+#[command(
+    after_help = "Examples:\n  umatobi game new mygame\n  umatobi game new mygame --kind cards --lang rust"
+)]
 struct New {
     /// The folder to put it in. Its name is the game's name
     name: PathBuf,
@@ -38,6 +40,20 @@ struct New {
     /// The language to write it in
     #[arg(long, value_enum, default_value = "python", ignore_case = true)]
     lang: Lang,
+
+    /// What it is to start from
+    #[arg(long, value_enum, default_value = "board", ignore_case = true)]
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Nothing is hidden, and there is no chance
+    Board,
+    /// Chance moves in mid-game
+    Dice,
+    /// Each player has secrets, and plays for a payoff
+    Cards,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -97,7 +113,8 @@ impl New {
         let name = self.name.file_name().unwrap_or_default().to_string_lossy();
         GameSpec::check_name(&name).map_err(Error::Input)?;
         let language = if matches!(self.lang, Lang::Rust) { Language::Rust } else { Language::Python };
-        let code = printable(&scaffold_game(&self.name, &name, language)?.to_string_lossy());
+        let kind = [GameKind::Board, GameKind::Dice, GameKind::Cards][self.kind as usize];
+        let code = printable(&scaffold_game(&self.name, &name, kind, language)?.to_string_lossy());
         let game = argument(&self.name.to_string_lossy());
         terminal.print(&format!(
             "Wrote a small game, for you to turn into your own. Its rules are in {code}\n\n\

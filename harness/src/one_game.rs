@@ -84,7 +84,8 @@ impl Match {
             !game.record().ending.is_forfeit() && game.slowest.iter().all(|&(time, _)| time < QUICK_MOVE)
         };
         let needs_trial = |game: &_| self.show.html.is_some() || self.seed.seed.is_none() && is_quick(game);
-        let manner = Manner { debug: self.show.debug.as_deref(), needs_trial: &needs_trial };
+        let manner =
+            Manner { debug: self.show.debug.as_deref(), aliases: &[None, None], needs_trial: &needs_trial };
         let game =
             play(&setup, &id, manner, &session, |seat, options| build(&sources[seat], options, &session))?;
         let sources = [&*self.first, &self.second];

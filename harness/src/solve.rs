@@ -39,7 +39,7 @@ pub struct Solve {
 impl Solve {
     pub fn execute(self, terminal: &'static Terminal) -> Result<()> {
         let (_session, setup) =
-            solved_setup(&self.game, &self.seed, self.round.round, GameFacts::varies, terminal)?;
+            solved_setup(&self.game, &self.seed, self.round.round, GameFacts::deal_varies, terminal)?;
         terminal.print(&solve(
             &setup,
             self.round.round,

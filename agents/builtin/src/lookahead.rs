@@ -84,7 +84,9 @@ impl Search {
         if position.is_chance() {
             let weights = position.weights();
             let total: f64 = weights.iter().copied().map(f64::from).sum();
-            let share = |(choice, weight)| f64::from(weight) / total * self.exact_value(&position.after(choice), ply + 1);
+            let share = |(choice, weight)| {
+                f64::from(weight) / total * self.exact_value(&position.after(choice), ply + 1)
+            };
             return position.legal_moves().zip(weights).map(share).sum();
         }
         let is_own = position.to_move() == self.seat;

@@ -36,7 +36,8 @@ impl<G: Searchable> Agent<G> for Mcts {
         let guesses: Vec<G> = (0..count).map_while(|_| position.guess(turn.random())).collect();
         if guesses.is_empty() {
             let tree = Tree::grow(position.clone(), self.playouts, plies_left, turn.random());
-            let most_tried = tree.first_moves().max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
+            let most_tried =
+                tree.first_moves().max_by(|a, b| a.visits.cmp(&b.visits).then(a.points.total_cmp(&b.points)));
             return most_tried.map_or(1, |node| node.choice);
         }
         // Such small trees try most moves about as often, so the mean says more than the count.

@@ -25,9 +25,7 @@ impl Noise {
 impl Builtin {
     /// The exact odds of two agents, given by seat, who take over after `opening` random plies.
     pub fn odds(agents: [Builtin; 2], start: &impl Solved, opening: u32) -> Result<Odds, TooLarge> {
-        start.odds(opening, |position, chances| {
-            agents[position.to_move().index()].chances(position, chances)
-        })
+        start.odds(opening, |position, chances| agents[position.to_move().index()].chances(position, chances))
     }
 
     /// Puts the probability of move `k` in `chances[k - 1]`. They start at zero. An agent that searches has none.

@@ -1,6 +1,6 @@
 //! Connect Four on a board of any size.
 
-use umatobi_sdk::{CustomGame, Outcome, Random, Seat, Setting, Settings, export_game};
+use umatobi_sdk::{Cell, CustomGame, Outcome, Picture, Random, Seat, Setting, Settings, export_game};
 
 /// The most columns, and the most rows.
 const LARGEST: u8 = 12;
@@ -98,6 +98,14 @@ impl CustomGame for ConnectFour {
         let mark = |column, row| self.disc(column, row).map_or(".", |seat| ["X", "O"][seat.index()]);
         let cells = |row| (0..self.columns).map(|column| mark(column, row).to_owned()).collect();
         Some((0..self.rows).rev().map(cells).collect())
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let cell = |column, row| Some(self.disc(column, row).map(Cell::piece).unwrap_or_default());
+        let rows =
+            (0..self.rows).rev().map(|row| (0..self.columns).map(|column| cell(column, row)).collect());
+        let column_labels = (1..=self.columns).map(|column| column.to_string()).collect();
+        Some(Picture { rows: rows.collect(), column_labels, ..Picture::default() })
     }
 }
 

@@ -32,6 +32,11 @@ class Table(ctypes.Structure):
         ("estimate", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
         ("hash", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
         ("equal", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
+        ("weights", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
+        ("payoff_range", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
+        ("payoffs", CFUNCTYPE(c_int32, c_void_p, c_void_p)),
+        ("read_view", CFUNCTYPE(c_void_p, c_char_p, c_uint32)),
+        ("guess", CFUNCTYPE(c_void_p, c_void_p, c_uint32, c_void_p)),
     )
 
 
@@ -52,6 +57,19 @@ class Library:
     def start(self, deal: int) -> RustGame:
         status = Status()
         return RustGame(self, self.table.start(self.settings, deal, byref(status)), status)
+
+    def read_view(self, turn: umatobi.Turn) -> RustGame:
+        """A view may not know how the game stands, so the turn says that."""
+        seat, count = turn["seat"], len(turn.get("legal", ()))
+        winner = {"win": seat, "loss": 1 - seat, "draw": umatobi.DRAW}.get(turn.get("result", ""), -1)
+        status = Status(turn.get("to_move", seat), count, winner, 0)
+        return RustGame(self, self.table.read_view(turn["view"].encode(), count > 0), status)
+
+    def pair(self, function: str, handle: int | None) -> tuple[float, float] | None:
+        """A game that was built with an earlier SDK has a shorter table, and no payoffs."""
+        pair = (ctypes.c_double * 2)()
+        ask = self.table.size >= ctypes.sizeof(Table) and getattr(self.table, function)
+        return (pair[0], pair[1]) if ask and self.checked(ask(handle, pair)) else None
 
     def text(self, handle: int | None, what: int, choice: int = 0, room: int = 128) -> str:
         buffer = ctypes.create_string_buffer(room)
@@ -101,6 +119,9 @@ class RustGame(umatobi.Game):
         return int(self._status.move_count)
 
     def after(self, move: Any) -> RustGame:
+        # A die's faces are numbers here, although a history of named moves has them as text.
+        if self._status.to_move == umatobi.CHANCE:
+            move = next((legal for legal in self._moves if str(legal) == move), move)
         if move not in self._moves:
             raise ValueError(f"move {move!r} was played where the legal moves are {self._moves}")
         status = Status()
@@ -109,6 +130,24 @@ class RustGame(umatobi.Game):
 
     def winner(self) -> int | None:
         return None if self._status.winner < 0 else int(self._status.winner)
+
+    def weights(self) -> list[int]:
+        weights = (c_uint32 * self._status.move_count)(*[1] * self._status.move_count)
+        if self._status.to_move == umatobi.CHANCE:
+            self._library.checked(self._library.table.weights(self._handle, weights))
+        return list(weights)
+
+    @property
+    def payoff_range(self) -> tuple[float, float] | None:
+        return self._library.pair("payoff_range", self._handle)
+
+    def payoffs(self) -> tuple[float, float] | None:
+        return self._library.pair("payoffs", self._handle)
+
+    def guess(self, random: Any) -> RustGame:
+        status = Status()
+        seed = random.choice(range(2**32 - 1))
+        return RustGame(self._library, self._library.table.guess(self._handle, seed, byref(status)), status)
 
     def scores(self) -> tuple[int, int] | None:
         points = (c_int32 * 2)()

@@ -13,7 +13,9 @@ import sys
 import traceback
 
 import umatobi
+from umatobi import _pictures as pictures
 from umatobi import _values as values
+from umatobi import _views as views
 from umatobi._course import Fault, PythonGame
 from umatobi_imports import hash_imports
 
@@ -22,10 +24,12 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, NoReturn
 
-LOAD, CONFIGURE, RUN = 0x10, 0x11, 0x12
+LOAD, CONFIGURE, RUN, READ_VIEW = 0x10, 0x11, 0x12, 0x13
 ANSWER, REFUSED, FAILED = 0xF8, 0xFA, 0xFB
 START, AFTER, TEXT, SCORES, ESTIMATE, IDENTIFY, HASH, EQUAL, RECALL, IMPORTS = range(1, 11)
-MOVES, JSON, GRID, DRAWING = range(4)
+WEIGHTS, PAYOFFS, PAYOFF_RANGE, VIEW, GUESS = range(11, 16)
+MOVES, JSON, GRID, DRAWING, PICTURE = range(5)
+NO_GUESS = 4
 
 HEADER = struct.Struct("<BI")
 OPERATION = struct.Struct("<4I")
@@ -45,6 +49,7 @@ UNHASHABLE = (
 class Server:
     game: PythonGame
     settings: dict[str, Any]
+    has_own_is_chance = False
 
     def __init__(self) -> None:
         # The pipes move off standard input and output, so that `print` and `input` cannot touch them.
@@ -70,7 +75,7 @@ class Server:
         self.first_position: object = None
 
     def serve(self) -> None:
-        handlers = {LOAD: self.load, CONFIGURE: self.configure, RUN: self.run}
+        handlers = {LOAD: self.load, CONFIGURE: self.configure, RUN: self.run, READ_VIEW: self.read_view}
         while header := self.requests.read(HEADER.size):
             kind, length = HEADER.unpack(header)
             body = self.requests.read(length)
@@ -101,12 +106,14 @@ class Server:
         except Fault as fault:
             fault.location = fault.location or members.get(fault.method, "")
             raise
-        return values.to_json({"about": about, "settings": settings, "members": members})
+        chance = getattr(self.game.game_class, "has_chance", False) is True
+        self.has_own_is_chance = hasattr(self.game.game_class, "is_chance")
+        return values.to_json({"about": about, "settings": settings, "members": members, "chance": chance})
 
     def find_members(self) -> dict[str, str]:
         """The file and line of each method that the game's own files define. Fields go by their class."""
         cls = self.game.game_class
-        members = dict.fromkeys(["to_move", "__eq__"], self.game.location_of(cls))
+        members = dict.fromkeys(["to_move", "payoff_range", "__eq__"], self.game.location_of(cls))
         for base in reversed(cls.__mro__):
             for name, member in vars(base).items():
                 function = getattr(member, "fget", None) or getattr(member, "__func__", member)
@@ -130,6 +137,7 @@ class Server:
             "dealt": random._state != 0,
             "scores": values.scores(position) is not None,
             "estimate": values.has_estimate(position),
+            "secrets": views.has_secrets(position),
         }
         return values.to_json(traits)
 
@@ -137,7 +145,13 @@ class Server:
         values.check_position(position, "start")
         cls = type(position)
         location = self.game.location_of(cls)
-        for name in ("legal_moves", "after", "winner"):
+        if (
+            hasattr(position, "payoffs") != hasattr(position, "payoff_range")
+            and cls.winner is umatobi.Game.winner
+        ):
+            remedy = "give it both `payoff_range = (LOWEST, HIGHEST)` and `payoffs()`"
+            raise Fault(f"has only half of what payoffs need; {remedy}", location=location)
+        for name in ("legal_moves", "after", *([] if hasattr(position, "payoff_range") else ["winner"])):
             if getattr(cls, name) is getattr(umatobi.Game, name):
                 raise Fault(
                     f"has no method `{name}`; add `def {name}(self…):` to the class", location=location
@@ -172,6 +186,22 @@ class Server:
                 results += NUMBER.pack(len(text)) + text
             elif code == IDENTIFY:
                 results += NUMBER.pack(self.identify(slots[slot][0]))
+            elif code == WEIGHTS:
+                position, moves = slots[slot]
+                weights = values.weights(position, len(moves)) if moves and self.is_chance(position) else []
+                results += struct.pack(f"<I{len(weights)}I", len(weights), *weights)
+            elif code == VIEW:
+                text = self.view(slot, first, second)
+                results += NUMBER.pack(len(text)) + text
+            elif code in (PAYOFFS, PAYOFF_RANGE):
+                pair = (values.payoffs if code == PAYOFFS else values.payoff_range)(slots[slot][0])
+                results += struct.pack("<?dd", pair is not None, *(pair or (0, 0)))
+            elif code == GUESS:
+                guess = getattr(slots[first][0], "guess", None)
+                if callable(guess):
+                    results += self.store(slot, guess(umatobi.Random(second)), "guess")
+                else:
+                    results += STATUS.pack(NO_GUESS, 0, 0)
             elif code == RECALL:
                 self.store(slot, self.identified[first], "after")
             elif code == START:
@@ -197,13 +227,41 @@ class Server:
     def store(self, slot: int, position: umatobi.Game, method: str) -> bytes:
         """Puts what `method` returned in a slot, and returns its status."""
         values.check_position(position, method)
-        winner = position.winner()
+        try:
+            winner = position.winner()
+        except (TypeError, ValueError):
+            # The default `winner` stumbles over payoffs of the wrong kind, which this names.
+            values.payoffs(position)
+            raise
         if winner is None:
             moves = values.moves(position)
             self.slots[slot] = position, moves
-            return STATUS.pack(values.to_move(position), 3, len(moves))
+            is_chance = self.has_own_is_chance and values.is_chance(position)
+            return STATUS.pack(umatobi.CHANCE if is_chance else values.to_move(position), 3, len(moves))
         self.slots[slot] = position, []
         return STATUS.pack(position.to_move == umatobi.SECOND, values.winner(winner), 0)
+
+    def is_chance(self, position: umatobi.Game) -> bool:
+        return values.is_chance(position) if self.has_own_is_chance else position.to_move == umatobi.CHANCE
+
+    def view(self, slot: int, source: int, seat: int) -> bytes:
+        position, moves = self.slots[source]
+        text = views.write(position, seat)
+        if len(text) > LONGEST_TEXT:
+            raise Fault(
+                f"has a view of {len(text):,} bytes, past the limit of 64 KiB; keep less in it", "seen_by"
+            )
+        self.store_view(slot, text, bool(moves) and position.to_move == seat and not self.is_chance(position))
+        return text.encode("utf-8", "replace")
+
+    def read_view(self, body: bytes) -> bytes:
+        slot, is_to_move = struct.unpack_from("<II", body)
+        self.store_view(slot, body[8:].decode(), is_to_move)
+        return NUMBER.pack(len(self.slots[slot][1]))
+
+    def store_view(self, slot: int, text: str, is_to_move: bool) -> None:
+        view = views.read(self.game.game_class, text)
+        self.slots[slot] = view, values.moves(view) if is_to_move else []
 
     def text(self, slot: int, what: int) -> bytes:
         position, moves = self.slots[slot]
@@ -214,6 +272,13 @@ class Server:
             text, method, remedy = values.state(position), "after", "keep less in a position"
         elif what == GRID:
             text, method, remedy = values.to_json(values.grid(position)), "grid", "make the grid smaller"
+        elif what == PICTURE:
+            picture = pictures.of(position)
+            text, method, remedy = (
+                values.to_json(picture and pictures.described(picture)),
+                "picture",
+                "draw less",
+            )
         else:
             text, method, remedy = values.drawing(position).encode("utf-8", "replace"), "__str__", "draw less"
         if len(text) > LONGEST_TEXT:

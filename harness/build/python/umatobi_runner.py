@@ -234,11 +234,20 @@ def lend_game(settings: dict[str, Any], home: str) -> None:
         game = PythonGame(GAME)
         game.game_class._lower_wins = LOWER_WINS
         game.share_modules(home)
-        umatobi._follow = Follower(lambda deal: with_own_moves(game.start(settings, umatobi.Random(deal))))
+
+        def read_view(turn: umatobi.Turn) -> umatobi.Game:
+            from umatobi import _views
+
+            return _views.read(game.game_class, turn["view"])
+
+        umatobi._follow = Follower(
+            lambda deal: with_own_moves(game.start(settings, umatobi.Random(deal))), read_view
+        )
     else:
         from umatobi_library import Library
 
-        umatobi._follow = Follower(Library(GAME, settings, LOWER_WINS).start)
+        library = Library(GAME, settings, LOWER_WINS)
+        umatobi._follow = Follower(library.start, library.read_view)
 
 
 def load(path: str) -> ModuleType:

@@ -42,7 +42,7 @@ pub use crates::{default_manifest, write_sdk};
 pub use game::{BuiltGame, build_game, game_launch, stage_game};
 pub use language::{Language, is_source};
 pub use letter_case::explain_letter_case;
-pub use scaffold::{Starter, scaffold_game};
+pub use scaffold::{GameKind, Starter, scaffold_game};
 use serde::{Deserialize, Serialize};
 pub use shipped::is_shipped;
 pub use source::{BotSource, Origin};

@@ -40,33 +40,62 @@ fn files(own: &[(&str, &str)], language: Language) -> Files {
 const GITIGNORE: (&str, &str) = (".gitignore", "/target/\n/results/\n");
 const BOT_MANIFEST: (&str, &str) = ("Cargo.toml", template!("new/rust/Cargo.toml.in"));
 
+/// What sets a game apart, for the bots and games that are written as a start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GameKind {
+    Board,
+    /// It has chance.
+    Dice,
+    /// It has secrets.
+    Cards,
+}
+
 /// The bot that `umatobi new` writes. One that is ordered later plays all that an earlier one does.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Starter {
     /// It knows the built-in games by name.
     #[default]
     ThreeGames,
-    /// It plays any game, and its README tells of this one.
-    AnyGame { name: String, spec: String, about: String },
+    /// It plays any game of this kind, and its README tells of this one.
+    AnyGame { kind: GameKind, name: String, spec: String, about: String },
 }
 
 impl Starter {
     /// Its main file, with that one's path. A rubric's scale may start at the Python one, so a change in how
     /// that plays would change grades.
     pub fn code(&self, language: Language) -> (&'static str, &'static str) {
-        let (path, [three_games, any_game]) = Starter::codes(language);
-        (path, if *self == Starter::ThreeGames { three_games } else { any_game })
+        let (path, codes) = Starter::codes(language);
+        (path, codes[if let Starter::AnyGame { kind, .. } = self { 1 + *kind as usize } else { 0 }])
     }
 
-    /// The path of the main file in this language, and that file's text in each starter.
-    pub fn codes(language: Language) -> (&'static str, [&'static str; 2]) {
-        match language {
-            Language::Rust => ("src/lib.rs", [template!("new/rust/lib.rs"), template!("new/any/lib.rs")]),
-            Language::C => ("bot.c", [template!("new/c/bot.c"), template!("new/any/bot.c")]),
-            Language::Cpp => ("bot.cpp", [template!("new/c/bot.c"), template!("new/any/bot.c")]),
-            Language::Python => ("bot.py", [template!("new/python/bot.py"), template!("new/any/bot.py")]),
-            Language::Java => ("Bot.java", [template!("new/java/Bot.java"), template!("new/any/Bot.java")]),
-        }
+    /// The path of the main file in this language, and that file's text for the built-in games and for each kind.
+    pub fn codes(language: Language) -> (&'static str, [&'static str; 4]) {
+        let (path, built_in, board, cards) = match language {
+            Language::Rust => (
+                "src/lib.rs",
+                template!("new/rust/lib.rs"),
+                template!("new/any/lib.rs"),
+                template!("new/cards/lib.rs"),
+            ),
+            Language::C => {
+                ("bot.c", template!("new/c/bot.c"), template!("new/any/bot.c"), template!("new/cards/bot.c"))
+            }
+            Language::Cpp => return ("bot.cpp", Starter::codes(Language::C).1),
+            Language::Python => (
+                "bot.py",
+                template!("new/python/bot.py"),
+                template!("new/any/bot.py"),
+                template!("new/cards/bot.py"),
+            ),
+            Language::Java => (
+                "Bot.java",
+                template!("new/java/Bot.java"),
+                template!("new/any/Bot.java"),
+                template!("new/any/Bot.java"),
+            ),
+        };
+        let dice = if language == Language::Python { template!("new/dice/bot.py") } else { board };
+        (path, [built_in, board, dice, cards])
     }
 
     /// Writes it, and returns the file to edit.
@@ -77,7 +106,7 @@ impl Starter {
             own.extend([BOT_MANIFEST, GITIGNORE]);
         }
         let readme = match (self, language) {
-            (Starter::AnyGame { name, spec, about }, _) => &template!("new/any/README.md")
+            (Starter::AnyGame { name, spec, about, .. }, _) => &template!("new/any/README.md")
                 .replace("{file}", code.0)
                 .replace("{bot}", &argument(&folder.to_string_lossy()))
                 .replace("{game}", &argument(spec))
@@ -101,26 +130,43 @@ impl Starter {
 }
 
 /// Writes a game in Rust or else in Python, and returns the file to edit.
-pub fn scaffold_game(folder: &Path, name: &str, language: Language) -> Result<PathBuf> {
+pub fn scaffold_game(folder: &Path, name: &str, kind: GameKind, language: Language) -> Result<PathBuf> {
     // A crate's name is plain ASCII, and starts with a letter.
     let plain: String =
         name.chars().map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect();
     let prefix = if plain.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "game-" };
     let manifest = template!("game/rust/Cargo.toml.in").replace("{name}", &format!("{prefix}{plain}"));
-    let (own, readme): (&[_], _) = match language {
-        Language::Rust => (
-            &[("src/lib.rs", template!("game/rust/lib.rs")), ("Cargo.toml", &manifest), GITIGNORE],
-            template!("game/rust/README.md"),
+    let (example, rust, python, test) = match kind {
+        GameKind::Board => (
+            "Domineering",
+            template!("game/rust/lib.rs"),
+            template!("game/python/game.py"),
+            template!("game/python/test_game.py"),
         ),
-        _ => (
-            &[
-                ("game.py", template!("game/python/game.py")),
-                ("test_game.py", template!("game/python/test_game.py")),
-            ],
-            template!("game/python/README.md"),
+        GameKind::Dice => (
+            "Pig",
+            include_str!("../../../games/pig/src/lib.rs"),
+            include_str!("../../../games/pig.py"),
+            template!("game/python/test_dice.py"),
+        ),
+        GameKind::Cards => (
+            "Kuhn poker",
+            template!("game/rust/cards.rs"),
+            include_str!("../../../games/kuhn.py"),
+            template!("game/python/test_cards.py"),
         ),
     };
-    write(folder, files(&[own, &[("README.md", &readme.replace("{name}", name))]].concat(), language))
+    // A lower goal lets Pig be solved at once.
+    let [rust, python] =
+        [rust.replace(r#""goal", 100"#, r#""goal", 20"#), python.replace("int = 100", "int = 20")];
+    let (own, readme): (&[(&str, &str)], _) = match language {
+        Language::Rust => {
+            (&[("src/lib.rs", &rust), ("Cargo.toml", &manifest), GITIGNORE], template!("game/rust/README.md"))
+        }
+        _ => (&[("game.py", &python), ("test_game.py", test)], template!("game/python/README.md")),
+    };
+    let readme = readme.replace("{example}", example).replace("{name}", name);
+    write(folder, files(&[own, &[("README.md", &readme)]].concat(), language))
 }
 
 /// Writes nothing if any file is in the way. Returns the first file.

@@ -1,10 +1,12 @@
 //! The two files of settings in a class folder. They are written once; after that they are the
 //! teacher's, and only `tournament_file` touches the students' entries.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use umatobi_game::{GameSpec, Seed};
-use umatobi_system::{Context, Result};
+use umatobi_agents::Builtin;
+use umatobi_game::{GameSetup, GameSpec, Limits, Seed, Terms};
+use umatobi_system::{Context, Result, Session};
 
 use crate::rubric::{DEFAULT_PANEL, Rubric};
 
@@ -13,7 +15,11 @@ const GAMES: usize = 150_000;
 const SLOW_GAMES: usize = 2000;
 
 /// Without `games`, the rubric has the three built-in ones. `folder` is where it will lie.
-pub(crate) fn new_rubric(games: &[GameSpec], folder: &Path) -> Result<String> {
+pub(crate) fn new_rubric(
+    games: &[GameSpec],
+    folder: &Path,
+    session: &dyn Fn() -> Result<Session>,
+) -> Result<String> {
     let defaults = GameSpec::defaults();
     let games = if games.is_empty() { &defaults } else { games };
     let folder = folder.canonicalize().or_cannot_read(folder)?;
@@ -28,7 +34,7 @@ pub(crate) fn new_rubric(games: &[GameSpec], folder: &Path) -> Result<String> {
     let exam = if games.iter().all(GameSpec::is_known_to_be_small) {
         include_str!("../templates/class/solved.toml.in")
     } else {
-        include_str!("../templates/class/course.toml.in")
+        exam_for(games, &session()?)
     };
     Ok(include_str!("../templates/class/rubric.toml.in")
         .replace("{seed}", Seed::draw()?.as_str())
@@ -36,12 +42,33 @@ pub(crate) fn new_rubric(games: &[GameSpec], folder: &Path) -> Result<String> {
         .replace("{games}", &games.iter().enumerate().map(line).collect::<String>()))
 }
 
+/// The panel, weights and scale that suit a course's games. A game that does not load says why when it is graded.
+fn exam_for(games: &[GameSpec], session: &Session) -> &'static str {
+    let seed = Seed::fixed("1");
+    let load = |rounds: RangeInclusive<u32>| {
+        let load =
+            |spec| GameSetup::load(spec, Terms::new(&seed, Limits::default(), rounds.clone()), session);
+        games.iter().filter_map(|spec| Some(load(spec).ok()?.game)).collect::<Vec<_>>()
+    };
+    let loaded = load(Terms::NO_ROUNDS);
+    if !loaded.iter().any(|game| game.has_luck()) {
+        include_str!("../templates/class/course.toml.in")
+    } else if loaded.iter().any(|game| game.admit(Builtin::Greedy).is_err()) {
+        include_str!("../templates/class/unsearchable.toml.in")
+    } else if load(1..=1).iter().all(|game| game.is_solved() && !game.has_start_per_round()) {
+        include_str!("../templates/class/dice.toml.in")
+    } else {
+        include_str!("../templates/class/luck.toml.in")
+    }
+}
+
 /// It gets a seed of its own, as that is published and the rubric's must stay secret.
 pub(crate) fn new_tournament(rubric: &Rubric, students: usize) -> Result<String> {
     let (agents, games) = if rubric.games.iter().all(|game| game.value.is_known_to_be_small()) {
         (&DEFAULT_PANEL[..], GAMES)
     } else {
-        (&DEFAULT_PANEL[..2], SLOW_GAMES)
+        let has_greedy = rubric.panel.iter().any(|opponent| opponent.value.agent() == Some(Builtin::Greedy));
+        (&DEFAULT_PANEL[..1 + usize::from(has_greedy)], SLOW_GAMES)
     };
     let bots = students + agents.len();
     let rounds = (games / (bots * (bots - 1) * rubric.games.len())).clamp(2, 50);

@@ -8,7 +8,7 @@ use umatobi_commands::tournament::Weighted;
 use umatobi_game::{GameRef, Proof};
 use umatobi_results::analysis::mistakes::closest_defeats;
 use umatobi_results::analysis::tally::Tally;
-use umatobi_results::report::page::{Shell, ViewerData};
+use umatobi_results::report::page::{Shell, Shown, ViewerData, render};
 use umatobi_system::Result;
 use umatobi_system::text::{counted, printable, printable_lines};
 
@@ -29,6 +29,7 @@ pub(crate) struct Feedback<'a> {
     rubric: &'a Rubric,
     alias: Option<&'a str>,
     labels: Vec<String>,
+    has_luck: bool,
     /// Each opponent's name, with the wins, draws and losses under each label.
     opponents: Vec<(String, Vec<String>)>,
     troubles: Vec<String>,
@@ -93,6 +94,7 @@ impl<'a> Feedback<'a> {
             rubric,
             alias,
             labels: with_weights(&rubric.games),
+            has_luck: scale.setups.iter().any(|setup| setup.game.has_luck()),
             opponents: with_weights(&rubric.panel)
                 .into_iter()
                 .enumerate()
@@ -114,8 +116,9 @@ impl<'a> Feedback<'a> {
 
     pub fn page(&self, name: &str, breakdown: &Breakdown) -> Result<String> {
         self.shell.around(
-            &FeedbackHeader { games: self, name: printable(name) },
-            &FeedbackBody { games: self, breakdown },
+            &format!("{}: feedback for {}", self.shell.title, printable(name)),
+            render(&FeedbackHeader { games: self, name: printable(name) })?,
+            render(&FeedbackBody { games: self, breakdown })?,
         )
     }
 
@@ -172,19 +175,20 @@ fn clips(games: &mut ViewerData, scale: &Scale, evaluations: &Evaluations, earne
         };
         let mut clip = |what: &str, game: GameRef, mistake: Option<usize>| {
             let GameRef { pair, number, .. } = game;
-            let shown = games.add(label, number.round(), number.seated(pair), record(game));
+            let seat = number.seat(0);
+            let shown = games.add(Shown {
+                seat: Some(seat),
+                ..Shown::new(label, number.round(), number.seated(pair), record(game))
+            });
             let proved = games.last_mistake(shown, number.seat(0)).filter(|_| what == DEFEAT);
             let what = if proved.is_some() { "A mistake" } else { what };
             let ply = setup.game.opening as usize + mistake.map_or(record(game).moves.len(), |ply| ply + 1);
-            Clip {
-                heading: printable(&format!(
-                    "{what} in {}, against {}",
-                    setup.label,
-                    scale.rubric.panel[pair[1] - 1].name
-                )),
-                game: shown,
-                ply: proved.map_or(ply, |index| index + 1),
-            }
+            let ply = proved.map_or(ply, |index| index + 1);
+            let (opponent, round) = (&scale.rubric.panel[pair[1] - 1].name, number.round());
+            let at = if proved.or(mistake).is_some() { format!(", at move {ply}") } else { String::new() };
+            let heading =
+                format!("{what} in {}, against {opponent}: round {round}, as {seat} player{at}", setup.label);
+            Clip { heading: printable(&heading), game: shown, ply }
         };
         let total = Tally::sum(tallies);
         for forfeits in &total.forfeits {

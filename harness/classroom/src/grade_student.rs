@@ -107,6 +107,7 @@ pub(crate) fn mark(
         grader.exam_without_bot(BotError::new(Fault::NoBot, reason)).map(|exam| (UNGRADED, exam))
     };
     let mut obstacle = None;
+    let hash = if let Readiness::Playing(hash) = &entry { hash.clone() } else { String::new() };
     let (status, exam) = match entry {
         Readiness::Playing(bot) => match grader.exam(&bot)? {
             Exam { obstacle: Some(found), .. } => waiting(obstacle.insert(found).reason.clone())?,
@@ -152,7 +153,7 @@ pub(crate) fn mark(
         obstacle.filter(|_| grades.iter().any(|grade| grade.overridden.is_none())).map(|obstacle| {
             let command = obstacle
                 .game
-                .map(|game| format!("\n    {}", grader.command(&class.bot_folder(student), game)));
+                .map(|game| format!("\n    {}", grader.command(&class.bot_folder(student), &hash, game)));
             (
                 format!("{}: {}{}", student.full_name(), obstacle.reason, command.unwrap_or_default()),
                 obstacle.remedy(),

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use umatobi_game::{GameSpec, MOST_BOTS, Seed};
 use umatobi_system::digest::file_name;
 use umatobi_system::text::{counted, folded, printable};
-use umatobi_system::{Console, Context, Digest, Result, bail, files};
+use umatobi_system::{Console, Context, Digest, Result, Session, bail, files};
 
 use crate::folder::{RUBRIC, TOURNAMENT};
 use crate::intake::{Download, Layout, Submission};
@@ -22,6 +22,8 @@ pub struct ImportRequest<'a> {
     pub download: &'a Path,
     pub out: &'a Path,
     pub aliases: bool,
+    /// Opens a session, in case a new rubric has to know what kind its games are.
+    pub session: &'a dyn Fn() -> Result<Session>,
     /// The games of a new class. If there are none, it plays the built-in ones.
     pub games: &'a [GameSpec],
     pub encoding: Option<&'static Encoding>,
@@ -121,7 +123,7 @@ fn open(request: &ImportRequest, download: &Download, console: &dyn Console) -> 
         );
     }
     if !class.file(RUBRIC).exists() {
-        files::replace(&class.file(RUBRIC), class_file::new_rubric(games, out)?.as_bytes())?;
+        files::replace(&class.file(RUBRIC), class_file::new_rubric(games, out, request.session)?.as_bytes())?;
     } else if !games.is_empty() {
         console.warn(&format!("--game is for a new class; to change the games, edit {RUBRIC}"));
     }

@@ -7,7 +7,7 @@ use umatobi_build::{BotSource, Origin};
 use umatobi_commands::tournament::{
     Document, Value, Weighted, read_course, read_limits, read_seed, read_weighted_bots, read_weighted_games,
 };
-use umatobi_game::{GameSpec, Limits, Seed};
+use umatobi_game::{GameSetup, GameSpec, Limits, Seed};
 use umatobi_system::text::{folded, keyword, quoted};
 use umatobi_system::{Course, Digest, Result, names};
 
@@ -111,6 +111,8 @@ pub struct Rubric {
     /// The real path of the file, which no copy of a game or a bot may include.
     pub(crate) file: Option<PathBuf>,
     pub(crate) seed: Seed,
+    /// Whether the seed is its own, and not one to practise with.
+    pub(crate) has_own_seed: bool,
     /// With `precision`, these are the most rounds.
     pub(crate) rounds: u32,
     /// A bot plays until its grade is known to within so many points.
@@ -146,6 +148,12 @@ impl Rubric {
         })
     }
 
+    /// With chance or payoffs, not even perfect play earns everything. So unless the scale has a top, it stands there.
+    pub(crate) fn has_perfect_top(&self, setups: &[GameSetup]) -> bool {
+        self.scale[1].is_empty()
+            && setups.iter().any(|setup| setup.game.is_solved() && !setup.game.has_forecasts())
+    }
+
     fn from_root(root: &Value, spare_seed: Option<&Seed>) -> Result<Rubric> {
         let [
             title,
@@ -163,6 +171,7 @@ impl Rubric {
         let lacks = |what: &str| root.key_error(format!("the rubric lacks {what}"));
         let points =
             points.ok_or_else(|| lacks("its points; add `points = 100` at the top"))?.number(0.01..=1e6)?;
+        let has_own_seed = seed.is_some();
         let seed = seed.map(|seed| read_seed(&seed)).transpose()?.or(spare_seed.cloned());
         let seed = seed.ok_or_else(|| lacks("a seed; add `seed = \"a long secret phrase\"` at the top"))?;
         let rounds =
@@ -186,6 +195,7 @@ impl Rubric {
             limits: limits.map_or(Ok(Limits::default()), |limits| read_limits(&limits))?,
             file: None,
             seed,
+            has_own_seed,
             rounds,
             precision: precision.map(|precision| precision.number(0.0001..=points)).transpose()?,
             panel_forfeits: panel_forfeits.map(read_panel_forfeits).transpose()?,

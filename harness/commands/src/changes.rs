@@ -33,6 +33,7 @@ pub(crate) fn changes(old: &Manifest, new: &Manifest) -> Vec<String> {
             ("memory_mb", grouped(limits.memory_mb.into())),
             ("build_ms", grouped(limits.build_ms.into())),
             ("python", manifest.python.clone().unwrap_or("any".into())),
+            ("luck", if manifest.luck_by_version { "by version" } else { "by name" }.to_owned()),
             ("the sandbox", if manifest.sandbox.wanted { "on" } else { "off" }.to_owned()),
             (
                 "the gauntlet",

@@ -156,6 +156,7 @@ impl CheckRequest<'_> {
             [Builtin::Random, Builtin::Greedy]
                 .into_iter()
                 .chain(game.lookahead_within(PANEL_POSITIONS))
+                .filter(|&agent| game.admit(agent).is_ok())
                 .collect()
         };
         // Only the agents that search have other options than their defaults.

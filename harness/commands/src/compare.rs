@@ -7,7 +7,7 @@ use umatobi_build::BotSource;
 use umatobi_game::{GameMarks, GameRef, GameSetup, Terms};
 use umatobi_referee::scheduler::play_in_order;
 use umatobi_results::analysis::score::PairScore;
-use umatobi_results::analysis::sequential::SequentialTest;
+use umatobi_results::analysis::sequential::{Rounds, SequentialTest};
 use umatobi_results::analysis::tally::Tally;
 use umatobi_results::report::commands::session_flags;
 use umatobi_results::report::comparison::{Comparison, answer, csv};
@@ -32,6 +32,7 @@ pub fn compare(
     let old = enter(&names[1], &old, setup, session)?;
 
     let mut score = PairScore::new([0, 1], Default::default(), setup.game.varies());
+    let mut rounds = Rounds::new(setup.game.payoff_range());
     let mut tallies: [Tally; 2] = Default::default();
     play_in_order(
         &[[&new, &old]],
@@ -40,6 +41,7 @@ pub fn compare(
         session,
         |_, number, record| {
             score.add_game(number, record);
+            rounds.add_game(number, record);
             for (side, tally) in tallies.iter_mut().enumerate() {
                 tally.add_game(
                     GameRef { label: 0, pair: [0, 1], number },
@@ -48,15 +50,22 @@ pub fn compare(
                     &GameMarks::default(),
                 );
             }
-            let is_decided = number.swapped() && test.verdict(score.samples).is_some();
+            let is_decided = number.swapped() && test.verdict(&rounds).is_some();
             Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         },
     )?;
     for entrant in [&new, &old] {
         warn_of_retries(entrant, "`umatobi check` shows more", session);
     }
-    let comparison =
-        Comparison { setup, sources: bots, test, pair: score, tallies, flags: session_flags(session) };
+    let comparison = Comparison {
+        setup,
+        sources: bots,
+        test,
+        pair: score,
+        rounds,
+        tallies,
+        flags: session_flags(session),
+    };
     session.console.print(&if as_csv { csv(&comparison) } else { answer(&comparison) })
 }
 

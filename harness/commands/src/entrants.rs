@@ -32,7 +32,8 @@ impl<'a> Entrants<'a> {
         let entrants_of = |schedule: &'a Schedule| {
             let entrants = schedule.bots.iter().enumerate().map(|(number, &(name, record))| {
                 let Admission::Ok { reproducible } = record.games[schedule.name] else { return None };
-                let entrant = Entrant::new(name, bots[name].clone(), &setups[schedule.label]);
+                let mut entrant = Entrant::new(name, bots[name].clone(), &setups[schedule.label]);
+                entrant.alias = schedule.alias(number);
                 Some(entrant.after_trial(reproducible, usages.get(schedule.bot_key(number))))
             });
             entrants.collect()

@@ -1,11 +1,14 @@
 //! Checks a custom game thoroughly, and says what kind of game it is.
 
-use umatobi_game::{Audit, Game, GameSpec, Limits, Round, Seed, Size, Terms};
+use umatobi_game::{Audit, Game, GameSpec, Limits, Round, Seed, Size, Survey, Terms, seen_by};
+use umatobi_results::report::board::{drawing, drawing_after};
 use umatobi_results::report::check::{passed, title, warned};
-use umatobi_results::report::style::{BOLD, indented, paint, percent, table};
+use umatobi_results::report::solution::precise;
+use umatobi_results::report::style::{BOLD, amount, decimals, indented, paint, percent, table, unpainted};
 use umatobi_results::report::{Csv, game};
 use umatobi_sdk::{Outcome, Random, Seat, testing};
-use umatobi_system::text::{argument, counted, grouped};
+use umatobi_solver::Census;
+use umatobi_system::text::{argument, counted, excerpt, grouped};
 use umatobi_system::{Result, Session};
 
 /// Counts sequences up to `depth` plies. With `as_csv`, prints those counts and nothing else.
@@ -36,14 +39,15 @@ pub fn check_game(
     if let Some(warning) = audit.unreadable(&round)? {
         console.print(&warned(&warning))?;
     }
-    console.print(&format!("\n{}\n{}", paint(BOLD, "A random game"), sample(&round)?))?;
+    console.print(&format!("\n{}\n{}", paint(BOLD, "A random game"), sample(game, &round)?))?;
     let rows = (1..).zip(count()?).map(|(depth, count)| vec![grouped(depth), grouped(count)]);
     console.print(&format!(
         "\n{}\n{}",
         paint(BOLD, "Sequences of moves"),
         indented(&table(&["plies", "sequences"], &[], rows), "  ")
     ))?;
-    let size = describe_size(game, audit.size(&round));
+    let survey = audit.survey(&round)?.map(|survey| describe_survey(game, &survey));
+    let size = describe_size(game, audit.size(&round)) + &survey.unwrap_or_default();
     console.print(&format!(
         "\n{size}\nTo watch two bots: umatobi match {} random random\n",
         argument(&game.brief())
@@ -53,7 +57,7 @@ pub fn check_game(
 /// Says whether the game is solved, and what its solution shows.
 fn describe_size(game: &Game, size: Size) -> String {
     let (positions, forecast, games) = match size {
-        Size::Unknown => return "With solve=no, it is not solved.".to_owned(),
+        Size::Unknown(cause) => return format!("It is not solved, as {cause}."),
         Size::Solved { positions, forecast, games } => (positions, forecast, games),
         Size::Beyond(budget) => {
             return format!(
@@ -66,7 +70,7 @@ fn describe_size(game: &Game, size: Size) -> String {
     let mut text = format!(
         "{subject} has {}, so it is small enough to solve. Perfect play ends in {}.",
         counted(positions as u64, "position"),
-        game::result(forecast)
+        game::prospect(forecast)
     );
     if let Some(games) = games {
         let all = counted(games.iter().sum(), "possible game");
@@ -74,6 +78,26 @@ fn describe_size(game: &Game, size: Size) -> String {
         text += &format!("\nOf its {all}, the first player wins {wins}, loses {losses} and draws {draws}.");
     }
     text
+}
+
+fn describe_survey(game: &Game, Survey { nodes, positions, views, random_play }: &Survey) -> String {
+    let Census { chance, decisions, finals } = nodes.unwrap_or(*positions);
+    let [chance, decisions, finals] = [chance, decisions, finals].map(grouped);
+    let subject = if game.is_dealt() { "This deal" } else { "It" };
+    let what = if nodes.is_some() { "nodes in its tree" } else { "positions" };
+    let mut text = format!("\n{subject} has {chance} chance, {decisions} decision and {finals} final {what}");
+    text.extend(views.map(|views| format!(", and {} with a move to make", counted(views as u64, "view"))));
+    if let Some(odds) = *random_play {
+        let [wins, losses, draws] = [odds.win(Seat::First), odds.loss(Seat::First), odds.draw()].map(precise);
+        text += &format!(
+            ".\nIn random play, the first player wins exactly {wins}, loses {losses} and draws {draws}"
+        );
+        let payoffs = game.expected_payoffs(odds).map(|payoffs| payoffs.map(|payoff| decimals(payoff, 6)));
+        text.extend(
+            payoffs.map(|[first, second]| format!(".\nThe mean payoffs are then {first} and {second}")),
+        );
+    }
+    text + "."
 }
 
 fn random_play(Audit { setup, playouts, lower_wins, .. }: &Audit) -> String {
@@ -91,6 +115,16 @@ fn random_play(Audit { setup, playouts, lower_wins, .. }: &Audit) -> String {
     ));
     text +=
         &passed(&format!("in random play the first player wins {wins}, loses {losses} and draws {draws}"));
+    if setup.game.payoff_range().is_some() {
+        let paid = || playouts.iter().filter_map(|playout| playout.payoffs);
+        let mean = |seat: usize| {
+            amount(paid().map(|payoffs| payoffs[seat]).sum::<f64>() / paid().count().max(1) as f64)
+        };
+        text += &passed(&format!("in those games the mean payoffs are {} and {}", mean(0), mean(1)));
+    }
+    if setup.game.admit(umatobi_agents::Builtin::Greedy).is_err() {
+        text += &warned("it has no `guess`, so of the built-in agents only random can play it");
+    }
     if *lower_wins {
         text += &passed("the lower score wins, so the default estimate favours it");
     }
@@ -105,7 +139,7 @@ fn random_play(Audit { setup, playouts, lower_wins, .. }: &Audit) -> String {
 }
 
 /// Plays one random game, and draws its start, its middle and its end.
-fn sample(round: &Round) -> Result<String> {
+fn sample(game: &Game, round: &Round) -> Result<String> {
     let mut bits = testing::bits(round.deal.number.unwrap_or_default());
     let mut position = round.position.clone();
     let mut moves = Vec::new();
@@ -114,12 +148,30 @@ fn sample(round: &Round) -> Result<String> {
         position = position.after(&moves[moves.len() - 1..])?;
     }
     let plies = round.follow(&moves)?;
-    let mut text = game::drawing(&*round.start) + "\n";
+    let mut text = drawing(&*round.start) + "\n";
     let mut shown = vec![0, plies.len() / 2, plies.len() - 1];
     shown.dedup();
     for ply in shown.into_iter().map(|index| &plies[index]) {
-        text += &format!("{}{}\n", game::move_line(ply), game::drawing_after(ply));
+        text += &format!("{}{}\n", game::move_line(ply), drawing_after(ply));
     }
     let outcome = position.status().outcome.map(game::result).unwrap_or_default();
-    Ok(format!("{text}It ends in {outcome}.\n"))
+    text += &format!("It ends in {outcome}.\n");
+    let decisions: Vec<_> = plies.iter().filter(|ply| ply.mover().is_some() && game.has_secrets()).collect();
+    if let Some(ply) = decisions.get(decisions.len() / 2) {
+        let heading = paint(BOLD, format!("What each player is told before move {}", ply.index + 1));
+        let seats = [None, Some(Seat::First), Some(Seat::Second)];
+        let drawings = seats.map(|seat| seen_by(&ply.before, seat).map(|view| unpainted(&drawing(&*view))));
+        let drawings = drawings.into_iter().collect::<Result<_>>()?;
+        let sent = Seat::BOTH.map(|seat| {
+            seen_by(&ply.before, Some(seat))
+                .map(|view| format!("  {} is sent {}\n", game::letter(seat), excerpt(view.json(), 600)))
+        });
+        let header = ["      the position", "      A's view", "      B's view"];
+        text += &format!(
+            "\n{heading}\n{}{}",
+            table(&header, &[0, 1, 2], [drawings]),
+            sent.into_iter().collect::<Result<String>>()?
+        );
+    }
+    Ok(text)
 }

@@ -10,7 +10,7 @@ pub mod merge;
 pub mod noise;
 pub mod one_game;
 pub mod panel;
-mod person;
+pub mod person;
 pub mod play;
 pub mod prepare;
 pub mod publish;

@@ -5,7 +5,9 @@ use std::sync::Mutex;
 use umatobi_build::{BuiltBot, Profile, tidy_trace};
 use umatobi_game::{GameId, GameNumber, GameSetup};
 use umatobi_referee::{BotOutput, Entrant, OutputKind, Pool, Referee, When};
+use umatobi_results::report::board::drawing;
 use umatobi_results::report::game::{Match, Printed, Stage, letter};
+use umatobi_results::report::style::unpainted;
 use umatobi_system::parallel::lock;
 use umatobi_system::{Result, Session};
 
@@ -18,6 +20,8 @@ const MOST_PRINTED: usize = 1 << 20;
 pub struct Manner<'a> {
     /// The name of a bot to run under a debugger.
     pub debug: Option<&'a str>,
+    /// The names that each seat's streams are derived from, where those are not the bots' own.
+    pub aliases: &'a [Option<String>; 2],
     /// Given the finished game, says whether it is worth a trial to learn if its bots are reproducible.
     pub needs_trial: &'a dyn Fn(&Match) -> bool,
 }
@@ -38,6 +42,7 @@ pub fn play(
         let mut entrant =
             Entrant::new(&id.names[seat], bot.map_err(|error| error.naming_bot(&id.names[seat]))?, setup);
         entrant.traced = true;
+        entrant.alias.clone_from(&manner.aliases[seat]);
         entrant.debugged = debugged == Some(seat);
         Result::<_>::Ok(entrant)
     };
@@ -65,12 +70,12 @@ fn observe(entrants: &[Entrant; 2], id: &GameId, session: &Session) -> Result<Ma
                 let slowest = &mut lock(&game).slowest[side];
                 *slowest = (time, ply).max(*slowest);
             }
-            (OutputKind::Debugging, When::Move { seat, ply, .. }) => {
+            (OutputKind::Debugging(view), When::Move { seat, ply, .. }) => {
                 session.console.note(&format!(
-                    "\nMove {}, for {}:\n{}\n",
+                    "\nMove {}, for {}:\n{}",
                     ply + 1,
                     letter(seat),
-                    output.text
+                    unpainted(&drawing(view))
                 ));
             }
             (OutputKind::Starved(note), _) => {

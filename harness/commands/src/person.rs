@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use umatobi_game::{Ply, Position, Proof, Round};
+use umatobi_game::{Forecast, GameSetup, Ply, Position, Round, Solution, seen_by};
 use umatobi_referee::{Abilities, Player, Question};
-use umatobi_results::report::game::{described, drawing, drawing_after, move_line, result};
+use umatobi_results::report::board::{drawing, drawing_after};
+use umatobi_results::report::game::{described, move_line, prospect};
 use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_system::text::excerpt;
 use umatobi_system::{Console, Error, ReplyLimits, Result};
@@ -13,12 +14,14 @@ use umatobi_system::{Console, Error, ReplyLimits, Result};
 use crate::solve::legal_move;
 
 pub struct Person<'a> {
-    pub round: &'a Round,
+    pub setup: &'a GameSetup,
+    /// With secrets, its deal is known only once the game has begun.
+    pub round: Round,
     pub seat: Seat,
-    pub how_to_play: &'a str,
     pub console: &'a dyn Console,
     /// The moves since the opening that they have been shown.
     pub plies: Vec<Ply>,
+    pub has_seen_start: bool,
     pub exit: Option<Departure>,
 }
 
@@ -38,17 +41,12 @@ impl Player for AtTheTerminal<'_, '_> {
 
     fn choose(&mut self, question: &Question, limits: ReplyLimits, answers: &mut Vec<i64>) -> Result<()> {
         let (mut person, moves) = (self.0.borrow_mut(), question.moves(question.slots[0]));
-        if let Some(earlier) = person.plies.get(moves.len()) {
-            answers.push(earlier.choice.into());
+        if question.is_past(question.slots[0]) {
+            answers.push(0);
             return Ok(());
         }
-        for bot in limits.others {
-            bot.pause();
-        }
-        let choice = person.ask(moves);
-        for bot in limits.others {
-            bot.resume();
-        }
+        person.begin(question.deal(question.slots[0]))?;
+        let choice = limits.while_others_rest(|| person.ask(moves));
         answers.push(choice?.ok_or_else(|| Error::input("the game was broken off"))?.into());
         Ok(())
     }
@@ -63,13 +61,25 @@ impl Person<'_> {
         Rc::clone(self.plies.last().map_or(&self.round.position, |ply| &ply.after))
     }
 
+    fn view(&self) -> Result<Rc<dyn Position>> {
+        seen_by(&self.position(), Some(self.seat))
+    }
+
+    /// Shows the start, unless they have seen it.
+    pub fn begin(&mut self, deal: Option<u64>) -> Result<()> {
+        if std::mem::replace(&mut self.has_seen_start, true) {
+            return Ok(());
+        }
+        self.round = self.setup.rules.game(self.round.number, deal)?;
+        self.console.print(&format!("{}\n", drawing(&*self.view()?)))
+    }
+
     /// Shows those of the game's moves that are new to them.
     pub fn watch(&mut self, moves: &[Move]) -> Result<()> {
         for &choice in &moves[self.plies.len()..] {
-            let before = self.position();
-            let index = self.round.deal.opening.len() + self.plies.len();
-            let ply = Ply { index, choice, after: before.after(&[choice])?, before, proof: Proof::default() };
-            self.console.print(&format!("{}{}\n", move_line(&ply), drawing_after(&ply)))?;
+            let ply = Ply::new(self.round.deal.opening.len() + self.plies.len(), choice, self.position())?;
+            let seen = ply.seen_by(Some(self.seat))?;
+            self.console.print(&format!("{}{}\n", move_line(&seen), drawing_after(&seen)))?;
             self.plies.push(ply);
         }
         Ok(())
@@ -79,7 +89,7 @@ impl Person<'_> {
     fn ask(&mut self, moves: &[Move]) -> Result<Option<Move>> {
         self.watch(moves)?;
         let position = self.position();
-        let last_own = self.plies.iter().rposition(|ply| ply.before.status().to_move == self.seat);
+        let last_own = self.plies.iter().rposition(|ply| ply.mover() == Some(self.seat));
         loop {
             let choices = match (position.status().move_count, position.names()) {
                 (1, _) => format!("only {}", position.name(1)),
@@ -99,7 +109,7 @@ impl Person<'_> {
                     self.exit = Some(Departure::Undo);
                     self.plies.truncate(ply);
                     self.console
-                        .print(&format!("Your last move is taken back.\n{}\n", drawing(&*self.position())))?;
+                        .print(&format!("Your last move is taken back.\n{}\n", drawing(&*self.view()?)))?;
                     return Ok(None);
                 }
                 ("undo" | "u", _, None) => "You have no move to take back.\n".to_owned(),
@@ -112,14 +122,13 @@ impl Person<'_> {
     }
 
     fn hint(&self, position: &dyn Position) -> String {
-        let Some(solution) = position.solution() else {
-            return "There is no hint, as this game is too large to solve.\n".to_owned();
-        };
-        let prospect = match solution.forecast {
-            Outcome::Win(winner) if winner == self.seat => "a win for you".to_owned(),
-            other => result(other),
-        };
-        format!("Best is {}. Perfect play from here is {prospect}.\n", described(position, solution.best))
+        match position.solution() {
+            Some(solution) => hint(position, &solution) + "\n",
+            None => format!(
+                "There is no hint, as this game {}.\n",
+                if self.setup.game.has_secrets() { "has secrets" } else { "is too large to solve" }
+            ),
+        }
     }
 
     fn help(&self, position: &dyn Position) -> String {
@@ -129,8 +138,19 @@ impl Person<'_> {
         });
         format!(
             "{}\n{}  hint  shows the best move\n  undo  takes your last move back\n  quit  leaves the game\n",
-            self.how_to_play,
+            self.setup.game.how_to_play(),
             moves.collect::<String>()
         )
     }
+}
+
+/// Tells the person who is to move what is best.
+pub fn hint(position: &dyn Position, solution: &Solution) -> String {
+    let prospect = match solution.forecast {
+        Forecast::Outcome(Outcome::Win(winner)) if winner == position.status().to_move => {
+            "a win for you".to_owned()
+        }
+        other => prospect(other),
+    };
+    format!("Best is {}. Perfect play from here is {prospect}.", described(position, solution.best))
 }

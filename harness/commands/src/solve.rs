@@ -78,7 +78,7 @@ pub fn odds(
         for line in scope.lines() {
             console.note(line);
         }
-        return console.print(&solution::odds_csv(odds));
+        return console.print(&solution::odds_csv(&setup.game, odds));
     }
     let perfect = setup.game.odds(&round, [Builtin::DpOptimal; 2])?;
     let gap = if scope.is_empty() { "" } else { "\n" };

@@ -73,6 +73,12 @@ impl GameFacts {
     pub fn worth_meaning(&self) -> &str {
         match &self.kind {
             Kind::Builtin(settings) => settings.info.worth,
+            Kind::Custom(facts) if facts.payoff_range.is_some() => {
+                "the payoff that the mover can expect with perfect play"
+            }
+            Kind::Custom(facts) if facts.has_chance => {
+                "the mover's chance to win with perfect play, with a draw as a half"
+            }
             Kind::Custom(_) => "1 if the mover wins with perfect play, 0 for a draw, and -1 for a loss",
         }
     }
@@ -116,14 +122,48 @@ impl GameFacts {
         self.draws_rows() || self.custom().is_some_and(|facts| facts.dealt)
     }
 
-    /// Whether the deal depends on the seed and the round.
-    pub fn varies(&self) -> bool {
+    pub fn has_chance(&self) -> bool {
+        self.custom().is_some_and(|facts| facts.has_chance)
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.custom().is_some_and(|facts| facts.has_secrets)
+    }
+
+    /// Whether a bot that knew the seed would know what it must not.
+    pub fn has_luck(&self) -> bool {
+        self.has_chance() || self.has_secrets()
+    }
+
+    /// Whether a search can prove a move a mistake.
+    pub fn has_proofs(&self) -> bool {
+        self.custom().is_some_and(CustomFacts::has_proofs)
+    }
+
+    /// The name under which one version of a bot draws its luck, so that nobody learns it from an earlier version's
+    /// games. `hash` is that of its source.
+    pub fn versioned(&self, name: &str, hash: &str) -> Option<String> {
+        self.has_luck().then(|| format!("{name}~{hash:.12}"))
+    }
+
+    /// The lowest and the highest payoff, in a game that is played for payoffs.
+    pub fn payoff_range(&self) -> Option<[f64; 2]> {
+        self.custom()?.payoff_range
+    }
+
+    /// Whether what comes before the bots' first move depends on the seed and the round.
+    pub fn deal_varies(&self) -> bool {
         self.fixed_deal.is_none() && (self.opening > 0 || self.is_dealt())
+    }
+
+    /// Whether two bots without randomness play other games in each round.
+    pub fn varies(&self) -> bool {
+        self.deal_varies() || self.has_chance()
     }
 
     /// Whether each round has a start of its own, and so odds of its own.
     pub fn has_start_per_round(&self) -> bool {
-        self.is_dealt() && self.varies()
+        self.is_dealt() && self.deal_varies()
     }
 
     /// The spec as a person would write it, without the settings that have their default. It has any path
@@ -137,10 +177,11 @@ impl GameFacts {
         }
     }
 
-    /// A spec that gives this deal's starting position, before any opening.
+    /// A spec that gives this deal's starting position, before any opening. A secret deal is no round's.
     pub fn spec_of(&self, deal: &Deal) -> String {
         match &self.kind {
             Kind::Builtin(settings) => settings.spec_with_row(&deal.row),
+            Kind::Custom(facts) if facts.has_secrets => self.to_string(),
             Kind::Custom(_) => GameFacts { opening: 0, fixed_deal: deal.number, ..self.clone() }.to_string(),
         }
     }

@@ -4,14 +4,16 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use umatobi_agents::{Builtin, Lookahead};
-use umatobi_build::{Starter, restore_copy, store_copy};
+use umatobi_agents::{Builtin, Lookahead, Mcts};
+use umatobi_build::{GameKind, Starter, restore_copy, store_copy};
 use umatobi_solver::Odds;
+use umatobi_system::text::quoted;
 use umatobi_system::{BotError, Error, Fault, Host, Result};
 
 use crate::custom::engine::Engine;
 use crate::facts::GameFacts;
-use crate::rules::Round;
+use crate::ply::Round;
+use crate::solution::within;
 
 /// It has been built, checked and, if it is small enough, solved. It never changes.
 #[derive(Clone)]
@@ -35,6 +37,11 @@ impl Game {
         self.why_unsolved().is_none()
     }
 
+    /// Whether perfect play makes each start a win, a draw or a loss.
+    pub fn has_forecasts(&self) -> bool {
+        self.is_solved() && !self.has_chance() && self.payoff_range().is_none()
+    }
+
     fn why_unsolved(&self) -> Option<String> {
         self.engine.as_ref().filter(|engine| engine.solution.is_none()).map(|engine| engine.why_unsolved())
     }
@@ -49,6 +56,14 @@ impl Game {
 
     /// Fails unless a built-in agent can play this game.
     pub fn admit(&self, agent: Builtin) -> Result<(), BotError> {
+        if agent.looks_ahead() && self.custom().is_some_and(|facts| facts.has_secrets && !facts.has_guess) {
+            let reason = format!(
+                "{} looks ahead, and {} has secrets but no `guess`; give the game one, or use random",
+                agent.name(),
+                quoted(self.name())
+            );
+            return Err(BotError::new(Fault::Unsupported, reason));
+        }
         let Some(cause) = self.why_unsolved().filter(|_| agent.needs_solution()) else { return Ok(()) };
         let reason =
             format!("it needs a solved game, and {cause}; use lookahead:depth=N or mcts:playouts=N instead");
@@ -68,9 +83,27 @@ impl Game {
     /// The agent that looks ahead as far as about this many positions a move allow, before any pruning.
     /// A game with very many moves has none but `greedy`.
     pub fn lookahead_within(&self, positions: f64) -> Option<Builtin> {
+        // Nothing is pruned under chance, and each guess is a search of its own.
+        let positions = if self.has_luck() { positions / 10.0 } else { positions };
         let branching = self.custom()?.branching.max(2.0);
         let depth = (2..).take_while(|&depth| branching.powi(depth) <= positions).last()?;
         Some(Builtin::Lookahead(Lookahead { depth: depth as u32 }))
+    }
+
+    /// The strongest built-in agent that answers a person within a second or so, even in a Python game.
+    pub fn sparring_partner(&self) -> Builtin {
+        let search = self.lookahead_within(20_000.0).unwrap_or(Builtin::Greedy);
+        let search = if self.has_secrets() { Builtin::Mcts(Mcts::DEFAULT) } else { search };
+        [Builtin::DpOptimal, search]
+            .into_iter()
+            .find(|&agent| self.admit(agent).is_ok())
+            .unwrap_or(Builtin::Random)
+    }
+
+    /// The payoffs that some odds promise, by seat.
+    pub fn expected_payoffs(&self, odds: Odds) -> Option<[f64; 2]> {
+        let range = self.payoff_range()?;
+        Some(odds.expectations?.map(|expected| within(range, expected)))
     }
 
     /// The exact odds of two agents, given by seat, from this round's start. A random opening is averaged
@@ -85,6 +118,11 @@ impl Game {
     /// The bot that a beginner starts from in this game.
     pub fn starter(&self) -> Starter {
         self.custom().map_or(Starter::ThreeGames, |facts| Starter::AnyGame {
+            kind: match (facts.has_secrets, facts.has_chance) {
+                (true, _) => GameKind::Cards,
+                (_, true) => GameKind::Dice,
+                _ => GameKind::Board,
+            },
             name: facts.name.clone(),
             spec: self.brief(),
             about: facts.about.clone(),

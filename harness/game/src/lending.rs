@@ -29,7 +29,7 @@ enum Lent {
     /// The settings of a game whose rules are in every SDK.
     Builtin(Vec<i32>),
     /// `settings` are as in `size=6,rule=misere`.
-    Custom { settings: String, max_plies: u32, code: LentCode },
+    Custom { settings: String, max_plies: u32, has_luck: bool, code: LentCode },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,7 +77,12 @@ impl Game {
                     let file = engine.code()?.launch.folder.join(&engine.file);
                     LentCode::Library { file, lower_wins: engine.lower_wins }
                 };
-                Lent::Custom { settings: engine.settings_text(), max_plies: engine.max_plies, code }
+                Lent::Custom {
+                    settings: engine.settings_text(),
+                    max_plies: engine.max_plies,
+                    has_luck: self.has_luck(),
+                    code,
+                }
             }
         };
         Ok((Loan { name: self.name().to_owned(), rules }, companion))
@@ -117,7 +122,11 @@ impl Loan {
         match &self.rules {
             Lent::Builtin(rules) => Some(Box::into_raw(Box::new(setup(size_of::<abi::Setup>(), rules)))),
             Lent::Custom { .. } if flags & abi::COURSE_GAMES == 0 => None,
-            Lent::Custom { settings, max_plies, code } => {
+            Lent::Custom { has_luck: true, .. } if flags & abi::CHANCE_AND_SECRETS == 0 => give_up(
+                frame::FAILED,
+                "was built with an SDK that knows no chance or secrets, and so cannot play this game; build it again with the current one",
+            ),
+            Lent::Custom { settings, max_plies, code, .. } => {
                 let setup = abi::CourseSetup {
                     base: setup(size_of::<abi::CourseSetup>(), &[]),
                     game: Box::leak(Box::new(code.table())),

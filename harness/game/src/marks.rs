@@ -27,7 +27,8 @@ impl Accuracy {
 /// The marks of one game. In a game that is not solved, they are all empty.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GameMarks {
-    /// How the deal ends if both play perfectly.
+    pub is_marked: bool,
+    /// How the deal ends if both play perfectly, unless chance or payoffs make that a matter of degree.
     pub forecast: Option<Outcome>,
     /// The points at the end by seat, in a game that has points.
     pub scores: Option<[i32; 2]>,

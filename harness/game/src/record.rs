@@ -47,9 +47,10 @@ impl fmt::Display for Ending {
     }
 }
 
-/// The flags of a stored game. Only a custom game has either.
+/// The flags of a stored game. Only a custom game has any.
 const NAMED: u8 = 0x80;
 const SCORED: u8 = 0x40;
+const ANNEXED: u8 = 0x20;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win(Seat::First), Outcome::Win(Seat::Second), Outcome::Draw];
 
@@ -65,8 +66,42 @@ pub fn winner_name(outcome: Outcome) -> &'static str {
     ["first", "second", "draw"][outcome_code(outcome)]
 }
 
+/// What the record of a game with secrets or payoffs holds beyond that of any other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Annex {
+    /// The number that a game with secrets started from.
+    pub deal: Option<u64>,
+    /// By seat. A bot whose opponent forfeited has none.
+    pub payoffs: [Option<f64>; 2],
+}
+
+impl Annex {
+    fn to_words(self) -> [Option<u64>; 3] {
+        [self.deal, self.payoffs[0].map(f64::to_bits), self.payoffs[1].map(f64::to_bits)]
+    }
+
+    fn encode(self, bytes: &mut Vec<u8>) {
+        let words = self.to_words();
+        bytes.push((0..).zip(words).map(|(bit, word)| u8::from(word.is_some()) << bit).sum());
+        bytes.extend(words.into_iter().flatten().flat_map(u64::to_le_bytes));
+    }
+
+    fn decode(bytes: &mut &[u8]) -> Option<Annex> {
+        let [present] = take(bytes)?;
+        let mut words = [None; 3];
+        for (bit, word) in words.iter_mut().enumerate() {
+            if present >> bit & 1 == 1 {
+                *word = Some(u64::from_le_bytes(take(bytes)?));
+            }
+        }
+        let [deal, payoffs @ ..] = words;
+        let payoffs = payoffs.map(|bits| bits.map(f64::from_bits));
+        payoffs.iter().flatten().all(|payoff| payoff.is_finite()).then_some(Annex { deal, payoffs })
+    }
+}
+
 /// One finished game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Record<'a> {
     /// The accepted moves after the opening.
     pub moves: &'a [Move],
@@ -78,12 +113,22 @@ pub struct Record<'a> {
     /// points at the end. The tables are written from these, without running the game.
     pub names: &'a str,
     pub scores: Option<[i32; 2]>,
+    pub annex: Option<&'a Annex>,
 }
 
 impl<'a> Record<'a> {
     /// A game that is over in this way, with nothing more to say about it.
     pub fn new(moves: &'a [Move], outcome: Outcome, ending: Ending) -> Self {
-        Record { moves, outcome, ending, detail: "", names: "", scores: None }
+        Record { moves, outcome, ending, detail: "", names: "", scores: None, annex: None }
+    }
+
+    pub fn secret_deal(&self) -> Option<u64> {
+        self.annex?.deal
+    }
+
+    #[inline]
+    pub fn payoffs(&self) -> [Option<f64>; 2] {
+        self.annex.map_or([None; 2], |annex| annex.payoffs)
     }
 
     /// Splits the names into those of an opening of this length, and those of the bots' moves.
@@ -105,12 +150,13 @@ impl<'a> Record<'a> {
 }
 
 /// Consecutive games. They share their buffers, so that a game costs no allocation.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "(Vec<u8>, u32)", try_from = "(Vec<u8>, u32)")]
 pub struct Records {
     games: Vec<RecordEnds>,
     moves: Vec<Move>,
     texts: String,
+    annexes: Vec<Annex>,
 }
 
 /// One game's result, and where its parts of the shared buffers end. They start where the game before it ends.
@@ -122,6 +168,8 @@ struct RecordEnds {
     /// The detail comes first, and then the names.
     detail_length: u16,
     texts_end: u32,
+    /// The index of its annex, which is past the end if it has none.
+    annex: u32,
     scores: Option<[i32; 2]>,
 }
 
@@ -146,7 +194,7 @@ impl Records {
 
     #[inline]
     fn record(&self, entry: &RecordEnds, [moves_start, texts_start]: [u32; 2]) -> Record<'_> {
-        let RecordEnds { outcome, ending, moves_end, detail_length, texts_end, scores } = *entry;
+        let RecordEnds { outcome, ending, moves_end, detail_length, texts_end, annex, scores } = *entry;
         let (detail, names) = if texts_start == texts_end {
             ("", "")
         } else {
@@ -159,12 +207,15 @@ impl Records {
             detail,
             names,
             scores,
+            annex: self.annexes.get(annex as usize),
         }
     }
 
     #[inline]
     pub fn push(&mut self, record: Record) {
-        let Record { moves, outcome, ending, detail, names, scores } = record;
+        let Record { moves, outcome, ending, detail, names, scores, annex } = record;
+        self.annexes.extend(annex);
+        let annex = if annex.is_some() { self.annexes.len() as u32 - 1 } else { u32::MAX };
         self.moves.extend_from_slice(moves);
         if !detail.is_empty() || !names.is_empty() {
             self.texts.extend([detail, names]);
@@ -172,20 +223,23 @@ impl Records {
         let end = |length: usize| u32::try_from(length).expect("a run of games is limited");
         let detail_length = u16::try_from(detail.len()).expect("a detail is one short line");
         let (moves_end, texts_end) = (end(self.moves.len()), end(self.texts.len()));
-        self.games.push(RecordEnds { outcome, ending, moves_end, detail_length, texts_end, scores });
+        self.games.push(RecordEnds { outcome, ending, moves_end, detail_length, texts_end, annex, scores });
     }
 
-    /// A game is stored as one byte for its ending, its outcome and two flags; then its moves after
+    /// A game is stored as one byte for its ending, its outcome and three flags; then its moves after
     /// their count in 16 bits; and for a forfeit its detail, after its length in 16 bits.
     ///
     /// A move has 8 bits, or 16 with the flag `NAMED`. The names then follow, after their length in
-    /// 32 bits. With the flag `SCORED`, two numbers of 32 bits come last.
+    /// 32 bits. With the flag `SCORED`, two numbers of 32 bits come next. With `ANNEXED` comes last a byte
+    /// with a bit each for the deal and the two payoffs, and then those that are there, in 64 bits.
     pub fn encode(&self) -> Vec<u8> {
         let length = |length: usize| u16::try_from(length).expect("a game is limited").to_le_bytes();
         let mut bytes = Vec::with_capacity(3 * self.games.len() + self.moves.len() + self.texts.len());
         for record in self.iter() {
             let is_named = !record.names.is_empty();
-            let flags = NAMED * u8::from(is_named) + SCORED * u8::from(record.scores.is_some());
+            let flags = NAMED * u8::from(is_named)
+                + SCORED * u8::from(record.scores.is_some())
+                + ANNEXED * u8::from(record.annex.is_some());
             let [low, high] = length(record.moves.len());
             bytes.extend_from_slice(&[
                 flags | (record.ending as u8) << 2 | outcome_code(record.outcome) as u8,
@@ -208,6 +262,9 @@ impl Records {
             for score in record.scores.iter().flatten() {
                 bytes.extend(score.to_le_bytes());
             }
+            if let Some(annex) = record.annex {
+                annex.encode(&mut bytes);
+            }
         }
         bytes
     }
@@ -227,17 +284,18 @@ impl Records {
 pub struct Decoder<'a> {
     bytes: &'a [u8],
     moves: Vec<Move>,
+    annex: Annex,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Decoder { bytes, moves: Vec::new() }
+        Decoder { bytes, moves: Vec::new(), annex: Annex::default() }
     }
 
     /// Gives the next game, or `None` if the bytes end or make no sense.
     #[inline]
     pub fn read(&mut self) -> Option<Record<'_>> {
-        let Decoder { bytes, moves } = self;
+        let Decoder { bytes, moves, annex } = self;
         let [code, low, high] = take(bytes)?;
         let length = usize::from(u16::from_le_bytes([low, high]));
         moves.clear();
@@ -247,7 +305,7 @@ impl<'a> Decoder<'a> {
             let words = bytes.split_off(..2 * length)?.as_chunks().0;
             moves.extend(words.iter().map(|&word| Move::from(u16::from_le_bytes(word))));
         }
-        let ending = *Ending::ALL.get(usize::from(code & !(NAMED | SCORED)) >> 2)?;
+        let ending = *Ending::ALL.get(usize::from(code & !(NAMED | SCORED | ANNEXED)) >> 2)?;
         let mut record = Record::new(moves, *OUTCOMES.get(usize::from(code & 3))?, ending);
         if ending.is_forfeit() {
             let length = u16::from_le_bytes(take(bytes)?);
@@ -259,6 +317,10 @@ impl<'a> Decoder<'a> {
         }
         if code & SCORED != 0 {
             record.scores = Some([take(bytes)?, take(bytes)?].map(i32::from_le_bytes));
+        }
+        if code & ANNEXED != 0 {
+            *annex = Annex::decode(bytes)?;
+            record.annex = Some(annex);
         }
         Some(record)
     }

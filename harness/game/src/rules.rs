@@ -1,6 +1,6 @@
 //! The interface between the harness and any game.
 //!
-//! It assumes two players. A player may move several times in a row, a game need not be solved, and a
+//! It assumes two players, and chance. A player may move several times in a row, a game need not be solved, and a
 //! call can fail, as the rules may run in another process. A move is its index in the list of legal
 //! moves, from 1.
 
@@ -14,14 +14,19 @@ use umatobi_solver::Odds;
 use umatobi_system::Result;
 
 use crate::marks::{GameMarks, Proof};
-use crate::record::Record;
+use crate::record::{Annex, Record};
 use crate::solution::unsolved;
-use crate::{Sight, Solution, View};
+use crate::{Drawing, Luck, Round, Sight, Solution, View};
 
 /// A game with its settings, and the deals that one seed and label give it.
 pub trait Rules: Send + Sync {
-    /// Starts a round, for code that looks at one position at a time.
-    fn round(&self, number: u32) -> Result<Round>;
+    /// Starts a game, for code that looks at one position at a time. With secrets, each game has a `deal` of its own.
+    fn game(&self, round: u32, deal: Option<u64>) -> Result<Round>;
+
+    /// The same from the round's own deal.
+    fn round(&self, number: u32) -> Result<Round> {
+        self.game(number, None)
+    }
 
     /// The deals of these rounds, without running any code from outside. So an opening may be left out.
     fn known_deals(&self, rounds: &[u32]) -> Vec<Rc<Deal>>;
@@ -38,7 +43,7 @@ pub trait Rules: Send + Sync {
 
     /// Fails if the rules themselves are faulty shortly after these moves. A bot that crashed while
     /// it looked ahead from there is then not to blame.
-    fn probe(&self, _round: u32, _moves: &[Move]) -> Result<()> {
+    fn probe(&self, _deal: &Deal, _moves: &[Move]) -> Result<()> {
         Ok(())
     }
 }
@@ -69,9 +74,6 @@ impl Deal {
     }
 }
 
-/// A board as rows of cells, from the top left. The cells' text comes from the game.
-pub type Grid = Vec<Vec<String>>;
-
 /// All that the referee needs to know of a position: who acts, and which answers are legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Status {
@@ -81,9 +83,17 @@ pub struct Status {
     pub outcome: Option<Outcome>,
     /// Whether the game is a draw only because it reached `max_plies`.
     pub is_cut_off: bool,
+    /// Whether the next move is drawn. `to_move` then means nothing.
+    pub is_chance: bool,
 }
 
 impl Status {
+    /// The seat that is to move, unless it is chance or the game is over.
+    #[inline]
+    pub fn mover(self) -> Option<Seat> {
+        (!self.is_chance && self.outcome.is_none()).then_some(self.to_move)
+    }
+
     #[inline]
     pub fn is_legal(self, choice: Move) -> bool {
         choice.wrapping_sub(1) < self.move_count
@@ -98,7 +108,7 @@ impl Status {
     #[inline]
     pub(crate) fn within(self, plies: usize, max_plies: u32) -> Status {
         if plies >= max_plies as usize && self.outcome.is_none() {
-            Status { move_count: 0, outcome: Some(Outcome::Draw), is_cut_off: true, ..self }
+            Status { move_count: 0, outcome: Some(Outcome::Draw), is_cut_off: true, is_chance: false, ..self }
         } else {
             self
         }
@@ -108,8 +118,9 @@ impl Status {
 /// Games in progress, numbered from 0. One call serves all of them, which keeps the cost of a
 /// virtual call, or of a message to another process, off the single move.
 pub trait Boards {
-    /// Replaces all games with one for each of these rounds, standing just after its opening.
-    fn deal(&mut self, rounds: &[u32]) -> Result<()>;
+    /// Replaces all games with one for each of these rounds, standing just after its opening. A game with
+    /// chance or secrets needs the `luck` of each.
+    fn deal(&mut self, rounds: &[u32], luck: &[Luck]) -> Result<()>;
 
     fn deals(&self) -> &[Rc<Deal>];
 
@@ -117,6 +128,11 @@ pub trait Boards {
     fn play(&mut self, moves: &[(usize, Move)]) -> Result<()>;
 
     fn statuses(&self) -> &[Status];
+
+    /// Chance's move on each board where it has one to make. They are yet to be played.
+    fn draws(&self) -> Vec<(usize, Move)> {
+        Vec::new()
+    }
 
     fn views(&mut self, sights: &[Sight]) -> Result<Vec<View>>;
 
@@ -127,6 +143,11 @@ pub trait Boards {
 
     /// What each board's record is to hold as `Record::scores`. The list may be empty.
     fn scores(&mut self) -> Result<Vec<Option<[i32; 2]>>> {
+        Ok(Vec::new())
+    }
+
+    /// The same for `Record::annex`, but for what a forfeit pays.
+    fn annexes(&mut self) -> Result<Vec<Annex>> {
         Ok(Vec::new())
     }
 }
@@ -157,16 +178,28 @@ pub trait Position {
     /// What a move does, in words that can follow a name: "takes 2 balls for 9". It may be empty.
     fn describe(&self, choice: Move) -> String;
 
-    /// The position as lines of text, with `A` for the first seat and `B` for the second.
-    fn draw(&self) -> String;
+    /// The position for people, with `A` for the first seat and `B` for the second.
+    fn drawing(&self) -> Rc<Drawing>;
 
-    /// The position as a board, which is shown in place of the lines of text.
-    fn grid(&self) -> Option<&Grid> {
+    /// What a page draws a built-in game from, together with the deal's row.
+    fn scene(&self) -> Option<Value> {
         None
     }
 
-    /// What a page draws the position from, together with the deal's row.
-    fn picture(&self) -> Value;
+    /// The protocol's `position`, in a course's game.
+    fn json(&self) -> &str {
+        ""
+    }
+
+    /// In a game with secrets, what a seat may know. It has names for the moves only if that seat is to move.
+    fn view(&self, _seat: Seat) -> Result<Option<Rc<dyn Position>>> {
+        Ok(None)
+    }
+
+    /// Whether a seat does not get to know that this move is played.
+    fn hides(&self, _choice: Move, _seat: Seat) -> Result<bool> {
+        Ok(false)
+    }
 
     /// How much is left, in a game where that alone decides the best move and move 1 uses up one.
     fn remaining(&self) -> Option<u32> {
@@ -194,51 +227,8 @@ pub fn solved(position: &dyn Position) -> Result<Solution> {
     position.solution().ok_or_else(unsolved)
 }
 
-/// One round of a game. Both of its games start from the same deal.
-pub struct Round {
-    pub number: u32,
-    pub deal: Deal,
-    /// The position before the opening.
-    pub start: Rc<dyn Position>,
-    /// The position after the opening, where the bots take over.
-    pub position: Rc<dyn Position>,
-}
-
-impl Round {
-    /// Follows the opening and then these moves, up to the first that is not legal.
-    pub fn follow(&self, moves: &[Move]) -> Result<Vec<Ply>> {
-        let mut before = Rc::clone(&self.start);
-        let mut plies = Vec::new();
-        for (index, &choice) in self.deal.opening.iter().chain(moves).enumerate() {
-            if !before.status().is_legal(choice) {
-                break;
-            }
-            let after = before.after(&[choice])?;
-            plies.push(Ply { index, choice, before, after: Rc::clone(&after), proof: Proof::default() });
-            before = after;
-        }
-        Ok(plies)
-    }
-
-    /// Follows a game, and proves what it can of its moves if the game is not solved.
-    pub fn review(&self, moves: &[Move], effort: usize) -> Result<Vec<Ply>> {
-        let mut plies = self.follow(moves)?;
-        if self.start.solution().is_none() {
-            let moves: Vec<Move> = plies.iter().map(|ply| ply.choice).collect();
-            for (ply, proof) in plies.iter_mut().zip(self.start.prove(&moves, effort)?) {
-                ply.proof = proof;
-            }
-        }
-        Ok(plies)
-    }
-}
-
-/// One move of a game, between the position that it was played in and the one that it led to.
-pub struct Ply {
-    /// The move's index in the game, from 0, with the opening counted.
-    pub index: usize,
-    pub choice: Move,
-    pub before: Rc<dyn Position>,
-    pub after: Rc<dyn Position>,
-    pub proof: Proof,
+/// What a seat may know of a position. Without a seat, or without secrets, that is all of it.
+pub fn seen_by(position: &Rc<dyn Position>, seat: Option<Seat>) -> Result<Rc<dyn Position>> {
+    let view = seat.map(|seat| position.view(seat)).transpose()?.flatten();
+    Ok(view.unwrap_or_else(|| Rc::clone(position)))
 }

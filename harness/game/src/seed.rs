@@ -42,6 +42,11 @@ impl Seed {
         let game = Digest::new("umatobi bot").field(&self.0).field(label).field(names[0]).field(names[1]);
         game.field(["first", "second"][seat.index()]).finish()
     }
+
+    /// The key of the dice and the secret cards in the games of two bots, which are given by seat.
+    pub fn luck_key(&self, label: &str, names: [&str; 2]) -> [u8; 32] {
+        Digest::new("umatobi luck").field(&self.0).field(label).field(names[0]).field(names[1]).finish()
+    }
 }
 
 /// Where the deals of one label come from.

@@ -100,8 +100,7 @@ impl GameSetup {
     ) -> Result<GameSetup> {
         let label = terms.label.unwrap_or(facts.name()).to_owned();
         if let Some(engine) = &mut engine {
-            engine.solution =
-                solve::solve(engine, dealing(&facts, terms.seed, &label), terms.rounds, session)?;
+            solve::solve(engine, dealing(&facts, terms.seed, &label), terms.rounds, session)?;
         }
         Ok(GameSetup::new(Game { facts, engine: engine.map(Arc::new) }, &label, terms.seed, terms.limits))
     }
@@ -117,5 +116,5 @@ impl GameSetup {
 }
 
 fn dealing(facts: &GameFacts, seed: &Seed, label: &str) -> Dealing {
-    Dealing::new(seed, label, facts.fixed_deal, facts.opening, facts.varies())
+    Dealing::new(seed, label, facts.fixed_deal, facts.opening, facts.deal_varies())
 }

@@ -16,10 +16,12 @@ pub struct View {
     pub position: Box<RawValue>,
     pub to_move: Seat,
     pub legal: Moves,
-    /// The moves so far, the opening included.
-    pub history: Moves,
-    /// The number from which a bot's own copy of the game starts.
+    /// The moves so far, the opening included, and the number from which a bot's own copy of the game starts.
+    /// With secrets there are neither.
+    pub history: Option<Moves>,
     pub deal: Option<u64>,
+    /// With secrets, the text from which the bot's own copy of the game makes its view.
+    pub text: Option<String>,
 }
 
 /// Some moves as their game calls them. In JSON they are a list.

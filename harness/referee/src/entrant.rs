@@ -35,7 +35,7 @@ pub struct Entrant<'a> {
     /// Its first failure on being told how a game ended.
     pub first_failure_at_end: OnceLock<BotError>,
     /// The name that random streams are derived from, if that is not to be the bot's own.
-    pub(crate) alias: Option<&'static str>,
+    pub alias: Option<String>,
     /// How often it has crashed inside the game's code, by the reason.
     pub(crate) crashes_in_game: Mutex<HashMap<String, u32>>,
     pub(crate) pace: Mutex<Pace>,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use umatobi_game::{GameId, GameNumber};
+use umatobi_game::{GameId, GameNumber, Position};
 use umatobi_sdk::Seat;
 
 /// Is called with each piece of output, from any thread. With `None`, output is thrown away.
@@ -32,8 +32,8 @@ pub enum OutputKind<'a> {
     Starved(&'a str),
     /// The bot's answer took this long. Only a bot whose output a person will read is timed.
     Timed(Duration),
-    /// The bot is about to be asked under a debugger. The text is a drawing of the position.
-    Debugging,
+    /// The bot is about to be asked under a debugger, and may know this much.
+    Debugging(&'a dyn Position),
 }
 
 /// The point in a bot's life that some output belongs to.

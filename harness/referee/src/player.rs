@@ -88,6 +88,16 @@ impl<'q> Question<'q> {
         &game.moves[..game.turn_of(slot.side())]
     }
 
+    /// Whether the turn in question has been played already, so that the answer will be ignored.
+    pub fn is_past(&self, slot: Slot) -> bool {
+        self.moves(slot).len() < self.game(slot).moves.len()
+    }
+
+    /// The number that the game started from. In a game with secrets, no bot may learn it.
+    pub fn deal(&self, slot: Slot) -> Option<u64> {
+        self.boards.deals()[slot.board()].number
+    }
+
     /// The game's record, if it is over.
     pub fn record(&self, slot: Slot) -> Option<Record<'q>> {
         self.game(slot).record(self.boards.statuses()[slot.board()])

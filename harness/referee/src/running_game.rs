@@ -66,6 +66,9 @@ struct AcceptedMove {
     drawn: u32,
 }
 
+/// The side of a move that chance made.
+const CHANCE: usize = 2;
+
 /// The largest bank is fewer than 2³² of these.
 const TICK: Duration = Duration::from_micros(25);
 
@@ -160,6 +163,12 @@ impl RunningGame {
     pub fn accept(&mut self, side: usize, choice: Move, move_count: Move) {
         self.moves.push(choice);
         self.turns.push(AcceptedMove { side: side as u8, move_count: move_count as u16, drawn: 0 });
+    }
+
+    /// Takes a move that nobody was asked for, whoever is to move.
+    pub fn accept_given(&mut self, choice: Move, status: Status) {
+        let side = status.mover().map_or(CHANCE, |seat| usize::from(seat == self.number.seat(1)));
+        self.accept(side, choice, status.move_count);
     }
 
     /// Charges the latest move's time beyond `move_ms` to its side's bank.

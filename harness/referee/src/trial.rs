@@ -57,7 +57,7 @@ pub fn hold_trial(candidate: &Entrant, host: &Host, observer: Observer) -> Resul
     let opponent =
         Entrant::new("random", BuiltBot::builtin(Builtin::Random, empty.path().to_owned()), &setup);
     let entered = |traced| Entrant {
-        alias: Some("bot"),
+        alias: Some("bot".into()),
         traced,
         ..Entrant::new(&candidate.name, candidate.bot.clone(), &setup)
     };

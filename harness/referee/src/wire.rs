@@ -31,6 +31,9 @@ pub const BANKS: u8 = 4;
 /// Comes before an `ASK` about games that are over, whose answers mean nothing. For each game it holds
 /// the game's index, the seat to move and the winner's seat or 2, all in 16 bits. It has no reply.
 pub const RESULTS: u8 = 5;
+/// Comes before `ASK` in a game with secrets, where no deal and no move is sent. For each game it holds the game's
+/// index and a length, both in 32 bits, and the text of its view. It has no reply.
+pub const VIEWS: u8 = 6;
 
 #[derive(Serialize, Deserialize)]
 pub struct Setup {

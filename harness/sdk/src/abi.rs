@@ -254,7 +254,8 @@ pub struct GameTable {
     /// so it has no status, and it has moves only if `is_to_move` is 1.
     pub read_view: Option<unsafe extern "C" fn(text: *const u8, is_to_move: u32) -> *mut c_void>,
     /// Makes a whole position that fits a view. A game that cannot guess refuses this.
-    pub guess: Option<unsafe extern "C" fn(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void>,
+    pub guess:
+        Option<unsafe extern "C" fn(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void>,
 }
 
 impl GameTable {

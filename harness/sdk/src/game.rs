@@ -116,7 +116,11 @@ pub trait Game: Clone + Debug + Eq + Hash + Send + Sync + 'static + Sealed {
     /// A random legal move: by the weights where chance is to move, and otherwise each as likely.
     #[inline]
     fn random_move(&self, random: &mut Random) -> Move {
-        1 + if self.is_chance() { random.weighted(&self.weights()) as Move } else { random.below(self.move_count()) }
+        1 + if self.is_chance() {
+            random.weighted(&self.weights()) as Move
+        } else {
+            random.below(self.move_count())
+        }
     }
 
     /// The lowest and the highest payoff, in a game that has payoffs.

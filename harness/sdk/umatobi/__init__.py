@@ -47,6 +47,8 @@ Turn = dict[str, "Any"]
 FIRST = 0
 SECOND = 1
 DRAW = 2
+CHANCE = 3
+"""`to_move` is this where the referee draws the next move, as a die is rolled."""
 
 
 class Random:
@@ -86,11 +88,54 @@ class Random:
             items[last], items[other] = items[other], items[last]
 
 
+class Cell:
+    """One cell of a `Picture`. With a `seat` it holds a piece in that seat's colour. Its `name` is by
+    default its column's label and then its row's."""
+
+    __slots__ = ("name", "seat", "text")
+
+    def __init__(self, text: object = "", seat: int | None = None, name: object = None) -> None:
+        self.text, self.seat, self.name = text, seat, name
+
+
+class Picture:
+    """A board as people know it. The top row comes first, and None in place of a cell is a hole.
+
+    A move is played by clicking if its name is a cell's name, several of those in a row, or a column's label.
+    With the shape "hex", each row lies half a cell to the right of the one above.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[Iterable[Cell | None]],
+        column_labels: Iterable[object] = (),
+        row_labels: Iterable[object] = (),
+        shape: str = "square",
+        caption: str = "",
+    ) -> None:
+        self.rows = [list(row) for row in rows]
+        self.column_labels, self.row_labels = list(map(str, column_labels)), list(map(str, row_labels))
+        self.shape, self.caption = shape, caption
+
+
+class _DefaultMethod:
+    """A method whose name a game may give to a field. `dataclass` would take a plain one for the field's default."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
+
+    def __get__(self, position: object, _class: object) -> Callable[[], Any]:
+        if position is None:
+            raise AttributeError(self.function.__name__)
+        return lambda: self.function(position)
+
+
 class Game:
     """A position in a game of your own. Derive a frozen dataclass from it, with a field or property
     `to_move` and the methods `legal_moves`, `after` and `winner`.
 
-    It may also have `scores()`, the points so far by seat, and `grid()`, the board as rows of characters.
+    It may also have `scores()`, the points so far by seat; `grid()` or `picture()`, to be drawn;
+    `seen_by(seat)` and `guess(random)`, for secrets; and `payoff_range` with `payoffs()`.
     """
 
     __slots__ = ()
@@ -101,7 +146,7 @@ class Game:
 
         @property
         def to_move(self) -> int:
-            """FIRST or SECOND. A player may move several times in a row."""
+            """FIRST, SECOND or CHANCE. A player may move several times in a row."""
 
     @classmethod
     def start(cls, random: Random) -> Game:
@@ -117,12 +162,28 @@ class Game:
         raise NotImplementedError
 
     def winner(self) -> int | None:
-        """FIRST, SECOND or DRAW, or None while the game goes on."""
-        raise NotImplementedError
+        """FIRST, SECOND or DRAW, or None while the game goes on. With payoffs, it is whoever has more."""
+        if not hasattr(self, "payoff_range"):
+            raise NotImplementedError
+        payoffs = _optional(self, "payoffs")
+        if payoffs is None:
+            return None
+        first, second = payoffs
+        return FIRST if first > second else SECOND if second > first else DRAW
 
     def is_over(self) -> bool:
         """Whether the game has ended."""
         return self.winner() is not None
+
+    @_DefaultMethod
+    def is_chance(self) -> bool:
+        """Whether the referee draws the next move."""
+        return self.to_move == CHANCE and not self.is_over()
+
+    @_DefaultMethod
+    def weights(self) -> Sequence[int]:
+        """Where chance is to move, how likely each legal move is beside the others. By default they are equal."""
+        return [1] * self.move_count()
 
     def move_count(self) -> int:
         """How many moves there are to choose from: 0 once the game is over."""
@@ -138,7 +199,7 @@ class Game:
 
 
 def _optional(position: Game | Position, name: str) -> Any:
-    """The game's `scores` or `grid`, which may be a method, a field or absent."""
+    """A member of the game's, such as `scores`, which may be a method, a field or absent."""
     member = getattr(position, name, None)
     return member() if callable(member) else member
 
@@ -423,10 +484,11 @@ _follow: Callable[[Turn], Game] | None = None
 
 
 def position(turn: Turn) -> Position | Any:
-    """The position of a turn: a Leapfrog, a Stones, a Count, or the `Game` of a course."""
+    """The position of a turn: a Leapfrog, a Stones, a Count, or the `Game` of a course. In a game with
+    secrets it is the bot's view."""
     if isinstance(turn["position"], Game):
         return turn["position"]
-    if _follow and "deal" in turn:
+    if _follow and ("deal" in turn or "view" in turn):
         return _follow(turn)
     game, rules, state = turn["game"], turn["rules"], turn["position"]
     found: Position

@@ -6,34 +6,38 @@ The package that bots get lacks this file, as writing such a search is often the
 from __future__ import annotations
 
 import math
+import operator
 import runpy
-from functools import cache, partial
+from collections.abc import Iterable
+from functools import cache, partial, reduce
 from typing import Any
 
-from . import DRAW, FIRST, Count, Game, Leapfrog, Stones, _values
+from . import DRAW, FIRST, Count, Game, Leapfrog, Random, Stones, _values
 from ._assignment import SOLVER
 from ._referee import Strategy
-from ._rules import AnyPosition, Rules, legal_moves, read_settings
+from ._rules import AnyPosition, Rules, legal_moves, random_move, read_settings
 from ._streams import Stream
 
 # A win counts for more than any estimate.
 WIN = 1e300
+GUESSES = 8
 LN_2 = 0.6931471805599453
 
 
 def strategy(spec: str, rules: Rules) -> Strategy:
     name, _, typed = spec.partition(":")
-    max_plies = rules.max_plies or 2**32 - 1
+    if name in ("greedy", "lookahead", "mcts") and rules.has_secrets and not hasattr(rules.start(0), "guess"):
+        raise ValueError(f"{name} looks ahead, and {rules.name} has secrets but no `guess`; try `random`")
     if name == "lookahead":
         depth = read_settings(typed, {"depth": 3}, {"depth": (1, 100)}).get("depth", 3)
-        return partial(lookahead, depth, max_plies)
+        return partial(lookahead, depth, rules)
     if name == "mcts":
         playouts = read_settings(typed, {"playouts": 200}, {"playouts": (1, 1_000_000)}).get("playouts", 200)
-        return partial(mcts, playouts, max_plies)
+        return partial(mcts, playouts, rules)
     if name in ("random", "greedy") and typed:
         raise ValueError(f"{name} takes no options; leave out `:{typed}`")
     if name == "greedy":
-        return partial(lookahead, 1, max_plies) if rules.game else greedy
+        return partial(lookahead, 1, rules) if rules.game else greedy
     if not SOLVER.is_file():
         raise ValueError(f"{name} needs the program, or a kit whose teacher has shared it; try `lookahead`")
     perfect: Strategy = solver_for(rules).strategy(name, typed)
@@ -43,7 +47,7 @@ def strategy(spec: str, rules: Rules) -> Strategy:
 @cache
 def solver_for(rules: Rules) -> Any:
     """The solver is run by its path, so that no bot finds it among the modules."""
-    return runpy.run_path(str(SOLVER))["Solver"](rules.max_plies or 2**32 - 1)
+    return runpy.run_path(str(SOLVER))["Solver"](rules)
 
 
 def greedy(positions: list[AnyPosition], _stream: Stream) -> int:
@@ -57,8 +61,26 @@ def greedy(positions: list[AnyPosition], _stream: Stream) -> int:
     )
 
 
-def worth(seat: int, winner: int) -> int:
-    return 0 if winner == DRAW else 1 if winner == seat else -1
+def results(position: AnyPosition, rules: Rules) -> list[float]:
+    """For each seat, from -1 to 1: its payoff scaled to the range, or else whether it has won."""
+    winner = position.winner()
+    if winner is not None and rules.payoff_range and (payoffs := _values.payoffs(position)):
+        low, high = rules.payoff_range
+        return [2 * (payoff - low) / (high - low) - 1 for payoff in payoffs]
+    return [0.0 if winner in (None, DRAW) else 1.0 if winner == seat else -1.0 for seat in (0, 1)]
+
+
+def guesses(view: Any, count: int, rules: Rules, stream: Stream) -> list[AnyPosition]:
+    return [view.guess(Random(stream._bits())) for _ in range(count)] if rules.has_secrets else []
+
+
+def plies_left(positions: list[AnyPosition], rules: Rules) -> int:
+    return int(rules.max_plies or 2**32 - 1) - len(positions) + 1
+
+
+def total(numbers: Iterable[float]) -> float:
+    """Python's own `sum` rounds otherwise from version 3.12 on."""
+    return reduce(operator.add, numbers, 0.0)
 
 
 def estimate(position: AnyPosition) -> float:
@@ -67,21 +89,23 @@ def estimate(position: AnyPosition) -> float:
     return position.scores[0] - position.scores[1] if isinstance(position, Stones) else 0.0
 
 
-def lookahead(depth: int, max_plies: int, positions: list[AnyPosition], stream: Stream) -> Any:
+def lookahead(depth: int, rules: Rules, positions: list[AnyPosition], stream: Stream) -> Any:
     """Alpha-beta search on the game's estimate. Values are for one seat, as players need not alternate."""
-    seat, plies_left = positions[-1].to_move, max_plies - len(positions) + 1
+    seat, last_ply = positions[-1].to_move, plies_left(positions, rules)
 
-    def value(position: AnyPosition, ply: int, alpha: float, beta: float) -> float:
-        winner = position.winner()
-        if winner is not None:
-            # The earlier a game ends, the more it counts.
-            return worth(seat, winner) * WIN * (2 + depth - ply)
-        if ply >= plies_left:
-            return 0.0
+    def value(position: AnyPosition, ply: int, alpha: float = -math.inf, beta: float = math.inf) -> float:
+        if position.is_over() or ply >= last_ply:
+            # The earlier a game is won, the more it counts. A payoff is the same whenever it comes.
+            return results(position, rules)[seat] * WIN * (1 if rules.payoff_range else 2 + depth - ply)
         if ply == depth:
             return estimate(position) if seat == FIRST else -estimate(position)
+        moves = legal_moves(position)
+        if _values.is_chance(position):
+            weights = _values.weights(position, len(moves))
+            shares = [weight / sum(weights) for weight in weights]
+            return total(share * value(position.after(move), ply + 1) for move, share in zip(moves, shares))
         is_own = position.to_move == seat
-        for move in legal_moves(position):
+        for move in moves:
             reached = value(position.after(move), ply + 1, alpha, beta)
             if is_own:
                 alpha = max(alpha, reached)
@@ -91,12 +115,16 @@ def lookahead(depth: int, max_plies: int, positions: list[AnyPosition], stream: 
                 break
         return alpha if is_own else beta
 
+    guessed = guesses(positions[-1], GUESSES, rules, stream)
     # The first of the best moves in a random order is any of them, evenly.
     moves = legal_moves(positions[-1])
     stream.shuffle(moves)
     best, highest = moves[0], -math.inf
     for move in moves:
-        reached = value(positions[-1].after(move), 1, highest, math.inf)
+        if guessed:
+            reached = total(value(guess.after(move), 1) for guess in guessed)
+        else:
+            reached = value(positions[-1].after(move), 1, highest)
         if reached > highest:
             best, highest = move, reached
     return best
@@ -107,49 +135,63 @@ class Node:
 
     def __init__(self, position: AnyPosition, mover: int) -> None:
         self.position, self.mover = position, mover
-        self.visits = self.half_points = 0
+        self.visits, self.points = 0, 0.0
         self.moves = [] if position.is_over() else legal_moves(position)
         self.untried = list(range(len(self.moves)))
         self.children: dict[int, Node] = {}
 
-    def expand(self, stream: Stream) -> Node:
-        index = self.untried.pop(stream.below(len(self.untried)))
-        self.children[index] = Node(self.position.after(self.moves[index]), self.position.to_move)
-        return self.children[index]
-
-    def most_promising(self) -> Node:
-        """The child with the highest upper confidence bound, or the last of several."""
+    def choose(self, stream: Stream) -> int:
+        """Chance's move, an untried one, or else that with the highest upper confidence bound."""
+        if _values.is_chance(self.position):
+            return self.moves.index(random_move(self.position, stream))
+        if self.untried:
+            return self.untried.pop(stream.below(len(self.untried)))
         # The logarithm is drawn straight between powers of two, so that every machine agrees on it.
         whole = self.visits.bit_length() - 1
         exploration = (whole + self.visits / (1 << whole) - 1.0) * LN_2
 
         def bound(index: int) -> tuple[float, int]:
             share = 1.0 / self.children[index].visits
-            return 0.5 * self.children[index].half_points * share + math.sqrt(exploration * share), index
+            return self.children[index].points * share + math.sqrt(exploration * share), index
 
-        return self.children[max(self.children, key=bound)]
+        return max(self.children, key=bound)
 
 
-def mcts(playouts: int, max_plies: int, positions: list[AnyPosition], stream: Stream) -> Any:
+def grow(position: AnyPosition, playouts: int, last_ply: int, rules: Rules, stream: Stream) -> Node:
     """UCT with random playouts."""
-    root, plies_left = Node(positions[-1], positions[-1].to_move), max_plies - len(positions) + 1
+    root = Node(position, position.to_move)
     for _ in range(playouts):
         path = [root]
-        while path[-1].moves and len(path) <= plies_left:
-            if path[-1].untried:
-                path.append(path[-1].expand(stream))
+        while (node := path[-1]).moves and len(path) <= last_ply and (node.visits or node is root):
+            index = node.choose(stream)
+            if index not in node.children:
+                node.children[index] = Node(node.position.after(node.moves[index]), node.position.to_move % 3)
+            path.append(node.children[index])
+        position = node.position
+        for _ in range(last_ply - len(path) + 1):
+            if position.is_over():
                 break
-            path.append(path[-1].most_promising())
-        winner = play_out(path[-1].position, plies_left - len(path) + 1, stream)
+            position = position.after(random_move(position, stream))
+        reached = results(position, rules)
         for node in path:
             node.visits += 1
-            node.half_points += 1 + worth(node.mover, winner)
-    tried = [(child.visits, child.half_points, index) for index, child in root.children.items()]
-    return root.moves[max(tried)[2]]
+            node.points += (1 + reached[node.mover]) / 2
+    return root
 
 
-def play_out(position: AnyPosition, plies_left: int, stream: Stream) -> int:
-    while (winner := position.winner()) is None and plies_left:
-        position = position.after(stream.choice(legal_moves(position)))
-        plies_left -= 1
-    return DRAW if winner is None else winner
+def mcts(playouts: int, rules: Rules, positions: list[AnyPosition], stream: Stream) -> Any:
+    """With secrets, the playouts are shared among several guesses, each with a tree of its own."""
+    moves, last_ply, count = legal_moves(positions[-1]), plies_left(positions, rules), math.isqrt(playouts)
+    guessed = guesses(positions[-1], count, rules, stream)
+    if not guessed:
+        children = grow(positions[-1], playouts, last_ply, rules, stream).children
+        return moves[max((child.visits, child.points, index) for index, child in children.items())[2]]
+    tried: dict[int, list[Node]] = {}
+    for guess in guessed:
+        for index, child in grow(guess, playouts // count, last_ply, rules, stream).children.items():
+            tried.setdefault(index, []).append(child)
+
+    def mean(index: int) -> tuple[float, int]:
+        return total(node.points for node in tried[index]) / sum(node.visits for node in tried[index]), index
+
+    return moves[max(tried, key=mean)]

@@ -35,7 +35,7 @@ class Assignment:
     starter: str = ""
     """The code of the bot that the scale calls `starter`."""
     forecasts: dict[str, list[int]] = field(default_factory=dict)
-    """For each solved game, who wins each round of seed 1 with perfect play."""
+    """For each solved game, who wins each round of seed 1 with perfect play. Chance or payoffs leave it empty."""
 
     @staticmethod
     def read() -> Assignment:

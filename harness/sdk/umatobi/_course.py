@@ -148,17 +148,21 @@ def with_own_moves(position: umatobi.Game) -> umatobi.Game:
 
 
 class Follower:
-    """Gives a bot the position of a turn, by playing the turn's history on the bot's copy of the game.
+    """Gives a bot the position of a turn: by reading its view, or by playing its history on the bot's copy of the game.
 
     A bot may change what it is given, so the position that is kept is the one before the last move.
     """
 
-    def __init__(self, start: Callable[[int], umatobi.Game]) -> None:
-        self.start = start
+    def __init__(
+        self, start: Callable[[int], umatobi.Game], read_view: Callable[[umatobi.Turn], umatobi.Game]
+    ) -> None:
+        self.start, self.read_view = start, read_view
         # The deal, the history, the position and its hash, for each game that is played in lockstep.
         self.slots: dict[int, tuple[int, list[Any], umatobi.Game, int]] = {}
 
     def __call__(self, turn: umatobi.Turn) -> umatobi.Game:
+        if "view" in turn:
+            return self.read_view(turn)
         slot, deal, history = turn.get("slot", 0), turn["deal"], turn["history"]
         if not history:
             return self.start(deal)

@@ -27,6 +27,7 @@ class Exam:
     """The student's. There are none if the bot could not start."""
     anchors: dict[str, Games] = field(default_factory=dict)
     """Those of the bots that stand at the ends of the scale."""
+    payoff_range: list[float] | None = None
 
     def earned(self, part: str) -> float:
         """The share of a part's points."""
@@ -78,6 +79,10 @@ class Exam:
 
     def score(self, games: list[PlayedGame]) -> float | None:
         """A game that starts lost does not count, and holding one that starts drawn earns all of it."""
+        if self.payoff_range:
+            low, high = self.payoff_range
+            paid = [game.payoffs[game.seat] for game in games]
+            return mean([(payoff - low) / (high - low) for payoff in paid if payoff is not None])
         return mean(
             [
                 math.ceil(points(game)) if self.forecast(game) == DRAW else points(game)

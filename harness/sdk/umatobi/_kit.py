@@ -172,6 +172,7 @@ class Session:
     def examine(self, label: str) -> Exam:
         exam = Exam(label, self.assignment)
         with self.referee(label) as referee:
+            exam.payoff_range = referee.rules.payoff_range
             opponents = self.enter_opponents(referee)
             bot = self.enter_bot(referee)
             if SOLVER.is_file() and label in self.assignment.forecasts:

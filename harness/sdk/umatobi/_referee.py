@@ -13,18 +13,18 @@ from typing import Any, Union
 
 import umatobi
 
-from . import DRAW, _values
+from . import DRAW, _values, _views
 from ._assignment import KIT, Assignment
 from ._clock import Limits, Stopwatch, TimeIsUp
 from ._players import Bot, Player
 from ._results import PlayedGame, Usage
-from ._rules import AnyPosition, Rules, described, legal_moves
+from ._rules import AnyPosition, Rules, described, legal_moves, random_move
 from ._streams import Stream
 
 AGENTS = "random", "greedy", "lookahead", "mcts", "dp-optimal", "noisy-optimal"
 
 Strategy = Callable[[list[AnyPosition], Stream], Any]
-"""Gives a move for the last of a game's positions."""
+"""Gives a move for the last of a game's positions. With secrets, it is given only its view."""
 
 
 @dataclass(frozen=True)
@@ -181,10 +181,18 @@ class RunningGame:
         self.names = first, second + ("-2" if first.lower() == second.lower() else "")
         key = "umatobi bot", referee.seed, referee.label, *self.names
         self.streams = [Stream(round, *key, seat) for seat in ("first", "second")]
-        self.deal, self.positions, self.moves = self.rules.deal(referee.seed, referee.label, round)
+        self.deal, self.positions, self.moves = self.rules.deal(
+            referee.seed, referee.label, round, self.luck(0)
+        )
         self.times: tuple[list[float], list[float]] = [], []
         self.banks = [self.limits.bank_ms / 1000] * 2
         self.forfeit = ""
+
+    def luck(self, block: int) -> Stream:
+        """The game's own stream. Its first block is for a secret deal, and each ply has one after that."""
+        return Stream(
+            self.round, "umatobi luck", self.referee.seed, self.referee.label, *self.names, block=block
+        )
 
     def is_over(self) -> bool:
         return bool(self.forfeit) or self.positions[-1].is_over() or len(self.moves) == self.rules.max_plies
@@ -197,14 +205,28 @@ class RunningGame:
         times = self.times[self.seat]
         usage = Usage(max(times, default=0.0), sum(times), self.limits.bank_ms / 1000 - self.banks[self.seat])
         played = self.rules.opening, self.moves, self.positions, self.winner(), self.forfeit, usage
-        return PlayedGame(self.round, self.names, self.seat, *played)
+        return PlayedGame(self.round, self.names, self.seat, *played, self.payoffs())
+
+    def payoffs(self) -> tuple[float | None, ...]:
+        if not (self.rules.payoff_range and self.is_over()):
+            return ()
+        low, high = self.rules.payoff_range
+        if self.forfeit:
+            return tuple(None if seat == self.winner() else low for seat in (0, 1))
+        return tuple(_values.payoffs(self.positions[-1]) or [(low + high) / 2] * 2)
+
+    def view(self, seat: int) -> tuple[str, AnyPosition]:
+        text = _views.write(self.positions[-1], seat)
+        return text, _views.read(type(self.positions[-1]), text)
 
     def play_move(self) -> None:
         position = self.positions[-1]
-        entrant = self.seated[position.to_move]
         try:
-            if isinstance(entrant, Agent):
-                move = entrant.choose(self.positions, self.streams[position.to_move])
+            if _values.is_chance(position):
+                move = random_move(position, self.luck(1 + len(self.moves)))
+            elif isinstance(entrant := self.seated[position.to_move], Agent):
+                known = [self.view(position.to_move)[1]] if self.rules.has_secrets else self.positions
+                move = entrant.choose(known, self.streams[position.to_move])
             else:
                 move = self.ask(entrant, position.to_move)
         except Forfeit as forfeit:
@@ -238,13 +260,20 @@ class RunningGame:
         """The keys come in the order in which the program sends them. It also seeds `random`."""
         seed = self.streams[seat].number()
         random.seed(seed)
-        return {
-            **self.rules.heading(),
-            "position": described(self.positions[-1]),
-            "seat": seat,
-            **now,
+        position = self.positions[-1]
+        past: dict[str, object] = {
             "history": list(self.moves),
             **({"deal": self.deal} if self.rules.game else {}),
+        }
+        if self.rules.has_secrets:
+            text, position = self.view(seat)
+            past = {"view": text}
+        return {
+            **self.rules.heading(),
+            "position": described(position),
+            "seat": seat,
+            **now,
+            **past,
             **news,
             **({"slot": 0} if player.is_lockstep else {}),
             "seed": seed,
@@ -256,7 +285,11 @@ class RunningGame:
             if isinstance(player, Agent) or not (player.is_ready and player.on_game_end and self.times[seat]):
                 continue
             result = "win" if winner == seat else "loss" if winner == 1 - seat else "draw"
-            now = {"to_move": self.positions[-1].to_move, "result": result, "forfeit": bool(self.forfeit)}
+            now = {
+                "to_move": int(self.positions[-1].to_move == 1),
+                "result": result,
+                "forfeit": bool(self.forfeit),
+            }
             stopwatch = self.referee.stopwatch((self.limits.move_ms or self.limits.bank_ms / 20) / 1000)
             try:
                 with self.referee.blaming(player, "took too long at the end of a game"), player.at_home():

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
+from itertools import zip_longest
 from typing import Any
 
-from . import DRAW, Count, Game, Leapfrog, Stones, _optional, _values
+from . import DRAW, Count, Game, Leapfrog, Stones, _optional, _pictures, _values
 from ._clock import Limits
 from ._rules import AnyPosition
 
@@ -40,6 +41,8 @@ class PlayedGame:
     """What the loser did, if it forfeited."""
     usage: Usage = field(default_factory=Usage)
     """The time of the bot that practised."""
+    payoffs: tuple[float | None, ...] = ()
+    """By seat, in a game that has them. A bot whose opponent forfeited has none."""
 
     def is_forfeited(self) -> bool:
         """Whether the bot that practised forfeited."""
@@ -49,6 +52,8 @@ class PlayedGame:
         outcome = "a draw" if self.winner == DRAW else f"{self.names[self.winner]} won"
         scores = _optional(self.positions[-1], "scores")
         score = f", {scores[0]} to {scores[1]}" if scores else ""
+        if self.payoffs and not self.forfeit:
+            score = f", with payoffs of {self.payoffs[0]:g} and {self.payoffs[1]:g}"
         if self.forfeit:
             score = f", as {self.names[1 - self.winner]} {self.forfeit}"
         return f"Round {self.round}, {self.names[0]} first against {self.names[1]}: {outcome}{score}"
@@ -111,7 +116,9 @@ def tally(games: list[PlayedGame]) -> str:
     counted = Practice(games)
     forfeits = sum(game.is_forfeited() for game in games)
     by_forfeit = f" ({forfeits} by forfeit)" if forfeits else ""
-    return f"{counted.won} won, {counted.drawn} drawn, {counted.lost} lost{by_forfeit}"
+    paid = [payoff for game in games for payoff in game.payoffs[game.seat :][:1] if payoff is not None]
+    mean = f", with a mean payoff of {sum(paid) / len(paid):.4g}" if paid else ""
+    return f"{counted.won} won, {counted.drawn} drawn, {counted.lost} lost{by_forfeit}{mean}"
 
 
 def time_used(games: list[PlayedGame], limits: Limits) -> str:
@@ -128,8 +135,12 @@ def time_used(games: list[PlayedGame], limits: Limits) -> str:
 
 def drawing(position: AnyPosition) -> str:
     rows = grid(position)
-    width = max((len(cell) for row in rows for cell in row), default=0)
-    lines = ["  " + " ".join(cell.rjust(width) for cell in row) for row in rows]
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    lines = ["  " + " ".join(map(str.rjust, row, widths)) for row in rows]
+    if isinstance(position, Game) and (picture := _pictures.of(position)):
+        if picture.shape == "hex":
+            lines = [" " * number + line for number, line in enumerate(lines)]
+        lines += ["  " + line for line in picture.caption.splitlines()]
     if isinstance(position, Stones) and position.row:
         lines.append("  Left: " + " ".join(map(str, position.row)))
     if isinstance(position, Count):
@@ -140,7 +151,8 @@ def drawing(position: AnyPosition) -> str:
 def grid(position: AnyPosition) -> list[list[str]]:
     """The position as rows of cells. It has none if only its text can be shown."""
     if isinstance(position, Game):
-        return _values.grid(position) or []
+        picture = _pictures.of(position)
+        return _pictures.as_grid(picture) if picture else _values.grid(position) or []
     if isinstance(position, Leapfrog):
         pieces = {cell: "AB"[seat] for seat in (0, 1) for cell in position.cells(seat)}
         cells = range(min(pieces), max(pieces) + 1)

@@ -6,9 +6,11 @@ import json
 import math
 import os
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from typing import Any, Union
 
-from . import FIRST, SECOND, Count, Game, Leapfrog, Position, Random, Stones, _values
+from . import FIRST, SECOND, Count, Game, Leapfrog, Position, Random, Stones, _values, _views
 from ._assignment import KIT
 from ._course import Follower, PythonGame
 from ._streams import Stream
@@ -65,9 +67,14 @@ class Rules:
         self.row = read_row(given) if "row" in given and not self.game else []
         if self.opening >= self.shortest():
             raise ValueError(f"opening={self.opening} could end the game; it must be below {self.shortest()}")
-        self.follower = Follower(self.start) if self.game else None
+        self.follower: Follower | None = None
+        self.has_secrets = False
+        self.payoff_range: list[float] | None = None
         if self.game:
             game_class = self.game.game_class if isinstance(self.game, PythonGame) else self.game
+            self.follower = Follower(self.start, lambda turn: _views.read(game_class, turn["view"]))
+            self.has_secrets = _views.has_secrets(self.start(0))
+            self.payoff_range = _values.payoff_range(self.start(0))
             game_class._lower_wins = self.lower_wins()
 
     def shortest(self) -> int:
@@ -98,9 +105,7 @@ class Rules:
         for _ in range(self.max_plies):
             if all(game.is_over() for game in games):
                 break
-            games = [
-                game if game.is_over() else game.after(random.choice(legal_moves(game))) for game in games
-            ]
+            games = [game if game.is_over() else game.after(random_move(game, random)) for game in games]
         lower = higher = 0
         for game in games:
             winner, scores = game.winner(), _values.scores(game)
@@ -128,13 +133,17 @@ class Rules:
         assert self.game
         return self.game.start(Random(deal), **self.settings)
 
-    def deal(self, seed: str, label: str, round: int) -> tuple[int, list[AnyPosition], list[Any]]:
-        """A round's number, and the positions and the moves of its opening."""
+    def deal(
+        self, seed: str, label: str, round: int, luck: Stream
+    ) -> tuple[int, list[AnyPosition], list[Any]]:
+        """A game's number, and the positions and the moves of its opening. `luck` is the game's own stream."""
         is_fixed = self.fixed_deal >= 0
         stream = fixed_stream(self.fixed_deal) if is_fixed else Stream(round, "umatobi deal", seed, label)
         number = 0
         if self.game:
-            number = self.fixed_deal if is_fixed else stream.number()
+            number = (
+                self.fixed_deal if is_fixed else luck.long_number() if self.has_secrets else stream.number()
+            )
             stream = fixed_stream(number)
         start = self.start(number) if self.game else self.built_in_start(stream)
         for _ in range(MOST_OPENINGS):
@@ -143,6 +152,10 @@ class Rules:
             while len(moves) < self.opening and not positions[-1].is_over():
                 moves.append(stream.choice(legal_moves(positions[-1])))
                 positions.append(positions[-1].after(moves[-1]))
+            if self.opening and (self.has_secrets or any(map(_values.is_chance, positions[:-1]))):
+                raise ValueError(
+                    f"{self.name} has chance or secrets, and so takes no opening; leave `opening` out"
+                )
             if not positions[-1].is_over():
                 return number, positions, moves
         raise ValueError(f"opening={self.opening} always ends {self.name}; make it shorter")
@@ -205,6 +218,15 @@ def whole_number(name: str, typed: str, low: int, high: int) -> int:
 
 def legal_moves(position: AnyPosition) -> list[Any]:
     return _values.moves(position) if isinstance(position, Game) else list(position.legal_moves())
+
+
+def random_move(position: AnyPosition, random: Random) -> Any:
+    """By the weights where chance is to move, and otherwise each as likely."""
+    moves = legal_moves(position)
+    if not _values.is_chance(position):
+        return random.choice(moves)
+    sums = list(accumulate(_values.weights(position, len(moves))))
+    return moves[bisect_right(sums, random.below(sums[-1]))]
 
 
 def described(position: AnyPosition) -> object:

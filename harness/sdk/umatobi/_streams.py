@@ -19,22 +19,25 @@ WORD = 2**32 - 1
 class Stream(Random):
     """ChaCha8, with the SHA-256 of some fields for its key."""
 
-    def __init__(self, number: int, *fields: str) -> None:
+    def __init__(self, number: int, *fields: str, block: int = 0) -> None:
         digest = hashlib.sha256()
         for field in map(str.encode, fields):
             digest.update(len(field).to_bytes(8, "little") + field)
-        self._words = words(digest.digest(), number)
+        self._words = words(digest.digest(), number, block)
 
     def _bits(self) -> int:
         return next(self._words)
 
     def number(self) -> int:
         """53 bits, for a turn's seed or a deal's number."""
-        return (self._bits() | self._bits() << 32) >> 11
+        return self.long_number() >> 11
+
+    def long_number(self) -> int:
+        return self._bits() | self._bits() << 32
 
 
-def words(key: bytes, stream: int) -> Iterator[int]:
-    for block in range(2**32):
+def words(key: bytes, stream: int, first_block: int) -> Iterator[int]:
+    for block in range(first_block, 2**32):
         start = struct.unpack("<16I", b"expand 32-byte k" + key + struct.pack("<QQ", block, stream))
         state = list(start)
         for quarter in QUARTERS * 4:

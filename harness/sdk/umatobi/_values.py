@@ -50,10 +50,54 @@ def check_position(position: object, method: str) -> None:
 
 def to_move(position: umatobi.Game) -> int:
     seat = position.to_move
-    if (type(seat) is int or whole(seat) is not None) and 0 <= seat <= 1:
+    if (type(seat) is int or whole(seat) is not None) and seat in (0, 1, umatobi.CHANCE):
         return seat
-    remedy = "make it a field or a property that is umatobi.FIRST or umatobi.SECOND"
+    remedy = "make it a field or a property that is umatobi.FIRST, umatobi.SECOND or umatobi.CHANCE"
     raise Fault(f"has {reprlib.repr(seat)} as `to_move`; {remedy}", "to_move")
+
+
+def is_chance(position: umatobi.Game | umatobi.Position) -> bool:
+    """The game must not be over."""
+    return position.to_move == umatobi.CHANCE or bool(umatobi._optional(position, "is_chance"))
+
+
+def weights(position: umatobi.Game | umatobi.Position, count: int) -> list[int]:
+    """Chance must be to move, with so many legal moves."""
+    if not hasattr(type(position), "weights") and callable(position.weights):  # type: ignore[union-attr]
+        return [1] * count
+    given = umatobi._optional(position, "weights")
+    is_list = isinstance(given, Iterable) and not isinstance(given, (Mapping, set, frozenset))
+    listed = [whole(weight) or 0 for weight in islice(given, count + 1)] if is_list else []
+    if len(listed) != count:
+        remedy = "return a list with one for each legal move"
+        raise Fault(f"gives the weights {reprlib.repr(given)} for {count} moves; {remedy}", "weights")
+    if min(listed) < 1:
+        remedy = "make each a positive whole number, and leave out the moves that cannot happen"
+        raise Fault(f"gives the weights {reprlib.repr(given)}; {remedy}", "weights")
+    if sum(listed) >= 2**32:
+        raise Fault("gives weights that add up to 2**32 or more; scale them down", "weights")
+    return listed
+
+
+def payoff_range(position: umatobi.Game | umatobi.Position) -> list[float] | None:
+    return two_numbers(position, "payoff_range", "the lowest payoff and then the highest")
+
+
+def payoffs(position: umatobi.Game | umatobi.Position) -> list[float] | None:
+    """Without a range, a game may have that name for something of its own."""
+    if not hasattr(position, "payoff_range"):
+        return None
+    return two_numbers(position, "payoffs", "the first player's and then the second's")
+
+
+def two_numbers(position: umatobi.Game | umatobi.Position, member: str, meaning: str) -> list[float] | None:
+    given = umatobi._optional(position, member)
+    if given is None:
+        return None
+    pair = list(islice(given, 3)) if isinstance(given, Iterable) and not isinstance(given, Mapping) else []
+    if len(pair) != 2 or not all(isinstance(number, numbers.Real) for number in pair):
+        raise Fault(f"has {reprlib.repr(given)} as `{member}`; give two numbers, {meaning}", member)
+    return [float(number) for number in pair]
 
 
 def winner(value: object) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from ._values import is_chance
 from ._results import PlayedGame, drawing
 
 LONGEST_SILENCE = 5
@@ -38,7 +39,8 @@ class Watcher:
             if ply == 0:
                 print(f"Round {game.round}: {game.names[0]} is first, and {game.names[1]} is second.")
             else:
-                mover = game.names[game.positions[ply - 1].to_move]
+                before = game.positions[ply - 1]
+                mover = "chance" if is_chance(before) else game.names[before.to_move]
                 how = ", at random" if ply <= game.opening else ""
                 print(f"\nMove {ply}: {mover} plays {game.moves[ply - 1]}{how}.")
             print(drawing(game.positions[ply]), flush=True)

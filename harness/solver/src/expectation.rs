@@ -64,7 +64,8 @@ impl Graph {
                     Some(0.0) => {
                         let own = self.to_move(number).index();
                         let highest = after.clone().map(|value| value[own]).fold(-1.0, f64::max);
-                        let mut best = after.clone().find(|value| highest - value[own] <= TOLERANCE).unwrap_or_default();
+                        let mut best =
+                            after.clone().find(|value| highest - value[own] <= TOLERANCE).unwrap_or_default();
                         // The slack of a move that only counts as equal must not add up along a game.
                         best[1 - own] -= highest - best[own];
                         best[own] = highest;
@@ -89,7 +90,8 @@ impl Graph {
             let Some(promised) = start.expectations() else { return true };
             let odds = start.odds(0, |position, chances| chances[position.best() as usize - 1] = 1.0);
             let reached = odds.ok().and_then(|odds| odds.expectations);
-            reached.is_some_and(|reached| (0..2).all(|seat| (reached[seat] - promised[seat]).abs() <= TOLERANCE))
+            reached
+                .is_some_and(|reached| (0..2).all(|seat| (reached[seat] - promised[seat]).abs() <= TOLERANCE))
         })
     }
 
@@ -177,7 +179,8 @@ impl GraphPosition<'_> {
                     policy(&position, &mut chances[moves.clone()]);
                 }
                 for (&child, &chance) in children.iter().zip(&chances[moves]) {
-                    let share = mass * if ply < opening { 1.0 / f64::from(children.len() as Move) } else { chance };
+                    let share =
+                        mass * if ply < opening { 1.0 / f64::from(children.len() as Move) } else { chance };
                     if share > NEGLIGIBLE {
                         if next[child as usize] == 0.0 {
                             front.push(child);

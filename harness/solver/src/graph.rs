@@ -182,7 +182,8 @@ impl Graph {
         let nodes: Vec<Node> = pairs(nodes)?.map(node).collect();
         let children = bytes.split_off(..4 * nodes.last().map_or(0, |node| node.end as usize))?;
         let children = children.as_chunks().0.iter().map(|&child| u32::from_le_bytes(child)).collect();
-        let expectations = bytes.as_chunks().0.split_at_checked(2 * nodes.len()).filter(|_| !bytes.is_empty());
+        let expectations =
+            bytes.as_chunks().0.split_at_checked(2 * nodes.len()).filter(|_| !bytes.is_empty());
         let expectations = expectations.map(|(values, chances)| Expectations {
             values: values.as_chunks().0.iter().map(|pair| pair.map(f64::from_le_bytes)).collect(),
             chances: chances.iter().map(|&chance| f64::from_le_bytes(chance)).collect(),

@@ -169,11 +169,16 @@ fn explanation(scale: &Scale, part: usize) -> String {
     let any = |fits: &dyn Fn(&Game) -> bool| scale.setups.iter().any(|setup| fits(&setup.game));
     let is_scaled = scale.labels(measure).any(|label| scale.range(part, label) != [0.0, 1.0]);
     let mut sentences = vec![match measure {
-        Measure::Against(_) if any(&|game| game.is_solved()) => {
+        Measure::Against(_) if any(&|game| game.has_forecasts()) => {
             "the score in games that started won for your bot, or if none did, the share of draws held"
         }
+        Measure::Against(_) | Measure::Strength
+            if scale.setups.iter().all(|setup| setup.game.payoff_range().is_some()) =>
+        {
+            "the mean payoff, from 0% for the game's lowest to 100% for its highest"
+        }
         Measure::Against(_) => "the score against that agent",
-        Measure::Strength if any(&|game| game.is_solved()) => {
+        Measure::Strength if any(&|game| game.has_forecasts()) => {
             "the score against the panel; in a solved game, one that started lost does not count, and holding a draw is full marks"
         }
         Measure::Strength => "the score against the panel, with a draw as a half",

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use umatobi_agents::Builtin;
 use umatobi_build::{BotSource, Language};
 use umatobi_commands::panel::Evaluation;
 use umatobi_commands::prepare::{copy_all, hash_of};
@@ -88,6 +89,13 @@ impl<'a> Grader<'a> {
             scales: Mutex::default(),
         };
         grader.anchors = [grader.add_anchors(&rubric.scale[0])?, grader.add_anchors(&rubric.scale[1])?];
+        if rubric.has_perfect_top(&grader.setups) {
+            let perfect = Anchor::Bot {
+                name: Builtin::DpOptimal.name().into(),
+                source: BotSource::builtin(Builtin::DpOptimal),
+            };
+            grader.anchors[1] = grader.add_anchors(&[perfect])?;
+        }
         grader.play_anchors()?;
         Ok(grader)
     }
@@ -227,7 +235,10 @@ impl<'a> Grader<'a> {
         }
         let samples = |(name, hash): &(String, String)| {
             let evaluations = self.evaluations(hash, rounds)?;
-            if let Some(reason) = evaluations.first_problem() {
+            // Perfect play that nobody asked for stands only where the game is solved.
+            let is_unasked =
+                self.rubric.scale[1].is_empty() && self.anchors[1].iter().any(|(_, top)| top == hash);
+            if let Some(reason) = evaluations.first_problem().filter(|_| !is_unasked) {
                 bail!("{} in the rubric's [scale] cannot play: {reason}", quoted(name));
             }
             match evaluations.obstacle(self.rubric) {
@@ -269,8 +280,13 @@ impl<'a> Grader<'a> {
         Ok(Exam { obstacle: evaluations.obstacle(self.rubric), evaluations, scale, earned })
     }
 
+    /// The name that a bot's streams are derived from, unless it is the one that all share.
+    pub(super) fn alias(&self, hash: &str, setup: &GameSetup) -> Option<String> {
+        setup.game.versioned(NAME, hash).filter(|_| self.rubric.has_own_seed)
+    }
+
     /// The command that plays one of a bot's games again. It holds the rubric's seed.
-    pub fn command(&self, bot: &Path, GameRef { label, pair, number }: GameRef) -> String {
+    pub fn command(&self, bot: &Path, hash: &str, GameRef { label, pair, number }: GameRef) -> String {
         let (setup, opponent) = (&self.setups[label], &self.rubric.panel[pair[1] - 1]);
         let source = match opponent.value.agent() {
             Some(agent) => agent.to_string(),
@@ -284,7 +300,9 @@ impl<'a> Grader<'a> {
             id: &GameId {
                 label: setup.label.clone(),
                 round: number.round(),
-                names: names::distinct(number.seated([NAME, &opponent.name])),
+                names: names::distinct(
+                    number.seated([&self.alias(hash, setup).unwrap_or(NAME.into()), &opponent.name]),
+                ),
             },
             sources: number.seated([&bot, source.trim_end_matches(':')]),
             usual_names: Default::default(),

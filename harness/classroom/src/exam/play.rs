@@ -138,8 +138,9 @@ impl<'a> Grader<'a> {
             trials.failure = built.as_ref().err().cloned();
             let mut entered = Vec::new();
             for ((label, setup), bot) in setups.iter().enumerate().zip(built.iter().cycle()) {
-                let (entrant, key) =
+                let (mut entrant, key) =
                     (Entrant::new(NAME, Clone::clone(bot), setup), self.store.trial_key(label));
+                entrant.alias = self.alias(hash, setup);
                 if !trials.by_game.contains_key(key) {
                     let trial = hold_trial(&entrant, &self.session.host, None)?;
                     trials.by_game.insert(

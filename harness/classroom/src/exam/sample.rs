@@ -1,6 +1,6 @@
 //! The sums that a grade is worked out from. They are kept by round, so that the rounds can be resampled.
 
-use umatobi_game::GameSetup;
+use umatobi_game::{Game, GameSetup};
 use umatobi_results::analysis::dot;
 use umatobi_results::analysis::score::PairScore;
 use umatobi_results::analysis::tally::Tally;
@@ -40,12 +40,13 @@ impl std::iter::Sum for Ratio {
 
 /// The score in the games that started won.
 const WON: usize = 0;
-/// The score in the games that did not start lost. Holding a game that started drawn earns all of it.
+/// The score in the games that did not start lost. Holding a game that started drawn earns all of it. With
+/// payoffs, it is those, scaled to their range.
 const SCORE: usize = 1;
 const ACCURACY: usize = 2;
 const WITHOUT_FORFEIT: usize = 3;
 
-fn ratios(tally: &Tally, is_solved: bool) -> [Ratio; 4] {
+fn ratios(tally: &Tally, game: &Game) -> [Ratio; 4] {
     let [all, won, lost] = [tally.by_seat, tally.started_won, tally.started_lost]
         .map(|seats| seats[Seat::First.index()] + seats[Seat::Second.index()]);
     let drawn = all.played() - won.played() - lost.played();
@@ -53,7 +54,10 @@ fn ratios(tally: &Tally, is_solved: bool) -> [Ratio; 4] {
     let ratio = |earned: f64, possible: u64| Ratio { earned, possible: possible as f64 };
     [
         ratio(won.points(), won.played()),
-        if is_solved {
+        if let Some(range) = game.payoff_range() {
+            let possible = tally.payoffs.count();
+            Ratio { earned: possible * tally.payoffs.share(range).unwrap_or(0.0), possible }
+        } else if game.has_forecasts() {
             ratio(won.points() + held as f64, won.played() + drawn)
         } else {
             ratio(all.points(), all.played())
@@ -108,7 +112,7 @@ impl Sample {
                     scale = f64::from(2 * rounds) / f64::from(games.count()) / count as f64;
                 }
                 let ratios: Vec<[Ratio; 4]> =
-                    tallies.iter().map(|tally| ratios(tally, setup.game.is_solved())).collect();
+                    tallies.iter().map(|tally| ratios(tally, &setup.game)).collect();
                 let series = |kind: usize| {
                     ratios
                         .iter()

@@ -6,7 +6,7 @@ use serde_json::json;
 use toml::Table;
 use umatobi_agents::Builtin;
 use umatobi_build::Language;
-use umatobi_game::{GameSetup, solved};
+use umatobi_game::{Forecast, GameSetup, solved};
 use umatobi_sdk::Outcome;
 use umatobi_sdk::source::{PYTHON_FOR_KITS, PYTHON_PACKAGE};
 use umatobi_system::{Result, files};
@@ -41,8 +41,12 @@ pub(super) fn add_script(
     data["starter"] = starter.code(Language::Python).1.into();
     // A game that starts lost is not graded, and `play.py` must know which those are without a solver.
     for setup in setups.iter().filter(|setup| setup.game.is_solved()) {
-        let forecasts = (1..=rubric.rounds).map(|round| forecast(setup, round));
+        let forecasts =
+            (1..=rubric.rounds).filter(|_| setup.game.has_forecasts()).map(|round| forecast(setup, round));
         data["forecasts"][&setup.label] = forecasts.collect::<Result<Vec<_>>>()?.into();
+    }
+    if rubric.has_perfect_top(setups) {
+        data["scale"]["top"] = json!([Builtin::DpOptimal.name()]);
     }
     files::write(&root.join("umatobi/_assignment.json"), format!("{data}\n"))?;
     files::write(&root.join("play.py"), include_str!("../../templates/kit/play.py"))
@@ -50,8 +54,8 @@ pub(super) fn add_script(
 
 fn forecast(setup: &GameSetup, round: u32) -> Result<usize> {
     Ok(match solved(&*setup.rules.round(round)?.position)?.forecast {
-        Outcome::Win(seat) => seat.index(),
-        Outcome::Draw => DRAW,
+        Forecast::Outcome(Outcome::Win(seat)) => seat.index(),
+        _ => DRAW,
     })
 }
 

@@ -10,17 +10,32 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from umatobi import DRAW, Stones
-from umatobi._rules import AnyPosition, legal_moves, read_settings
+from umatobi import DRAW, Stones, _values
+from umatobi._agents import results
+from umatobi._rules import AnyPosition, Rules, legal_moves, read_settings
 from umatobi._streams import Stream
+
+# A move is a mistake if it is worse than the best by more than this.
+TOLERANCE = 1e-9
+MOST_SWEEPS = 10_000
 
 
 class Solver:
     """Its methods take a game's positions from the start, and speak of the last."""
 
-    def __init__(self, max_plies: int) -> None:
-        self.max_plies = max_plies
-        self.solutions: dict[AnyPosition, Graph | Row] = {}
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.max_plies = rules, rules.max_plies or 2**32 - 1
+        self.solutions: dict[AnyPosition, Graph | Row | Expectations] = {}
+
+    def solve(self, start: AnyPosition) -> Graph | Row | Expectations:
+        if isinstance(start, Stones):
+            return Row(start)
+        children = explore(start, self.max_plies)
+        if self.rules.payoff_range or any(
+            _values.is_chance(position) for position in children if children[position]
+        ):
+            return Expectations(children, self.rules)
+        return Graph(children)
 
     def strategy(self, name: str, options: str) -> Callable[[list[AnyPosition], Stream], Any]:
         if name == "dp-optimal":
@@ -35,7 +50,7 @@ class Solver:
         """Each move's worth for the mover, and what decides between moves of the same worth."""
         start = positions[0]
         if start not in self.solutions:
-            self.solutions[start] = Row(start) if isinstance(start, Stones) else Graph(start, self.max_plies)
+            self.solutions[start] = self.solve(start)
         return self.solutions[start].values(positions[-1], self.max_plies - len(positions))
 
     def worths(self, positions: list[AnyPosition]) -> list[int]:
@@ -52,6 +67,21 @@ class Solver:
         moves, worths = legal_moves(positions[-1]), self.worths(positions)
         strays = [move for move, worth in zip(moves, worths) if mode == "any" or worth < max(worths)]
         return stream.choice(strays) if strays else self.best(positions)
+
+
+def explore(start: AnyPosition, max_plies: int) -> dict[AnyPosition, list[AnyPosition]]:
+    """Every position with those that its moves lead to, nearest first."""
+    children: dict[AnyPosition, list[AnyPosition]] = {start: []}
+    unexplored = deque([(start, 0)])
+    while unexplored:
+        position, ply = unexplored.popleft()
+        if not position.is_over() and ply < max_plies:
+            children[position] = [position.after(move) for move in legal_moves(position)]
+            for child in children[position]:
+                if child not in children:
+                    children[child] = []
+                    unexplored.append((child, ply + 1))
+    return children
 
 
 class Row:
@@ -71,25 +101,17 @@ class Row:
 class Graph:
     """Solves any game backwards from its endings. A position that nobody can force a win from is a draw."""
 
-    def __init__(self, start: AnyPosition, max_plies: int) -> None:
-        parents: dict[AnyPosition, list[AnyPosition]] = {start: []}
+    def __init__(self, children: dict[AnyPosition, list[AnyPosition]]) -> None:
+        parents: dict[AnyPosition, list[AnyPosition]] = {position: [] for position in children}
         # For each position, how many of its moves are not yet known to lose.
-        open_moves: dict[AnyPosition, int] = {}
+        open_moves = {position: len(following) for position, following in children.items()}
         # The winner of each position that has one, and the plies that it takes.
         self.wins: dict[AnyPosition, tuple[int, int]] = {}
-        unexplored = deque([(start, 0)])
-        while unexplored:
-            position, ply = unexplored.popleft()
-            winner = position.winner()
-            if winner is not None and winner != DRAW:
+        for position, following in children.items():
+            for child in following:
+                parents[child].append(position)
+            if not following and (winner := position.winner()) is not None and winner != DRAW:
                 self.wins[position] = winner, 0
-            if winner is None and ply < max_plies:
-                children = [position.after(move) for move in legal_moves(position)]
-                open_moves[position] = len(children)
-                for child in children:
-                    if child not in parents:
-                        unexplored.append((child, ply + 1))
-                    parents.setdefault(child, []).append(position)
         # Wins leave the queue in order of their length, so the first to reach a position is the fastest.
         queue = deque(self.wins)
         while queue:
@@ -108,3 +130,39 @@ class Graph:
             worth = 0 if winner == DRAW or plies > plies_left else 1 if winner == position.to_move else -1
             values.append((worth, -worth * plies))
         return values
+
+
+class Expectations:
+    """Solves a game with chance or payoffs, whose positions may repeat, by value iteration."""
+
+    def __init__(self, children: dict[AnyPosition, list[AnyPosition]], rules: Rules) -> None:
+        # What each seat expects. The lists are changed in place, so that a sweep looks no position up.
+        self.expected = {position: results(position, rules) for position in children}
+        steps = []
+        for position, following in reversed(children.items()):
+            if following:
+                weights = _values.weights(position, len(following)) if _values.is_chance(position) else []
+                chances = [weight / sum(weights) for weight in weights]
+                after = [self.expected[child] for child in following]
+                steps.append((self.expected[position], position.to_move, chances, after))
+        for _ in range(MOST_SWEEPS):
+            change = 0.0
+            for own, mover, chances, after in steps:
+                if chances:
+                    new = [
+                        sum(chance * value[seat] for chance, value in zip(chances, after)) for seat in (0, 1)
+                    ]
+                else:
+                    highest = max(value[mover] for value in after)
+                    new = next(value for value in after if highest - value[mover] <= TOLERANCE)
+                change = max(change, abs(new[0] - own[0]), abs(new[1] - own[1]))
+                own[:] = new
+            if change < 1e-13:
+                break
+
+    def values(self, position: AnyPosition, _plies_left: int) -> list[tuple[int, int]]:
+        moves = legal_moves(position)
+        if _values.is_chance(position):
+            return [(0, 0)] * len(moves)
+        expected = [self.expected[position.after(move)][position.to_move] for move in moves]
+        return [(int(max(expected) - value <= TOLERANCE), 0) for value in expected]

@@ -69,6 +69,7 @@ impl<'a> Experiment<'a> {
             spec: self.setup.game.to_string(),
             value,
             varies: self.setup.game.varies(),
+            has_forecasts: self.setup.game.has_forecasts(),
             sampled_deals: (self.deals > 1 && !curve.is_empty()).then_some(self.deals),
         };
         Ok(Case { game, opponent: self.opponent.described.clone(), mode: self.mode, points, curve })
@@ -103,7 +104,7 @@ impl<'a> Experiment<'a> {
             let mistakes = marks.accuracy[seat.index()].mistakes;
             let alike = point.by_mistakes[seat.index()].entry(mistakes).or_default();
             *alike = *alike + Score::of(record.outcome, seat);
-            if record.outcome == Outcome::Win(seat.other()) {
+            if record.outcome == Outcome::Win(seat.other()) && marks.forecast.is_some() {
                 let losing = rules.losing_move(number.round(), record);
                 let ply = losing.map_or(0, |ply| u64::from(game.opening) + ply as u64 + 1);
                 *point.by_ply[seat.index()].entry(ply).or_default() += 1;

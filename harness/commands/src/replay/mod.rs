@@ -15,7 +15,7 @@ pub use self::row::Row;
 use self::stored::restore_bot;
 pub use self::verify::verify;
 use super::one_game::{self, Manner};
-use super::prepare::{BuildOptions, build};
+use super::prepare::{BuildOptions, build, copy_all, hash_of};
 use crate::tournament::Tournament;
 
 /// One game to show again, and how it is to differ from the original.
@@ -65,7 +65,8 @@ impl ReplayRequest<'_> {
             self.stand_ins(&id, records.map(|bot| if bot.is_builtin() { "" } else { &bot.options }))?;
         let has_stand_in = stand_ins.iter().any(Option::is_some);
         let needs_trial = |game: &Match| has_stand_in && self.needs_trial(game);
-        let manner = Manner { debug: self.debug, needs_trial: &needs_trial };
+        let aliases = &id.names.each_ref().map(|name| results.manifest.alias(name, &id.label));
+        let manner = Manner { debug: self.debug, aliases, needs_trial: &needs_trial };
         let mut game = one_game::play(&setup, &id, manner, session, |seat, options| {
             match &stand_ins[seat] {
                 Some(source) => build(source, options, session),
@@ -111,7 +112,13 @@ impl ReplayRequest<'_> {
         let sources = id.names.each_ref().map(|name| &tournament.bots[name]);
         let stand_ins =
             self.stand_ins(&id, sources.map(|bot| if bot.agent().is_some() { "" } else { &bot.options }))?;
-        let manner = Manner { debug: self.debug, needs_trial: &|game| self.needs_trial(game) };
+        let mut aliases = [None, None];
+        if tournament.is_of_class && setup.game.has_luck() {
+            let copies = copy_all(&sources, secret, session)?;
+            aliases = [0, 1].map(|seat| setup.game.versioned(&id.names[seat], &hash_of(&copies[seat])));
+        }
+        let manner =
+            Manner { debug: self.debug, aliases: &aliases, needs_trial: &|game| self.needs_trial(game) };
         let game = one_game::play(&setup, &id, manner, session, |seat, options| {
             build(
                 stand_ins[seat].as_ref().unwrap_or(sources[seat]),

@@ -11,7 +11,7 @@ pub(super) fn log(logs: &Logs, output: BotOutput) {
         OutputKind::Retry(note) => (LogKind::Other, "RETRIED in a fresh process, after failing in", note),
         OutputKind::Unscored(note) => (LogKind::Other, "FAILED, at no cost, in", note),
         OutputKind::Starved(note) => (LogKind::Other, "PLAYED AGAIN, on a busy machine:", note),
-        OutputKind::Debugging | OutputKind::Timed(_) => return,
+        OutputKind::Debugging(_) | OutputKind::Timed(_) => return,
     };
     let heading = format!("{prefix} {}", output.heading());
     logs.add(output.bot, kind, &heading, &format!("{note}\n{}", tail(output.text, 500)));

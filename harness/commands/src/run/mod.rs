@@ -137,13 +137,14 @@ fn draft(
         )
     });
     Ok(Manifest {
-        format: Manifest::FORMAT,
+        format: Manifest::format_for(setups.iter().map(|setup| &setup.game.facts)),
         program: env!("CARGO_PKG_VERSION").to_owned(),
         seed: setups[0].seed.clone(),
         rounds: tournament.rounds,
         gauntlet: tournament.gauntlet.clone(),
         opponents: tournament.opponents,
         anonymous: tournament.anonymous,
+        luck_by_version: tournament.is_of_class && setups.iter().any(|setup| setup.game.has_luck()),
         shard: request.shard,
         limits: tournament.limits,
         python: tournament.course.python.clone(),

@@ -74,6 +74,7 @@ impl Tournament {
                 gauntlet,
                 opponents,
                 anonymous,
+                is_of_class: rubric.is_some(),
                 games: specs,
                 bots: sources,
                 limits,

@@ -32,6 +32,8 @@ pub struct Tournament {
     pub opponents: Option<u32>,
     /// Whether the tables and the page withhold what bots and compilers said, which may name people.
     pub anonymous: bool,
+    /// Whether it takes its games from a class's rubric.
+    pub is_of_class: bool,
     pub games: BTreeMap<String, GameSpec>,
     pub bots: BTreeMap<String, BotSource>,
     pub limits: Limits,

@@ -17,7 +17,8 @@ use umatobi_system::Result;
 use super::settings::Settings;
 use crate::seed::Dealing;
 use crate::{
-    Boards, Deal, Marker, Moves, Position, Record, Round, Rules, Sight, Solution, Status, View, solution,
+    Boards, Deal, Drawing, Luck, Marker, Moves, Position, Record, Round, Rules, Sight, Solution, Status,
+    View, solution,
 };
 
 /// What a built-in game adds to its rules and its solution. The methods are those of [`Position`].
@@ -38,9 +39,9 @@ pub trait BuiltinGame: Solvable {
     /// The protocol's `position`.
     fn to_json(&self) -> impl Serialize;
 
-    /// This suits a drawing of the game's own in `drawings.js`. A game without one gives `{"text": …}`.
-    fn picture(&self) -> Value {
-        json!(self.to_json())
+    /// This suits a drawing of the game's own in `drawings.js`. A game without one gives `None`, and its text is shown.
+    fn scene(&self) -> Option<Value> {
+        Some(json!(self.to_json()))
     }
 
     fn draw(&self) -> String;
@@ -106,7 +107,7 @@ impl<G: BuiltinGame> BuiltinRules<G> {
 }
 
 impl<G: BuiltinGame> Rules for BuiltinRules<G> {
-    fn round(&self, number: u32) -> Result<Round> {
+    fn game(&self, number: u32, _deal: Option<u64>) -> Result<Round> {
         let (deal, start, position) = self.deal(number);
         let solver = self.solver(&start);
         let solved = |game| Rc::new(BuiltinPosition { game, solver: solver.clone() });
@@ -154,6 +155,7 @@ fn status(game: &impl Game) -> Status {
         move_count: game.move_count(),
         outcome: game.outcome(),
         is_cut_off: false,
+        is_chance: false,
     }
 }
 
@@ -165,7 +167,7 @@ struct BuiltinBoards<'a, G: BuiltinGame> {
 }
 
 impl<G: BuiltinGame> Boards for BuiltinBoards<'_, G> {
-    fn deal(&mut self, rounds: &[u32]) -> Result<()> {
+    fn deal(&mut self, rounds: &[u32], _luck: &[Luck]) -> Result<()> {
         self.deals.clear();
         self.games.clear();
         for (count, deal, position) in self.rules.deal_all(rounds) {
@@ -202,7 +204,7 @@ impl<G: BuiltinGame> Boards for BuiltinBoards<'_, G> {
             }
             let position = to_raw_value(&game.to_json()).expect("a position is plain data");
             let (to_move, legal) = (game.to_move(), Moves::up_to(game.move_count()));
-            View { position, to_move, legal, history: Moves::Indexed(history), deal: None }
+            View { position, to_move, legal, history: Some(Moves::Indexed(history)), deal: None, text: None }
         };
         Ok(sights.iter().map(view).collect())
     }
@@ -238,12 +240,12 @@ impl<G: BuiltinGame> Position for BuiltinPosition<G> {
         self.game.describe(choice)
     }
 
-    fn draw(&self) -> String {
-        self.game.draw()
+    fn drawing(&self) -> Rc<Drawing> {
+        Rc::new(Drawing::Text(self.game.draw()))
     }
 
-    fn picture(&self) -> Value {
-        self.game.picture()
+    fn scene(&self) -> Option<Value> {
+        self.game.scene()
     }
 
     fn remaining(&self) -> Option<u32> {
@@ -255,7 +257,7 @@ impl<G: BuiltinGame> Position for BuiltinPosition<G> {
     }
 
     fn solution(&self) -> Option<Solution> {
-        Some(Solution::of(&self.solver.at(&self.game)))
+        Some(Solution::of(&self.solver.at(&self.game), None))
     }
 
     fn odds(&self, opening: u32, agents: [Builtin; 2]) -> Result<Odds> {

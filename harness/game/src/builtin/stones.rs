@@ -56,9 +56,9 @@ impl BuiltinGame for Stones {
         Json { row: self.row(), scores: Seat::BOTH.map(|seat| self.score(seat)) }
     }
 
-    /// With the row in every picture, a page would grow with the square of its length.
-    fn picture(&self) -> Value {
-        json!({ "left": self.row().len(), "scores": self.scores() })
+    /// With the row in every scene, a page would grow with the square of its length.
+    fn scene(&self) -> Option<Value> {
+        Some(json!({ "left": self.row().len(), "scores": self.scores() }))
     }
 
     /// A bar stands after the last ball within reach.

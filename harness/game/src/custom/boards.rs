@@ -17,7 +17,7 @@ use crate::custom::position::require_agreement;
 use crate::custom::process::Line;
 use crate::rules::{Boards, Deal, Status};
 use crate::seed::{Dealing, opening_stream};
-use crate::{Moves, Sight, View};
+use crate::{Annex, Luck, Moves, Sight, View};
 
 /// How often an opening that ends the game is drawn again.
 pub(super) const MOST_OPENINGS: u32 = 1000;
@@ -38,6 +38,16 @@ pub struct CustomBoards<'a> {
     /// That saves a round trip for each move of a bot that is a program.
     prefetches: bool,
     texts: Option<Texts>,
+    /// In a game with chance, what each board draws from.
+    dice: Vec<Dice>,
+}
+
+struct Dice {
+    luck: Luck,
+    /// Those of the board's position, which come with every move.
+    weights: Vec<u32>,
+    /// How many moves chance has made since the last one of a player.
+    draws: u32,
 }
 
 impl<'a> CustomBoards<'a> {
@@ -52,6 +62,7 @@ impl<'a> CustomBoards<'a> {
             names: Vec::new(),
             prefetches: false,
             texts: None,
+            dice: Vec::new(),
         })
     }
 
@@ -60,9 +71,20 @@ impl<'a> CustomBoards<'a> {
         self.texts = None;
         for &board in boards {
             self.process.start(board, deals[board]);
+            if self.game.has_chance {
+                self.process.ask(wire::WEIGHTS, board);
+            }
         }
-        let statuses =
-            self.process.run(|reply| boards.iter().map(|_| reply.status()).collect::<Result<Vec<_>, _>>())?;
+        let statuses = self.process.run(|reply| {
+            let status = |&board: &usize| {
+                let status = reply.status()?;
+                if let Some(dice) = self.dice.get_mut(board) {
+                    dice.weights = reply.weights(status)?;
+                }
+                Ok(status)
+            };
+            boards.iter().map(status).collect::<Result<Vec<_>, _>>()
+        })?;
         self.statuses.extend(&statuses[..deals.len() - self.statuses.len()]);
         for (&board, status) in boards.iter().zip(statuses) {
             if status.outcome.is_some() {
@@ -111,31 +133,53 @@ impl<'a> CustomBoards<'a> {
             .is_some_and(|line| line.moves.len() == self.deals[board].opening.len() + moves.len())
     }
 
-    fn view(&mut self, sight: &Sight, slot: usize, status: Status, texts: Texts) -> Result<View> {
-        require_agreement(self.game, &mut self.process, slot, status, &texts)?;
+    fn plies(&self, board: usize) -> usize {
+        self.process.line(board).map_or(0, |line| line.moves.len())
+    }
+
+    /// With secrets, `texts` are those of the view, which has this `text`.
+    fn view(
+        &mut self,
+        sight: &Sight,
+        slot: usize,
+        status: Status,
+        (text, texts): (Option<String>, Texts),
+    ) -> Result<View> {
+        if text.is_none() || status.mover() == Some(sight.seat) {
+            require_agreement(self.game, &mut self.process, slot, status, &texts)?;
+        }
         let (deal, names) = (&self.deals[sight.board], &self.names[sight.board]);
-        let history = if self.is_current(sight) {
-            names.clone()
-        } else {
-            joined(names.split(' ').take(deal.opening.len() + sight.moves.len()), " ")
+        let history = || {
+            if self.is_current(sight) {
+                names.clone()
+            } else {
+                joined(names.split(' ').take(deal.opening.len() + sight.moves.len()), " ")
+            }
         };
         let named = |names| Moves::Named { names, are_numbers: !self.game.has_named_moves };
         Ok(View {
             position: RawValue::from_string(texts.json).expect("it was checked when it was read"),
             to_move: status.to_move,
-            legal: named(texts.moves[..status.move_count as usize].join(" ")),
-            history: named(history),
-            deal: deal.number,
+            legal: named(texts.moves[..texts.moves.len().min(status.move_count as usize)].join(" ")),
+            history: text.is_none().then(history).map(named),
+            deal: deal.number.filter(|_| text.is_none()),
+            text,
         })
     }
 }
 
 impl Boards for CustomBoards<'_> {
-    fn deal(&mut self, rounds: &[u32]) -> Result<()> {
-        // The two games of a round stand side by side, and share their deal.
-        let alike = || rounds.chunk_by(|one, other| one == other);
-        let numbers: Vec<u64> =
-            alike().flat_map(|games| repeat_n(self.dealing.number(games[0]), games.len())).collect();
+    fn deal(&mut self, rounds: &[u32], luck: &[Luck]) -> Result<()> {
+        // The two games of a round stand side by side, and share their deal unless it is secret.
+        let is_secret = self.game.has_secrets && self.dealing.fixed.is_none();
+        let alike = || rounds.chunk_by(|one, other| one == other && !is_secret);
+        let numbers: Vec<u64> = if is_secret {
+            luck.iter().map(|luck| luck.deal()).collect()
+        } else {
+            alike().flat_map(|games| repeat_n(self.dealing.number(games[0]), games.len())).collect()
+        };
+        let with_chance = luck.iter().filter(|_| self.game.has_chance);
+        self.dice = with_chance.map(|&luck| Dice { luck, weights: Vec::new(), draws: 0 }).collect();
         self.statuses.clear();
         self.names.resize(rounds.len(), String::new());
         self.open(&numbers)?;
@@ -157,6 +201,9 @@ impl Boards for CustomBoards<'_> {
         }
         for &(board, choice) in moves {
             self.process.after(board, board, choice);
+            if self.game.has_chance {
+                self.process.ask(wire::WEIGHTS, board);
+            }
         }
         let prefetches = self.prefetches && self.statuses.len() == 1;
         if prefetches {
@@ -173,13 +220,20 @@ impl Boards for CustomBoards<'_> {
                     names.push(' ');
                 }
                 names.push_str(name);
+                if let Some(dice) = self.dice.get_mut(board) {
+                    dice.weights = reply.weights(status)?;
+                    dice.draws = if self.statuses[board].is_chance { dice.draws + 1 } else { 0 };
+                }
                 self.statuses[board] = status;
             }
             prefetches.then(|| reply.texts(false)).transpose()
         })?;
         for &(board, _) in moves {
-            let plies = self.process.line(board).map_or(0, |line| line.moves.len());
-            self.statuses[board] = self.statuses[board].within(plies, self.game.max_plies);
+            let status = self.statuses[board].within(self.plies(board), self.game.max_plies);
+            if status.is_cut_off && self.statuses[board].is_chance {
+                self.process.require_hand_over(board, self.dice[board].draws, self.game.max_plies)?;
+            }
+            self.statuses[board] = status;
         }
         Ok(())
     }
@@ -188,13 +242,24 @@ impl Boards for CustomBoards<'_> {
         &self.statuses
     }
 
+    fn draws(&self) -> Vec<(usize, Move)> {
+        let waiting =
+            self.dice.iter().zip(&self.statuses).enumerate().filter(|(_, (_, status))| status.is_chance);
+        waiting
+            .map(|(board, (dice, status))| {
+                (board, dice.luck.draw(self.plies(board), status.move_count, &dice.weights))
+            })
+            .collect()
+    }
+
     fn views(&mut self, sights: &[Sight]) -> Result<Vec<View>> {
-        self.prefetches = true;
+        let has_secrets = self.game.has_secrets;
+        self.prefetches = !has_secrets;
         if let [sight] = sights
             && self.is_current(sight)
             && let Some(texts) = self.texts.take()
         {
-            return Ok(vec![self.view(sight, 0, self.statuses[0], texts)?]);
+            return Ok(vec![self.view(sight, 0, self.statuses[0], (None, texts))?]);
         }
         let mut asked = Vec::with_capacity(sights.len());
         for sight in sights {
@@ -202,13 +267,24 @@ impl Boards for CustomBoards<'_> {
             let slot = if self.is_current(sight) { sight.board } else { self.statuses.len() + sight.board };
             let line = (slot != sight.board).then(|| Line::after(&self.deals[sight.board], sight.moves));
             asked.push((slot, line.map(|line| self.process.go_to(slot, &line))));
-            self.process.ask_texts(slot, false);
+            if has_secrets {
+                self.process.ask_view(2 * self.statuses.len() + sight.board, slot, sight.seat, false);
+            } else {
+                self.process.ask_texts(slot, false);
+            }
         }
         let mut answers = Vec::with_capacity(sights.len());
         self.process.run(|reply| {
-            for (slot, read_status) in asked {
+            for (sight, (slot, read_status)) in sights.iter().zip(asked) {
                 let status = read_status.map_or_else(|| Ok(self.statuses[slot]), |read| read(reply))?;
-                answers.push((slot, status, reply.texts(false)?));
+                let texts = if has_secrets {
+                    reply
+                        .view(status.mover() == Some(sight.seat), false)
+                        .map(|(text, texts)| (Some(text), texts))?
+                } else {
+                    (None, reply.texts(false)?)
+                };
+                answers.push((slot, status, texts));
             }
             Ok(())
         })?;
@@ -226,5 +302,16 @@ impl Boards for CustomBoards<'_> {
             self.process.ask(wire::SCORES, board);
         }
         self.process.run(|reply| boards.map(|_| reply.scores()).collect())
+    }
+
+    fn annexes(&mut self) -> Result<Vec<Annex>> {
+        if !self.game.has_secrets && self.game.payoff_range.is_none() {
+            return Ok(Vec::new());
+        }
+        let annex = |(deal, payoffs): (&Rc<Deal>, Option<[f64; 2]>)| Annex {
+            deal: deal.number.filter(|_| self.game.has_secrets),
+            payoffs: payoffs.map_or([None; 2], |payoffs| payoffs.map(Some)),
+        };
+        Ok(self.deals.iter().zip(self.process.payoffs(&self.statuses)?).map(annex).collect())
     }
 }

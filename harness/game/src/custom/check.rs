@@ -12,7 +12,7 @@ use super::engine::Engine;
 use super::explore::{Playout, playouts};
 use super::process::{Code, GameProcess, Line};
 use super::reply::{MIXED, Texts};
-use super::{size, wire};
+use super::{secrets, size, wire};
 use crate::rules::Status;
 
 /// How thoroughly a game is checked.
@@ -58,6 +58,8 @@ pub struct CheckedGame {
     pub imports: String,
     pub is_slow: bool,
     pub is_plainly_large: bool,
+    pub has_chance: bool,
+    pub has_guess: bool,
     /// Random games, of deal 0, 1, 2 and so on.
     pub playouts: Vec<Playout>,
 }
@@ -70,7 +72,7 @@ pub fn check(
     advance: &dyn Fn(u64),
 ) -> Result<CheckedGame> {
     let code = game.code()?;
-    let has_named_moves = compare(game, code, effort)?;
+    let (has_named_moves, has_chance) = compare(game, code, effort)?;
     let (mut process, traits) = game.start_from(code, true)?;
     let play = |process: &mut GameProcess, games: usize, advance| {
         let lines: Vec<Line> = (0..games as u64).map(|deal| Line { deal, moves: Vec::new() }).collect();
@@ -84,7 +86,8 @@ pub fn check(
     process.texts(0, true)?;
     process.ask(wire::IMPORTS, 0);
     let imports = process.run(|reply| reply.text().map(str::to_owned))?;
-    let is_plainly_large = game.solve.is_none() && size::is_plainly_large(game, &mut process, &playouts)?;
+    let is_plainly_large =
+        game.solve.is_none() && !game.has_secrets && size::is_plainly_large(game, &mut process, &playouts)?;
 
     let (lower, higher) = wins_by_score(&playouts);
     let may_be_won_by_less = traits.scores && !traits.estimate && (lower > 0.0 || higher == 0.0);
@@ -122,12 +125,24 @@ pub fn check(
         return Err(process.fault(0, "estimate", message));
     }
     let lower_wins = may_be_won_by_less && !has_estimate && is_won_by_the_lower_score(&playouts);
-    Ok(CheckedGame { has_named_moves, lower_wins, imports, is_slow, is_plainly_large, playouts })
+    let has_chance = has_chance || playouts.iter().any(|playout| playout.has_chance);
+    let plies = if is_slow { effort.compared_plies / 10 } else { effort.compared_plies };
+    let has_guess = game.has_secrets && secrets::check(game, &mut process, plies)?;
+    Ok(CheckedGame {
+        has_named_moves,
+        lower_wins,
+        imports,
+        is_slow,
+        is_plainly_large,
+        has_chance,
+        has_guess,
+        playouts,
+    })
 }
 
 /// Plays random moves, each twice in one process and once in another, and compares all that the
-/// game says. Returns whether its moves are names.
-fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<bool> {
+/// game says. Returns whether its moves are names, and whether chance made any.
+fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<(bool, bool)> {
     let process = &mut game.start_from(code, true)?.0;
     // The order of a Python set depends on this seed, as it does on the version of Python.
     let mut twin_code = Code::clone(code);
@@ -137,6 +152,7 @@ fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<bool
     let mut bits = testing::bits(0);
     let mut random = Random::new(&mut bits);
     let mut has_named_moves = None;
+    let mut has_chance = false;
     let mut deals = 0..;
     let mut current: Option<(Status, Texts)> = None;
     let started = process.time();
@@ -165,9 +181,14 @@ fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<bool
             let (method, message) = describe_difference(&own.1, &other.1, is_start);
             return Err(process.fault(0, method, message));
         }
+        has_chance |= own.0.is_chance;
+        if process.weights(&[(0, own.0)])? != twin.weights(&[(0, own.0)])? {
+            return Err(process.fault(0, "weights", UNSTEADY));
+        }
         if own
             .1
             .has_named_moves
+            .filter(|_| game.shows_kind_of_moves(own.0))
             .is_some_and(|are_names| are_names != *has_named_moves.get_or_insert(are_names))
         {
             return Err(process.fault(0, "legal_moves", MIXED));
@@ -183,7 +204,7 @@ fn compare(game: &Engine, code: &Arc<Code>, effort: Thoroughness) -> Result<bool
         process.run(|reply| reply.estimate())?;
         current = Some(own);
     }
-    Ok(has_named_moves.unwrap_or_default())
+    Ok((has_named_moves.unwrap_or_default(), has_chance))
 }
 
 /// The text of a position may list a set in any order, and no result depends on it.
@@ -217,16 +238,16 @@ fn describe_difference(one: &Texts, other: &Texts, is_start: bool) -> (&'static 
     let method = match (one.json == other.json, moves == other_moves) {
         (true, false) => "legal_moves",
         (true, true) if one.grid != other.grid => "grid",
+        (true, true) if one.picture != other.picture => "picture",
         (true, true) if one.scores != other.scores => "scores",
         (true, true) => "winner",
         (false, _) if is_start => "start",
         (false, _) => "after",
     };
-    (
-        method,
-        "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given",
-    )
+    (method, UNSTEADY)
 }
+
+const UNSTEADY: &str = "gives another result when the same moves are played again, so a clock, its own generator or the order of a set steers it; take chances only from the `random` that `start` is given, or let chance move";
 
 /// Whether winners never have the higher score, or have the lower one clearly more often: a sign test at
 /// three standard deviations. `practice` decides alike, in the Python module's `_rules.py`.

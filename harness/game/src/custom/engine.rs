@@ -2,12 +2,14 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use umatobi_solver::{Graph, GraphPosition};
 use umatobi_system::Result;
 use umatobi_system::parallel::lock;
+use umatobi_system::text::quoted;
 
+use super::legend::Legend;
 use super::process::{Code, GameProcess};
 use super::wire::Traits;
 use crate::custom::facts::CustomFacts;
@@ -20,6 +22,9 @@ pub struct Engine {
     idle: Mutex<Vec<GameProcess>>,
     /// There is none if the game is too large.
     pub solution: Option<SolvedGraph>,
+    /// Whether it has none because `max_plies` would change what perfect play can expect.
+    pub is_cut_short: bool,
+    legend: OnceLock<Result<Legend>>,
 }
 
 pub struct SolvedGraph {
@@ -38,12 +43,35 @@ impl Deref for Engine {
 
 impl Engine {
     pub fn new(facts: CustomFacts, code: Result<Code>) -> Engine {
-        Engine { facts, code: code.map(Arc::new), idle: Mutex::default(), solution: None }
+        Engine {
+            facts,
+            code: code.map(Arc::new),
+            idle: Mutex::default(),
+            solution: None,
+            is_cut_short: false,
+            legend: OnceLock::new(),
+        }
     }
 
     /// The start of a deal in the game's solution, if it has one.
     pub fn solved_start(&self, deal: u64) -> Option<GraphPosition<'_>> {
         self.solution.as_ref()?.graph.start(deal, self.max_plies)
+    }
+
+    /// A clause that says why the game has no solution.
+    pub fn why_unsolved(&self) -> String {
+        if !self.is_cut_short {
+            return self.facts.why_unsolved();
+        }
+        let (name, most) = (quoted(&self.name), self.max_plies);
+        format!(
+            "perfect play in {name} may last beyond max_plies={most}, which would change its odds (raise that)"
+        )
+    }
+
+    /// How its grid is drawn. This is worked out when it is first needed.
+    pub(super) fn legend(&self) -> Result<&Legend> {
+        self.legend.get_or_init(|| Legend::infer(&mut *self.borrow()?)).as_ref().map_err(Clone::clone)
     }
 
     pub fn code(&self) -> Result<&Arc<Code>> {
@@ -58,6 +86,7 @@ impl Engine {
     pub(super) fn start_from(&self, code: &Arc<Code>, watchdog: bool) -> Result<(GameProcess, Traits)> {
         let (mut process, _) = GameProcess::load(code, watchdog)?;
         let traits = process.configure(&self.settings)?;
+        process.allows_chance = self.has_chance;
         Ok((process, traits))
     }
 
@@ -67,7 +96,8 @@ impl Engine {
         Ok(Borrowed { engine: self, process: Some(idle.map_or_else(|| self.start(true), Ok)?) })
     }
 
-    pub(super) fn put_back(&self, process: GameProcess) {
+    pub(super) fn put_back(&self, mut process: GameProcess) {
+        process.allows_chance = self.has_chance;
         if process.is_usable() {
             lock(&self.idle).push(process);
         }

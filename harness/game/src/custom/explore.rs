@@ -8,6 +8,7 @@ use umatobi_system::Result;
 use super::engine::Engine;
 use super::process::{GameProcess, Line};
 use super::wire::{self, Text};
+use crate::luck::random_move;
 use crate::rules::Status;
 
 /// About this many operations go in one request.
@@ -21,6 +22,9 @@ pub struct Playout {
     pub estimate: f64,
     pub lead: f64,
     pub to_move: Seat,
+    pub payoffs: Option<[f64; 2]>,
+    /// Whether chance made any of its moves.
+    pub has_chance: bool,
     /// The number of legal moves, summed over its plies.
     pub choices: u64,
     /// For each ply, a number that stands for the position after it.
@@ -53,15 +57,21 @@ pub fn playouts(
         }
         let mut positions = vec![Vec::new(); lines.len()];
         let mut choices = vec![0; lines.len()];
+        // For each game, how many moves chance has made in all, and since the last one of a player.
+        let mut draws = vec![[0; 2]; lines.len()];
         for _ in 0..most_plies {
             let slots: Vec<usize> =
                 (0..lines.len()).filter(|&slot| statuses[slot].outcome.is_none()).collect();
             if slots.is_empty() {
                 break;
             }
-            for &slot in &slots {
-                choices[slot] += u64::from(statuses[slot].move_count);
-                process.after(slot, slot, 1 + random.below(statuses[slot].move_count));
+            let weights =
+                process.weights(&Vec::from_iter(slots.iter().map(|&slot| (slot, statuses[slot]))))?;
+            for (&slot, weights) in slots.iter().zip(weights) {
+                let ([all, latest], status) = (draws[slot], statuses[slot]);
+                draws[slot] = if status.is_chance { [all + 1, latest + 1] } else { [all, 0] };
+                choices[slot] += u64::from(status.move_count);
+                process.after(slot, slot, random_move(&mut random, status.move_count, &weights));
                 process.ask(wire::IDENTIFY, slot);
                 process.ask_text(slot, Text::Moves);
             }
@@ -84,6 +94,10 @@ pub fn playouts(
                 positions[slot].push(identity);
             }
         }
+        for slot in (0..lines.len()).filter(|&slot| statuses[slot].is_chance) {
+            process.require_hand_over(slot, draws[slot][1], most_plies)?;
+        }
+        let payoffs = process.payoffs(&statuses)?;
         for slot in 0..lines.len() {
             process.ask(wire::SCORES, slot);
             process.ask(wire::ESTIMATE, slot);
@@ -98,6 +112,8 @@ pub fn playouts(
                 estimate,
                 lead: scores.map_or(0.0, |[first, second]| f64::from(first) - f64::from(second)),
                 to_move: statuses[slot].to_move,
+                payoffs: payoffs[slot],
+                has_chance: draws[slot][0] > 0,
                 choices: choices[slot],
                 positions,
             });

@@ -11,7 +11,7 @@ use umatobi_system::files::is_inward;
 use umatobi_system::names;
 use umatobi_system::text::{grouped, joined, quoted};
 
-use crate::builtin;
+use crate::{Status, builtin};
 
 /// The values that `max_plies` may have.
 pub const MAX_PLIES: RangeInclusive<u32> = 1..=10_000;
@@ -47,6 +47,15 @@ pub struct CustomFacts {
     /// Whether its start depends on the deal.
     pub dealt: bool,
     pub has_scores: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_chance: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_secrets: bool,
+    /// Whether a view can be filled in, for an agent that looks ahead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_guess: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub payoff_range: Option<[f64; 2]>,
     /// Whether its moves are names rather than numbers.
     pub has_named_moves: bool,
     /// The most plies in any of the random games that it was checked with.
@@ -79,6 +88,17 @@ impl CustomFacts {
         self.file.ends_with(".py")
     }
 
+    /// Proofs are about forced wins, which chance, secrets and payoffs leave no room for.
+    pub fn has_proofs(&self) -> bool {
+        !self.has_chance && !self.has_secrets && self.payoff_range.is_none()
+    }
+
+    /// Whether the moves of a position show if the game's are names or numbers. A Rust game has only their text,
+    /// in which a die's faces look like numbers.
+    pub fn shows_kind_of_moves(&self, status: Status) -> bool {
+        self.is_python() || !status.is_chance
+    }
+
     /// The most positions that the game may have, if it is to be solved.
     pub fn budget(&self) -> usize {
         if self.is_python() { 1_000_000 } else { 5_000_000 }
@@ -91,6 +111,9 @@ impl CustomFacts {
 
     /// A clause that says why the game has no solution.
     pub fn why_unsolved(&self) -> String {
+        if self.has_secrets {
+            return format!("{} has secrets, so no move is simply the best", quoted(&self.name));
+        }
         if self.solve == Some(false) {
             return format!("{} has solve=no", quoted(&self.name));
         }
@@ -119,6 +142,7 @@ impl CustomFacts {
         if !MAX_PLIES.contains(&self.max_plies)
             || !MAX_PLIES.contains(&self.longest)
             || opening >= self.max_plies
+            || self.payoff_range.is_some_and(|[low, high]| low >= high)
         {
             return Err("a game's setting is out of range".into());
         }

@@ -1,14 +1,15 @@
 //! Finds every position of a custom game, unless there are too many.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
-use umatobi_sdk::Move;
-use umatobi_solver::Graph;
-use umatobi_system::Result;
+use umatobi_sdk::{Move, Seat};
+use umatobi_solver::{Graph, worth_for};
+use umatobi_system::{Digest, Result};
 
 use super::engine::Engine;
 use super::explore::{BATCH, UNEQUAL, playouts, reach};
 use super::process::{GameProcess, Line};
+use super::reply::Reply;
 use super::{size, wire};
 use crate::rules::Status;
 
@@ -23,8 +24,8 @@ const PROBED_GAMES: usize = 20;
 pub fn within_budget(game: &Engine, deals: &[u64], advance: &dyn Fn(u64)) -> Result<Option<Graph>> {
     let budget = game.budget();
     let lines: Vec<Line> = deals.iter().map(|&deal| Line { deal, moves: Vec::new() }).collect();
-    if let Some(small) = graph(game, &lines, 2000, advance)? {
-        return Ok(Some(small));
+    if let Some(small) = walk(game, &lines, 2000, advance)? {
+        return Ok(Some(small.graph));
     }
     let mut process = game.start(true)?;
     let mut sample = Vec::new();
@@ -37,19 +38,31 @@ pub fn within_budget(game: &Engine, deals: &[u64], advance: &dyn Fn(u64)) -> Res
         }
     }
     drop(process);
-    graph(game, &lines, budget, advance)
+    Ok(walk(game, &lines, budget, advance)?.map(|walk| walk.graph))
+}
+
+/// Gives the graph of a small game with secrets, and the number of views in which a seat has a move to make.
+pub fn with_views(game: &Engine, line: &Line, most: usize) -> Result<Option<(Graph, usize)>> {
+    let walked = walk(game, std::slice::from_ref(line), most, &|_| {})?;
+    Ok(walked.map(|walk| (walk.graph, walk.views.len())))
 }
 
 /// Looks for a fault of the game's near the end of a line, where a bot's look-ahead may have met one.
 pub(super) fn probe(game: &Engine, line: &Line) -> Result<()> {
-    graph(game, std::slice::from_ref(line), PROBED_POSITIONS, &|_| {})?;
+    walk(game, std::slice::from_ref(line), PROBED_POSITIONS, &|_| {})?;
     playouts(&mut game.start(true)?, &vec![line.clone(); PROBED_GAMES], game.max_plies, 1, &|_| {}).map(drop)
 }
 
 /// Visits the positions from the ends of these lines, which are equally long, nearest first. Returns
 /// `None` if there are more than `most`, or if they do not fit the memory of the game's process.
-fn graph(game: &Engine, lines: &[Line], most: usize, advance: &dyn Fn(u64)) -> Result<Option<Graph>> {
-    let mut walk = Walk { game, lines, graph: Graph::default(), statuses: Vec::new(), starts: Vec::new() };
+fn walk<'a>(
+    game: &'a Engine,
+    lines: &'a [Line],
+    most: usize,
+    advance: &dyn Fn(u64),
+) -> Result<Option<Walk<'a>>> {
+    let (statuses, starts, views) = Default::default();
+    let mut walk = Walk { game, lines, graph: Graph::default(), statuses, starts, views };
     // A new process numbers the positions in the order that they are found here.
     let mut process = game.start(true)?;
     for line in lines {
@@ -70,7 +83,7 @@ fn graph(game: &Engine, lines: &[Line], most: usize, advance: &dyn Fn(u64)) -> R
         // No game goes on from a position that takes `max_plies` to reach.
         if ply == game.max_plies {
             for status in &mut walk.statuses[waiting.clone()] {
-                status.move_count = 0;
+                (status.move_count, status.is_chance) = (0, false);
             }
         }
         while !waiting.is_empty() {
@@ -94,9 +107,9 @@ fn graph(game: &Engine, lines: &[Line], most: usize, advance: &dyn Fn(u64)) -> R
         }
     }
     if game.dealt {
-        walk.graph.set_starts(lines.iter().map(|line| line.deal).zip(walk.starts).collect());
+        walk.graph.set_starts(lines.iter().map(|line| line.deal).zip(walk.starts.clone()).collect());
     }
-    Ok(Some(walk.graph))
+    Ok(Some(walk))
 }
 
 struct Walk<'a> {
@@ -108,6 +121,17 @@ struct Walk<'a> {
     statuses: Vec<Status>,
     /// The number of the position at the end of each line.
     starts: Vec<u32>,
+    /// In a game with secrets, the hash of each mover's view.
+    views: HashSet<[u8; 32]>,
+}
+
+#[derive(Default)]
+struct Details {
+    estimate: f64,
+    weights: Option<Vec<u32>>,
+    /// What a game that is over gives each seat, from -1 to 1.
+    results: [f64; 2],
+    view: Option<[u8; 32]>,
 }
 
 impl Walk<'_> {
@@ -122,9 +146,13 @@ impl Walk<'_> {
     /// Follows the moves of the next positions.
     fn expand(&mut self, process: &mut GameProcess, numbers: std::ops::Range<usize>) -> Result<()> {
         let statuses = self.statuses[numbers.clone()].to_vec();
-        for (number, status) in numbers.zip(&statuses).filter(|(_, status)| status.move_count > 0) {
+        let range = self.game.payoff_range;
+        let is_paid = |status: &Status| range.is_some() && status.outcome.is_some();
+        for (number, status) in
+            numbers.zip(&statuses).filter(|(_, status)| status.move_count > 0 || is_paid(status))
+        {
             process.recall(0, number as u32);
-            process.ask(wire::ESTIMATE, 0);
+            self.ask(process, *status);
             for choice in 1..=status.move_count {
                 process.after(1, 0, choice);
                 process.ask(wire::IDENTIFY, 1);
@@ -133,7 +161,8 @@ impl Walk<'_> {
         let mut children = Vec::new();
         process.run(|reply| {
             for status in statuses {
-                let estimate = if status.move_count > 0 { reply.estimate()? } else { 0.0 };
+                let Details { estimate, weights, results, view } = self.read(reply, status)?;
+                self.views.extend(view);
                 children.clear();
                 for _ in 0..status.move_count {
                     let found = reply.played()?.0;
@@ -144,9 +173,53 @@ impl Walk<'_> {
                     children.push(child);
                 }
                 self.graph.push(status.to_move, status.outcome, estimate, &children);
+                if self.game.has_chance || range.is_some() {
+                    self.graph.expect(weights.as_deref(), results);
+                }
             }
             Ok(())
         })
+    }
+
+    /// Asks what the graph is to hold of the position in slot 0, besides its moves.
+    fn ask(&self, process: &mut GameProcess, status: Status) {
+        if status.move_count == 0 {
+            if status.outcome.is_some() && self.game.payoff_range.is_some() {
+                process.ask(wire::PAYOFFS, 0);
+            }
+            return;
+        }
+        process.ask(wire::ESTIMATE, 0);
+        if status.is_chance {
+            process.ask(wire::WEIGHTS, 0);
+        } else if self.game.has_secrets {
+            process.ask_view(1, 0, status.to_move, false);
+        }
+    }
+
+    fn read(&self, reply: &mut Reply, status: Status) -> Result<Details, wire::Failure> {
+        let mut details = Details::default();
+        if status.move_count == 0 {
+            details.results = match (status.outcome, self.game.payoff_range) {
+                (None, _) => [0.0; 2],
+                (Some(outcome), None) => Seat::BOTH.map(|seat| worth_for(seat, outcome).into()),
+                (Some(_), Some([low, high])) => {
+                    reply.payoffs([low, high])?.map(|payoff| 2.0 * (payoff - low) / (high - low) - 1.0)
+                }
+            };
+            return Ok(details);
+        }
+        details.estimate = reply.estimate()?;
+        if status.is_chance {
+            let mut weights = reply.weights(status)?;
+            weights.resize(status.move_count as usize, 1);
+            details.weights = Some(weights);
+        } else if self.game.has_secrets {
+            let view =
+                Digest::new("view").field([status.to_move.index() as u8]).field(reply.view(true, false)?.0);
+            details.view = Some(view.finish());
+        }
+        Ok(details)
     }
 
     /// Meets a failure among these positions again, by moves from the start, so that its message can
@@ -159,10 +232,11 @@ impl Walk<'_> {
                 ways[child as usize] = Some((parent, choice));
             }
         }
-        for number in numbers.filter(|&number| self.statuses[number].move_count > 0) {
-            let status = reach(&mut process, 0, &self.line_to(number as u32, &ways))?;
-            process.ask(wire::ESTIMATE, 0);
-            process.run(|reply| reply.estimate())?;
+        for number in numbers {
+            let status = self.statuses[number];
+            reach(&mut process, 0, &self.line_to(number as u32, &ways))?;
+            self.ask(&mut process, status);
+            process.run(|reply| self.read(reply, status))?;
             for choice in 1..=status.move_count {
                 process.after(1, 0, choice);
                 process.ask(wire::IDENTIFY, 1);

@@ -72,6 +72,10 @@ pub fn load(
         solve,
         dealt: traits.dealt,
         has_scores: traits.scores,
+        has_secrets: traits.secrets,
+        // The check is to find out whether it has any.
+        has_chance: true,
+        payoff_range: process.payoff_range,
         typed_path: Some(spec.typed_path.clone()),
         ..CustomFacts::default()
     };
@@ -80,7 +84,14 @@ pub fn load(
         check(&unchecked, effort, max_plies.is_some(), &|games| session.console.advance(games))
     })?;
     let code = Code { lower_wins: findings.lower_wins, imports: findings.imports.clone(), ..code };
-    let facts = complete(unchecked.facts, &findings, &code);
+    let has_chance = findings.has_chance || description.chance;
+    let facts = complete(CustomFacts { has_chance, ..unchecked.facts }, &findings, &code);
+    if opening > 0 && (facts.has_chance || facts.has_secrets) {
+        return Err(wrong(format!(
+            "{} has chance or secrets, and so takes no opening; leave `opening` out",
+            quoted(name)
+        )));
+    }
     let engine = Engine::new(facts.clone(), Ok(code));
     // The first process has the default estimate as it was before the check.
     if !facts.lower_wins {
@@ -109,6 +120,7 @@ fn complete(mut facts: CustomFacts, findings: &CheckedGame, code: &Code) -> Cust
         imports: code.imports.clone(),
         lower_wins: code.lower_wins,
         has_named_moves: findings.has_named_moves,
+        has_guess: findings.has_guess,
         is_slow: findings.is_slow,
         is_plainly_large: findings.is_plainly_large,
         longest: lengths().fold(1, usize::max) as u32,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use umatobi_build::game_launch;
-use umatobi_sdk::Move;
+use umatobi_sdk::{Move, Seat};
 use umatobi_system::signals::{SIGKILL, signal_name};
 use umatobi_system::text::{excerpt, printable_lines, quoted, tail};
 use umatobi_system::{
@@ -62,6 +62,9 @@ impl Code {
     }
 }
 
+/// This ends the line of a view or a guess, so that no other line goes on from there.
+const NO_MOVE: Move = 0;
+
 /// How a slot's position was reached.
 #[derive(Clone, Default, PartialEq)]
 pub struct Line {
@@ -91,6 +94,9 @@ pub struct GameProcess {
     is_out_of_memory: bool,
     /// Whether a failure's message shows its position, which takes replaying its line in another process.
     explains: bool,
+    /// Chance is a fault in a game that is played as one without.
+    pub(super) allows_chance: bool,
+    pub(super) payoff_range: Option<[f64; 2]>,
 }
 
 impl GameProcess {
@@ -106,6 +112,8 @@ impl GameProcess {
             has_failed: false,
             is_out_of_memory: false,
             explains: true,
+            allows_chance: true,
+            payoff_range: None,
         };
         let load = Load { file: code.file.clone(), watchdog, lower_wins: code.lower_wins };
         let load = serde_json::to_vec(&load).map_err(Error::machine)?;
@@ -117,7 +125,10 @@ impl GameProcess {
     pub fn configure(&mut self, settings: &[Setting]) -> Result<Traits> {
         let pairs: Vec<_> = settings.iter().map(|setting| (&setting.name, &setting.value)).collect();
         self.settings = serde_json::to_vec(&pairs).map_err(Error::machine)?;
-        self.exchange_json(wire::CONFIGURE, &self.settings.clone())
+        let traits = self.exchange_json(wire::CONFIGURE, &self.settings.clone())?;
+        self.ask(wire::PAYOFF_RANGE, 0);
+        self.payoff_range = self.run(|reply| reply.payoff_range())?;
+        Ok(traits)
     }
 
     /// Gives the process away, to serve a bot's worker.
@@ -161,6 +172,28 @@ impl GameProcess {
     #[inline]
     pub(super) fn after(&mut self, slot: usize, from: usize, choice: Move) {
         self.operations.push([wire::AFTER, slot as u32, from as u32, choice]);
+        self.extend_line(slot, from, choice);
+    }
+
+    /// Adds a `VIEW` to the next request.
+    pub(super) fn view(&mut self, slot: usize, from: usize, seat: Seat) {
+        self.operations.push([wire::VIEW, slot as u32, from as u32, seat.index() as u32]);
+        self.extend_line(slot, from, NO_MOVE);
+    }
+
+    /// Adds a `GUESS` to the next request.
+    pub(super) fn guess(&mut self, slot: usize, view: usize, seed: u32) {
+        self.operations.push([wire::GUESS, slot as u32, view as u32, seed]);
+        self.extend_line(slot, view, NO_MOVE);
+    }
+
+    /// Adds an `EQUAL` to the next request.
+    pub(super) fn compare(&mut self, slot: usize, other: usize) {
+        self.operations.push([wire::EQUAL, slot as u32, other as u32, 0]);
+    }
+
+    #[inline]
+    fn extend_line(&mut self, slot: usize, from: usize, choice: Move) {
         if slot != from {
             let mut line = std::mem::take(self.line_mut(slot));
             line.deal = self.lines[from].deal;
@@ -193,6 +226,16 @@ impl GameProcess {
         }
     }
 
+    /// The same for a line whose status is known, which the slot may well hold already.
+    pub(super) fn return_to(
+        &mut self,
+        slot: usize,
+        line: &Line,
+    ) -> impl Fn(&mut Reply) -> Result<(), Failure> + use<> {
+        let read = (self.line(slot) != Some(line) || line.moves.is_empty()).then(|| self.go_to(slot, line));
+        move |reply| read.as_ref().map_or(Ok(()), |read| read(reply).map(drop))
+    }
+
     /// Adds a `RECALL` to the next request. From then on, the moves behind a failure are not known.
     pub(super) fn recall(&mut self, slot: usize, number: u32) {
         self.operations.push([wire::RECALL, slot as u32, number, 0]);
@@ -215,9 +258,58 @@ impl GameProcess {
         self.ask_text(slot, Text::Json);
         if with_picture {
             self.ask_text(slot, Text::Grid);
+            self.ask_text(slot, Text::Picture);
             self.ask_text(slot, Text::Drawing);
             self.ask(wire::SCORES, slot);
         }
+    }
+
+    /// Adds the operations whose results [`Reply::view`] reads.
+    pub(super) fn ask_view(&mut self, slot: usize, from: usize, seat: Seat, with_picture: bool) {
+        self.ask_text(from, Text::Moves);
+        self.view(slot, from, seat);
+        self.ask_texts(slot, with_picture);
+    }
+
+    /// The weights of the positions in these slots. Only those where chance is to move are asked.
+    pub(super) fn weights(&mut self, slots: &[(usize, Status)]) -> Result<Vec<Vec<u32>>> {
+        for &(slot, _) in slots.iter().filter(|(_, status)| status.is_chance) {
+            self.ask(wire::WEIGHTS, slot);
+        }
+        self.run(|reply| {
+            let weights = |&(_, status): &(usize, Status)| {
+                if status.is_chance { reply.weights(status) } else { Ok(Vec::new()) }
+            };
+            slots.iter().map(weights).collect()
+        })
+    }
+
+    /// The payoffs of the positions in the slots from 0, where there are any. A game that is cut off pays the middle
+    /// of the range.
+    pub(super) fn payoffs(&mut self, statuses: &[Status]) -> Result<Vec<Option<[f64; 2]>>> {
+        let Some(range @ [low, high]) = self.payoff_range else { return Ok(vec![None; statuses.len()]) };
+        let has_ended = |status: &Status| status.outcome.is_some() && !status.is_cut_off;
+        for (slot, _) in statuses.iter().enumerate().filter(|(_, status)| has_ended(status)) {
+            self.ask(wire::PAYOFFS, slot);
+        }
+        self.run(|reply| {
+            let payoffs = |status: &Status| {
+                let paid = has_ended(status).then(|| reply.payoffs(range)).transpose()?;
+                Ok(paid.or(status.is_cut_off.then_some([low.midpoint(high); 2])))
+            };
+            statuses.iter().map(payoffs).collect()
+        })
+    }
+
+    /// Fails if a game was cut off after so many plies, of which chance had the last `draws`.
+    pub(super) fn require_hand_over(&mut self, slot: usize, draws: u32, plies: u32) -> Result<()> {
+        if 2 * draws <= plies {
+            return Ok(());
+        }
+        let message = format!(
+            "lets chance move {draws} times in a row, until max_plies; let `after` hand the move to a player"
+        );
+        Err(self.fault(slot, "to_move", message))
     }
 
     pub(super) fn texts(&mut self, slot: usize, with_picture: bool) -> Result<Texts> {
@@ -232,7 +324,8 @@ impl GameProcess {
             body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
         }
         let answer = if body.is_empty() { Vec::new() } else { self.exchange(wire::RUN, &body)? };
-        let result = read(&mut Reply::new(&answer)).map_err(|failure| self.fail(failure))?;
+        let result =
+            read(&mut Reply::new(&answer, self.allows_chance)).map_err(|failure| self.fail(failure))?;
         self.operations.clear();
         Ok(result)
     }
@@ -337,7 +430,7 @@ impl GameProcess {
         let Line { deal, moves } = self.lines.get(slot as usize)?;
         let later =
             self.operations[operation + 1..].iter().filter(|words| words[..2] == [wire::AFTER, slot]).count();
-        let moves = &moves[..moves.len().checked_sub(later)?];
+        let moves = moves[..moves.len().checked_sub(later)?].split(|&choice| choice == NO_MOVE).next()?;
         let (failed_move, moves) = match moves.split_last() {
             Some((&last, before)) if code == wire::AFTER => (Some(last), before),
             _ => (None, moves),
@@ -370,7 +463,7 @@ impl GameProcess {
         let after = if names.is_empty() {
             "the start".to_owned()
         } else {
-            format!("reached by `{names}` from the start")
+            format!("reached by `{}` from the start", excerpt(&names, 2000))
         };
         Some(format!("\nThat was {doing}in this position, {after} of deal={deal}:{drawing}"))
     }

@@ -15,9 +15,9 @@ use super::process::Line;
 use crate::custom::boards::opening_move;
 use crate::marks::GameMarks;
 use crate::record::Record;
-use crate::rules::{Boards, Deal, Marker, Position, Round, Rules};
+use crate::rules::{Boards, Deal, Marker, Position, Rules};
 use crate::seed::{Dealing, opening_stream};
-use crate::solution;
+use crate::{Round, solution};
 
 pub struct CustomRules {
     pub engine: Arc<Engine>,
@@ -30,7 +30,7 @@ impl CustomRules {
             return Ok(Deal::numbered(self.dealing.number(round), Vec::new()));
         }
         let mut boards = self.boards()?;
-        boards.deal(&[round])?;
+        boards.deal(&[round], &[])?;
         Ok(Deal::clone(&boards.deals()[0]))
     }
 
@@ -53,9 +53,10 @@ impl CustomRules {
 }
 
 impl Rules for CustomRules {
-    fn round(&self, number: u32) -> Result<Round> {
-        let deal = self.deal(number)?;
-        let line = Line { deal: self.dealing.number(number), moves: Vec::new() };
+    fn game(&self, number: u32, deal: Option<u64>) -> Result<Round> {
+        let secret = deal.filter(|_| self.engine.has_secrets);
+        let deal = secret.map_or_else(|| self.deal(number), |deal| Ok(Deal::numbered(deal, Vec::new())))?;
+        let line = Line { deal: deal.number.unwrap_or_default(), moves: Vec::new() };
         let start: Rc<dyn Position> = Rc::new(CustomPosition::at(&self.engine, line)?);
         let position =
             if deal.opening.is_empty() { Rc::clone(&start) } else { start.after(&deal.opening)? };
@@ -83,7 +84,7 @@ impl Rules for CustomRules {
         solution::losing_move(self.solved_opening(round)?, record)
     }
 
-    fn probe(&self, round: u32, moves: &[Move]) -> Result<()> {
-        graph::probe(&self.engine, &Line::after(&self.deal(round)?, moves))
+    fn probe(&self, deal: &Deal, moves: &[Move]) -> Result<()> {
+        graph::probe(&self.engine, &Line::after(deal, moves))
     }
 }

@@ -17,8 +17,11 @@ pub const CONFIGURE: u8 = 0x11;
 /// Holds any number of operations, each four numbers of 32 bits: its code and its three arguments.
 /// The answer is their results, one after the other.
 pub const RUN: u8 = 0x12;
+/// Holds a slot, and 1 if the seat is to move, each in 32 bits, and then what `VIEW` gave. It puts that view in
+/// the slot, and is answered with its number of legal moves in 32 bits. Only a bot's copy of a Python game gets it.
+pub const READ_VIEW: u8 = 0x13;
 
-// A *status* is four bytes: the seat to move; the winner's seat, 2 for a draw, or 3 while the game
+// A *status* is four bytes: the seat to move, or 3 for chance; the winner's seat, 2 for a draw, or 3 while the game
 // goes on; and the number of legal moves in 16 bits, which is 0 once the game is over.
 
 /// `START slot low high` starts the deal with these low and high bits. The result is a status.
@@ -45,6 +48,19 @@ pub const RECALL: u32 = 9;
 /// `IMPORTS` gives, as a text, the hash of the packages that the game has imported so far, apart from its own
 /// files, the standard library and `umatobi`. The text is empty if there are none.
 pub const IMPORTS: u32 = 10;
+/// `WEIGHTS slot` gives a count and so many weights, each in 32 bits. There are none unless chance is to move, and
+/// may be none if they are equal.
+pub const WEIGHTS: u32 = 11;
+/// `PAYOFFS slot` gives one byte, which is 1 if there are any, and then two floats of 64 bits.
+pub const PAYOFFS: u32 = 12;
+/// `PAYOFF_RANGE slot` gives the lowest and the highest payoff in the same way.
+pub const PAYOFF_RANGE: u32 = 13;
+/// `VIEW slot from seat` gives, as a text, what the seat may know of `from`. The view that is read back from
+/// that text goes in the slot, where it has moves only if the seat is to move.
+pub const VIEW: u32 = 14;
+/// `GUESS slot from seed` fills in a view. The result is a status, whose first byte is `NO_GUESS` if the game cannot.
+pub const GUESS: u32 = 15;
+pub const NO_GUESS: u8 = 4;
 
 #[derive(Clone, Copy)]
 pub enum Text {
@@ -56,6 +72,8 @@ pub enum Text {
     Grid = 2,
     /// The position as the game itself writes it.
     Drawing = 3,
+    /// The picture as a JSON object, or `null` if the game has none.
+    Picture = 4,
 }
 
 /// The most legal moves in one position.
@@ -86,6 +104,9 @@ pub struct Description {
     /// The file and line of each member, by its name. A Rust game's table cannot say.
     #[serde(default)]
     pub members: HashMap<String, String>,
+    /// Whether the game says that it has chance. Most leave that to be seen.
+    #[serde(default)]
+    pub chance: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +116,7 @@ pub struct Traits {
     pub scores: bool,
     /// Whether the game says that it has an estimate of its own. A Rust game's table cannot say.
     pub estimate: bool,
+    pub secrets: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -26,6 +26,11 @@ pub fn table(library: &Path, lower_wins: bool) -> GameTable {
         estimate: if lower_wins { turned_estimate } else { estimate },
         hash,
         equal,
+        weights: game().weights.and(Some(weights)),
+        payoff_range: game().payoff_range.and(Some(payoff_range)),
+        payoffs: game().payoffs.and(Some(payoffs)),
+        read_view: game().read_view.and(Some(read_view)),
+        guess: game().guess.and(Some(guess)),
     }
 }
 
@@ -55,10 +60,10 @@ unsafe extern "C" fn turned_estimate(position: *const c_void, value: *mut f64) -
 }
 
 macro_rules! pass_on {
-    ($($name:ident($($argument:ident: $type:ty),+) -> $result:ty, fails if $failed:expr;)+) => {$(
+    ($($name:ident $(.$unwrap:ident())? ($($argument:ident: $type:ty),+) -> $result:ty, fails if $failed:expr;)+) => {$(
         unsafe extern "C" fn $name($($argument: $type),+) -> $result {
             // SAFETY: the bot makes the same promises to this table as the game's own asks for.
-            let result = unsafe { (game().$name)($($argument),+) };
+            let result = unsafe { (game().$name$(.$unwrap())?)($($argument),+) };
             if $failed(result) {
                 examine_failure();
             }
@@ -67,7 +72,13 @@ macro_rules! pass_on {
     )+};
 }
 
+// The functions that a table may lack are lent only where it has them.
 pass_on! {
+    weights.unwrap()(position: *const c_void, weights: *mut u32) -> i32, fails if i32::is_negative;
+    payoff_range.unwrap()(position: *const c_void, range: *mut [f64; 2]) -> i32, fails if i32::is_negative;
+    payoffs.unwrap()(position: *const c_void, payoffs: *mut [f64; 2]) -> i32, fails if i32::is_negative;
+    read_view.unwrap()(text: *const u8, is_to_move: u32) -> *mut c_void, fails if <*mut c_void>::is_null;
+    guess.unwrap()(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void, fails if <*mut c_void>::is_null;
     start(settings: *const u8, deal: u64, status: *mut Status) -> *mut c_void, fails if <*mut c_void>::is_null;
     after(position: *const c_void, choice: u32, status: *mut Status) -> *mut c_void, fails if <*mut c_void>::is_null;
     text(position: *const c_void, what: u32, choice: u32, buffer: *mut u8, room: u32) -> i64, fails if i64::is_negative;

@@ -2,7 +2,7 @@
 //! the game, and the worker ends if the game fails there.
 
 use std::cell::RefCell;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::ptr;
@@ -29,6 +29,11 @@ pub const TABLE: GameTable = GameTable {
     estimate,
     hash,
     equal,
+    weights: Some(weights),
+    payoff_range: Some(payoff_range),
+    payoffs: Some(payoffs),
+    read_view: Some(read_view),
+    guess: Some(guess),
 };
 
 /// This is global because the table's functions have no other way to reach it.
@@ -69,10 +74,12 @@ fn game() -> MutexGuard<'static, Connection> {
 impl Connection {
     /// Returns the result of one operation.
     fn run(&mut self, operation: [u32; 4]) -> &[u8] {
+        self.request(wire::RUN, operation.map(u32::to_le_bytes).as_flattened())
+    }
+
+    fn request(&mut self, kind: u8, body: &[u8]) -> &[u8] {
         self.buffer.clear();
-        write(&mut self.buffer, wire::RUN, |body| {
-            body.extend(operation.map(u32::to_le_bytes).as_flattened())
-        });
+        write(&mut self.buffer, kind, |frame| frame.extend(body));
         let sent = self.output.write_all(&self.buffer);
         match sent.and_then(|()| frame::read(&mut self.input, &mut self.buffer)) {
             Ok(Some(frame::ANSWER)) => &self.buffer,
@@ -94,15 +101,31 @@ impl Connection {
         String::from_utf8_lossy(result.get(4..).unwrap_or_else(|| lost())).into_owned()
     }
 
-    /// Runs `START` or `AFTER` into a free slot, and returns a handle to it.
-    fn make(&mut self, code: u32, first: u32, second: u32, status: &mut Status) -> *mut c_void {
+    fn free_slot(&mut self) -> u32 {
         let slot = self.free.pop().unwrap_or(self.slots);
         self.slots = self.slots.max(slot + 1);
+        slot
+    }
+
+    fn two_floats(&mut self, code: u32, slot: u32, floats: &mut [f64; 2]) -> i32 {
+        let [are_there, bytes @ ..] = self.ask::<17>([code, slot, 0, 0]);
+        *floats = [0, 1].map(|index| f64::from_le_bytes(bytes.as_chunks().0[index]));
+        are_there.into()
+    }
+
+    /// Runs `START`, `AFTER` or `GUESS` into a free slot, and returns a handle to it.
+    fn make(&mut self, code: u32, first: u32, second: u32, status: &mut Status) -> *mut c_void {
+        let slot = self.free_slot();
         let [to_move, winner, low, high] = self.ask([code, slot, first, second]);
+        if to_move == wire::NO_GUESS {
+            self.free.push(slot);
+            REFUSAL.set("gives no guess".into());
+            return ptr::null_mut();
+        }
         let move_count = u16::from_le_bytes([low, high]).into();
         let winner = if winner < 3 { winner.into() } else { -1 };
         *status = Status { to_move: to_move.into(), move_count, winner, flags: 0 };
-        Box::into_raw(Box::new(Handle { slot, move_count, names: OnceLock::new() })).cast()
+        Handle::lend(slot, move_count)
     }
 }
 
@@ -119,7 +142,11 @@ struct Handle {
 }
 
 impl Handle {
-    /// The handle must be one that `make` returned, and that is not released yet.
+    fn lend(slot: u32, move_count: u32) -> *mut c_void {
+        Box::into_raw(Box::new(Handle { slot, move_count, names: OnceLock::new() })).cast()
+    }
+
+    /// The handle must be one that `lend` returned, and that is not released yet.
     unsafe fn of<'a>(handle: *const c_void) -> &'a Handle {
         // SAFETY: the caller promises this.
         unsafe { &*handle.cast() }
@@ -166,7 +193,7 @@ unsafe extern "C" fn after(handle: *const c_void, choice: u32, status: *mut Stat
 
 /// The copy drops the position when its slot is next used.
 unsafe extern "C" fn release(handle: *mut c_void) {
-    // SAFETY: the handle is a box that `make` made, and the bot forgets it after this.
+    // SAFETY: the handle is a box that `lend` made, and the bot forgets it after this.
     game().free.push(unsafe { Box::from_raw(handle.cast::<Handle>()) }.slot);
 }
 
@@ -221,4 +248,40 @@ unsafe extern "C" fn equal(handle: *const c_void, other: *const c_void) -> i32 {
     let (position, other) = unsafe { (Handle::of(handle), Handle::of(other)) };
     let [is_equal] = game().ask([wire::EQUAL, position.slot, other.slot, 0]);
     is_equal.into()
+}
+
+unsafe extern "C" fn weights(handle: *const c_void, weights: *mut u32) -> i32 {
+    // SAFETY: the bot passes a live handle.
+    let position = unsafe { Handle::of(handle) };
+    let mut game = game();
+    let given = game.run([wire::WEIGHTS, position.slot, 0, 0]).as_chunks().0.iter().skip(1);
+    let given: Vec<u32> = given.take(position.move_count as usize).copied().map(u32::from_le_bytes).collect();
+    // SAFETY: the bot lends a place for each legal move.
+    unsafe { ptr::copy_nonoverlapping(given.as_ptr(), weights, given.len()) };
+    (!given.is_empty()).into()
+}
+
+unsafe extern "C" fn payoff_range(handle: *const c_void, range: *mut [f64; 2]) -> i32 {
+    // SAFETY: the bot passes a live handle, and lends a place for the range.
+    unsafe { game().two_floats(wire::PAYOFF_RANGE, Handle::of(handle).slot, &mut *range) }
+}
+
+unsafe extern "C" fn payoffs(handle: *const c_void, payoffs: *mut [f64; 2]) -> i32 {
+    // SAFETY: the bot passes a live handle, and lends a place for the payoffs.
+    unsafe { game().two_floats(wire::PAYOFFS, Handle::of(handle).slot, &mut *payoffs) }
+}
+
+unsafe extern "C" fn read_view(text: *const u8, is_to_move: u32) -> *mut c_void {
+    // SAFETY: the text ends in a zero byte.
+    let text = unsafe { CStr::from_ptr(text.cast()) }.to_bytes();
+    let mut game = game();
+    let slot = game.free_slot();
+    let body = [[slot, is_to_move].map(u32::to_le_bytes).as_flattened(), text].concat();
+    let move_count = game.request(wire::READ_VIEW, &body).first_chunk().unwrap_or_else(|| lost());
+    Handle::lend(slot, u32::from_le_bytes(*move_count))
+}
+
+unsafe extern "C" fn guess(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void {
+    // SAFETY: the bot passes a live handle, and lends a place for the status.
+    unsafe { game().make(wire::GUESS, Handle::of(view).slot, seed, &mut *status) }
 }

@@ -15,11 +15,11 @@ use crate::custom::wire::LONGEST_TEXT;
 pub fn open(path: &Path) -> Result<GameTable, String> {
     let absent = "exports no game; add `export_game!(MyGame);`";
     let (table, size) = find_table(path, abi::GAME_SYMBOL, abi::GAME_VERSION, absent)?;
-    if size < size_of::<GameTable>() {
+    if size < GameTable::SHORTEST {
         return Err(format!("has a table of {size} bytes, which is too short; use `export_game!(MyGame);`"));
     }
     // SAFETY: the table is long enough. One that breaks its contract can harm only this process.
-    Ok(unsafe { table.cast::<GameTable>().read_unaligned() })
+    Ok(unsafe { GameTable::copy(table.cast()) })
 }
 
 /// Ends a bot's worker because the game's own code failed. `location` may be empty, and `message` follows "it".
@@ -44,7 +44,7 @@ impl TableFailure {
     pub fn latest(table: &GameTable) -> TableFailure {
         let mut json = Vec::new();
         // SAFETY: this text needs no position.
-        unsafe { append_text(table, ptr::null(), abi::text::FAILURE, &mut json) };
+        unsafe { append_text(table, ptr::null(), [abi::text::FAILURE, 0], &mut json) };
         let unknown = |_| TableFailure { message: "failed, and gave no reason".into(), ..Default::default() };
         serde_json::from_slice(&json).unwrap_or_else(unknown)
     }
@@ -55,14 +55,14 @@ impl TableFailure {
 pub unsafe fn append_text(
     table: &GameTable,
     position: *const c_void,
-    what: u32,
+    [what, choice]: [u32; 2],
     bytes: &mut Vec<u8>,
 ) -> Option<usize> {
     bytes.reserve(LONGEST_TEXT);
     let end = bytes.spare_capacity_mut().as_mut_ptr().cast();
     // SAFETY: there is this much room at the end, and the table has filled as much as it says.
     unsafe {
-        let length = usize::try_from((table.text)(position, what, 0, end, LONGEST_TEXT as u32)).ok()?;
+        let length = usize::try_from((table.text)(position, what, choice, end, LONGEST_TEXT as u32)).ok()?;
         bytes.set_len(bytes.len() + length.min(LONGEST_TEXT));
         Some(length)
     }

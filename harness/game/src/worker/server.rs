@@ -111,7 +111,7 @@ impl Server {
             identities: Identities::default(),
         };
         let mut json = Vec::new();
-        server.append_text(None, abi::text::DESCRIPTION, "ABOUT", &mut json)?;
+        server.append_text(None, [abi::text::DESCRIPTION, 0], "ABOUT", &mut json)?;
         let unreadable = |_| Stop::new("", "gives no description; use `export_game!(MyGame);`".into());
         Ok((server, serde_json::from_slice(&json).map_err(unreadable)?))
     }
@@ -125,7 +125,11 @@ impl Server {
         self.settings = CString::new(joined(pairs, ",")).map_err(zero_byte)?;
         let status = self.start(0, 0)?;
         let scores = self.ask(self.table.scores, self.slot(0))?.1 == 1;
-        Ok(Traits { dealt: status.flags & abi::DEALT != 0, scores, estimate: false })
+        let secrets = match self.view(1, 0, 0) {
+            Err(stop) if !stop.0.refused => return Err(stop),
+            view => view.is_ok(),
+        };
+        Ok(Traits { dealt: status.flags & abi::DEALT != 0, scores, estimate: false, secrets })
     }
 
     fn run(&mut self, body: &[u8], reply: &mut Vec<u8>) {
@@ -184,9 +188,77 @@ impl Server {
                 let owned = self.identities.recall(&self.table, first).ok_or_else(|| self.failure())?;
                 *self.slot_mut(slot) = Some(HeldPosition { owned, number: Some(first), origin: None });
             }
+            wire::WEIGHTS => {
+                let weights = self.weights(self.slot(slot))?;
+                results.extend(
+                    [weights.len() as u32].iter().chain(&weights).flat_map(|word| word.to_le_bytes()),
+                );
+            }
+            wire::PAYOFFS | wire::PAYOFF_RANGE => {
+                let function =
+                    if code == wire::PAYOFFS { self.table.payoffs } else { self.table.payoff_range };
+                let answer = function.map(|function| self.ask(function, self.slot(slot))).transpose()?;
+                let (floats, answer) = answer.unwrap_or_default();
+                results.push((answer == 1).into());
+                results.extend(floats.map(f64::to_le_bytes).as_flattened());
+            }
+            wire::VIEW => {
+                let text = self.view(slot, first, second)?;
+                results.extend((text.len() as u32).to_le_bytes().iter().chain(&text));
+            }
+            wire::GUESS => results.extend(self.guess(slot, first, second)?),
+            wire::EQUAL => {
+                // SAFETY: positions in slots are alive.
+                match unsafe { (self.table.equal)(self.slot(slot).position, self.slot(first).position) } {
+                    ..0 => return Err(self.failure()),
+                    answer => results.push((answer == 1).into()),
+                }
+            }
             _ => unreachable!("the harness sends no operation {code}"),
         }
         Ok(())
+    }
+
+    fn weights(&self, slot: &Owned) -> Result<Vec<u32>, Stop> {
+        let Some(ask) = self.table.weights.filter(|_| slot.status.to_move == abi::CHANCE) else {
+            return Ok(Vec::new());
+        };
+        let mut weights = vec![0; slot.status.move_count as usize];
+        // SAFETY: a position in a slot is alive, and there is a place for each of its moves.
+        match unsafe { ask(slot.position, weights.as_mut_ptr()) } {
+            ..0 => Err(self.failure()),
+            0 => Ok(Vec::new()),
+            1.. => Ok(weights),
+        }
+    }
+
+    /// Returns the view's text. A game without secrets refuses this.
+    fn view(&mut self, slot: u32, from: u32, seat: u32) -> Result<Vec<u8>, Stop> {
+        let mut text = Vec::new();
+        self.append_text(Some(self.slot(from)), [abi::text::VIEW, seat], "write_view", &mut text)?;
+        let read_view = self.table.read_view.ok_or_else(|| Stop::new("", "cannot read a view".into()))?;
+        let (real, terminated) = (self.slot(from).status, [&text[..], &[0]].concat());
+        let is_to_move = real.to_move == seat && real.move_count > 0;
+        // SAFETY: the text ends in a zero byte.
+        let view = Owned::new(&self.table, |_| unsafe { read_view(terminated.as_ptr(), is_to_move.into()) });
+        let mut view = view.ok_or_else(|| self.failure())?;
+        // A view has no status, so its moves are counted by asking for their names.
+        let mut buffer = NAME_BUFFER;
+        let is_legal = |&choice: &u32| self.name(&view, choice, &mut buffer).is_ok();
+        let move_count = (1..=if is_to_move { real.move_count + 1 } else { 0 }).take_while(is_legal).count();
+        view.status.move_count = move_count as u32;
+        self.store(slot, Some(view), None).map(|_| text)
+    }
+
+    fn guess(&mut self, slot: u32, view: u32, seed: u32) -> Result<[u8; 4], Stop> {
+        let (view, guess) = (self.slot(view).position, self.table.guess);
+        // SAFETY: a position in a slot is alive.
+        let made =
+            guess.and_then(|guess| Owned::new(&self.table, |status| unsafe { guess(view, seed, status) }));
+        match self.store(slot, made, None) {
+            Err(stop) if stop.0.refused => Ok([wire::NO_GUESS, 0, 0, 0]),
+            status => status.map(packed),
+        }
     }
 
     #[inline]
@@ -258,9 +330,15 @@ impl Server {
             _ if what == Text::Json as u32 => (abi::text::JSON, "json"),
             _ if what == Text::Grid as u32 => (abi::text::GRID, "grid"),
             _ if what == Text::Drawing as u32 => (abi::text::DRAWING, "draw"),
+            // A table from before there were pictures has no weights either.
+            _ if what == Text::Picture as u32 && self.table.weights.is_none() => {
+                results.extend(b"null");
+                return Ok(());
+            }
+            _ if what == Text::Picture as u32 => (abi::text::PICTURE, "picture"),
             _ => return self.append_moves(slot, results),
         };
-        self.append_text(Some(slot), what, method, results)
+        self.append_text(Some(slot), [what, 0], method, results)
     }
 
     fn append_moves(&self, slot: &Owned, results: &mut Vec<u8>) -> Result<(), Stop> {
@@ -282,7 +360,7 @@ impl Server {
     fn append_text(
         &self,
         slot: Option<&Owned>,
-        what: u32,
+        what: [u32; 2],
         method: &str,
         bytes: &mut Vec<u8>,
     ) -> Result<(), Stop> {

@@ -80,7 +80,7 @@ impl<'a> BotProcess<'a> {
             paths: ScratchPaths::new(host, launch, &process),
             monitor: Monitor::new(process),
             abilities: Abilities::default(),
-            requests: Requests { channel, unsent, told: Vec::new() },
+            requests: Requests { channel, unsent, told: Vec::new(), has_secrets: setup.game.has_secrets() },
             owes_reply: false,
         })
     }
@@ -132,7 +132,9 @@ impl<'a> BotProcess<'a> {
     /// Returns how the process is ending, if the reply says that it is.
     fn read_message(&mut self, count: usize, answers: &mut Vec<i64>) -> Result<Option<Exit>, BotError> {
         match wire::read_reply(&self.monitor.received, count).expect("the reply is complete") {
-            Reply::Ready(abilities) => self.abilities = abilities,
+            Reply::Ready(abilities) => {
+                self.abilities = Abilities { wants_views: self.requests.has_secrets, ..abilities }
+            }
             Reply::Moves(moves) => answers.extend(moves.iter().map(|&bytes| i64::from_le_bytes(bytes))),
             Reply::Dying(exit) => return Ok(Some(exit)),
             Reply::Failed(error) => return Err(error),

@@ -50,7 +50,11 @@ pub struct TurnLine<'a> {
     forfeit: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legal: Option<&'a Moves>,
-    history: &'a Moves,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<&'a Moves>,
+    /// For our script, the text that `umatobi.position` reads in a game with secrets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     deal: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,7 +92,8 @@ impl Heading {
             }),
             forfeit: end.map(|end| end.ending.is_forfeit()),
             legal: end.is_none().then_some(&view.legal),
-            history: &view.history,
+            history: view.history.as_ref(),
+            view: None,
             deal: view.deal,
             new_game: None,
             bank_ms: None,

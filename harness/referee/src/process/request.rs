@@ -25,6 +25,7 @@ pub struct Requests {
     pub unsent: Vec<u8>,
     /// For each running game, how many plies the worker has been told, or `None` before its first turn.
     pub told: Vec<Option<u32>>,
+    pub has_secrets: bool,
 }
 
 impl Requests {
@@ -45,7 +46,8 @@ impl Requests {
                 body.extend(keys_of(slots[0]).as_flattened());
                 body.extend((slots.len() as u16).to_le_bytes());
                 for &slot in slots {
-                    let numbers = deals[slot.board()].numbers();
+                    let numbers =
+                        if self.has_secrets { Default::default() } else { deals[slot.board()].numbers() };
                     body.push(games.seat(slot).index() as u8);
                     body.extend_from_slice(&games.game(slot).number.round().to_le_bytes());
                     body.extend_from_slice(&(numbers.len() as u16).to_le_bytes());
@@ -58,19 +60,20 @@ impl Requests {
     /// `is_lockstep` says whether the bot can interleave games.
     pub fn ask(&mut self, question: &Question, limits: Limits, is_lockstep: bool) {
         let bank = |slot: Slot| question.game(slot).bank(slot.side(), limits.bank()).as_millis() as u32;
-        let Channel::Program { heading, streams, .. } = &mut self.channel else {
+        let Channel::Program { by_runner, heading, streams } = &mut self.channel else {
             if limits.bank_ms > 0 {
                 let banks = question.slots.iter().flat_map(|&slot| [slot.number() as u32, bank(slot)]);
                 frame::write(&mut self.unsent, wire::BANKS, |body| {
                     body.extend(banks.flat_map(u32::to_le_bytes))
                 });
             }
-            return self.ask_plugin(question);
+            return if self.has_secrets { self.ask_with_views(question) } else { self.ask_plugin(question) };
         };
         let mut turns = Vec::with_capacity(question.slots.len());
         for (&slot, view) in question.slots.iter().zip(question.views) {
             let end = question.record(slot);
             let mut turn = heading.turn(view, question.seat(slot), end, streams[slot.number()].next_u64());
+            turn.view = view.text.as_deref().filter(|_| *by_runner);
             turn.slot = is_lockstep.then_some(slot.number());
             if end.is_none() {
                 turn.new_game =
@@ -100,6 +103,28 @@ impl Requests {
             let results = question.slots.iter().flat_map(result).flatten();
             frame::write(&mut self.unsent, wire::RESULTS, |body| body.extend(results));
         }
+    }
+
+    fn ask_with_views(&mut self, question: &Question) {
+        frame::write(&mut self.unsent, wire::VIEWS, |body| {
+            for (slot, view) in question.slots.iter().zip(question.views) {
+                let text = view.text.as_deref().unwrap_or_default();
+                body.extend(
+                    [slot.number(), text.len()].map(|number| (number as u32).to_le_bytes()).as_flattened(),
+                );
+                body.extend(text.bytes());
+            }
+        });
+        frame::write(&mut self.unsent, wire::ASK, |body| {
+            for &slot in question.slots {
+                let turn = question.moves(slot).len();
+                self.told[slot.number()] = Some(turn as u32);
+                let count = question.game(slot).move_count(turn, question.boards.statuses()[slot.board()]);
+                // How many moves an opponent had when it forfeited would tell of its cards.
+                let count = if question.record(slot).is_some() { count.min(1) } else { count };
+                body.extend([slot.number() as u16, count as u16, 0].map(u16::to_le_bytes).as_flattened());
+            }
+        });
     }
 
     fn ask_plugin(&mut self, &Question { games, boards, slots, .. }: &Question) {

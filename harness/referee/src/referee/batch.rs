@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use umatobi_game::{GameNumber, Sight, View};
+use umatobi_game::{GameNumber, Luck, Sight, View, seen_by};
 use umatobi_sdk::Move;
 use umatobi_system::parallel::lock;
 use umatobi_system::{BotError, Error, Fault, HoldUp, ReplyLimits, Result, catch_bot_error};
@@ -61,7 +61,7 @@ impl Referee<'_, '_> {
     ) -> Result<Attempt> {
         let mut games = [RunningGame::new(GameOrder { pair: 0, number }, 0)];
         let mut time = Duration::ZERO;
-        self.begin_batch(&games)?;
+        self.begin_batch(&mut games)?;
         while let Some(who) = (0..2).find(|&who| self.find_turns(&mut games, who)) {
             if who == 0 && is_enough(games[0].moves.len(), time) {
                 break;
@@ -78,7 +78,7 @@ impl Referee<'_, '_> {
         Ok(Attempt { moves: games[0].moves.clone(), time, finished: runs.pop().map(|run| run.records) })
     }
 
-    fn begin_batch(&mut self, games: &[RunningGame]) -> Result<()> {
+    pub(super) fn begin_batch(&mut self, games: &mut [RunningGame]) -> Result<()> {
         self.kills = 0;
         for own in self.participants.iter_mut() {
             own.slots.clear();
@@ -92,7 +92,19 @@ impl Referee<'_, '_> {
                 slots.push(Slot::new(slots.len(), board, side));
             }
         }
-        self.set_boards(games)
+        self.set_boards(games)?;
+        self.let_chance_move(games)
+    }
+
+    /// Plays chance's moves, until a player is to move in every game that goes on.
+    fn let_chance_move(&mut self, games: &mut [RunningGame]) -> Result<()> {
+        while let draws @ [_, ..] = &self.boards.draws()[..] {
+            for &(board, choice) in draws {
+                games[board].accept_given(choice, self.boards.statuses()[board]);
+            }
+            self.boards.play(draws)?;
+        }
+        Ok(())
     }
 
     /// Brings the boards to where these games stand.
@@ -100,7 +112,12 @@ impl Referee<'_, '_> {
         for own in self.participants.iter_mut() {
             own.live.clone_from(&own.slots);
         }
-        self.boards.deal(&games.iter().map(|game| game.number.round()).collect::<Vec<_>>())?;
+        let luck = |game: &RunningGame| {
+            let keys = self.luck_keys.get(usize::from(game.pair))?;
+            Some(Luck { key: keys[game.number.seat(0).index()], round: game.number.round() })
+        };
+        let rounds: Vec<u32> = games.iter().map(|game| game.number.round()).collect();
+        self.boards.deal(&rounds, &games.iter().map_while(luck).collect::<Vec<_>>())?;
         let played = games
             .iter()
             .enumerate()
@@ -164,9 +181,10 @@ impl Referee<'_, '_> {
         let side = self.asked[0].side();
         let turn = games[self.asked[0].board()].turn_of(side);
         if entrant.debugged {
-            let position =
-                self.setup.rules.round(games[0].number.round())?.position.after(&games[0].moves[..turn])?;
-            self.tell(who, when, OutputKind::Debugging, &position.draw());
+            let round = self.setup.rules.game(games[0].number.round(), self.boards.deals()[0].number)?;
+            let view =
+                seen_by(&round.position.after(&games[0].moves[..turn])?, Some(games[0].number.seat(side)))?;
+            self.tell(who, when, OutputKind::Debugging(&*view), "");
         }
 
         // Only a game that is played alone can draw on its bank. A slow batch comes back narrower.
@@ -211,6 +229,7 @@ impl Referee<'_, '_> {
             games[0].draw_on_bank(excess);
         }
         self.boards.play(&accepted)?;
+        self.let_chance_move(games)?;
         illegal.map_or(Ok(()), |answer| {
             Err(BotError { fault: Fault::Illegal, reason: format!("played {answer}"), output }.into())
         })

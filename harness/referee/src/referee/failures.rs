@@ -75,7 +75,7 @@ impl Referee<'_, '_> {
             return Ok(());
         }
         if error.fault == Fault::InGame && entrant.count_crash_in_game(&error.reason) <= MOST_PROBES {
-            self.setup.rules.probe(game.number.round(), &game.moves[..game.turn_of(side)])?;
+            self.setup.rules.probe(&self.boards.deals()[0], &game.moves[..game.turn_of(side)])?;
         }
         if let Entrant { is_exempt: true, name, .. } = entrant {
             let remedy = if error.fault == Fault::InGame {

@@ -43,6 +43,8 @@ pub struct Referee<'p, 'a> {
     /// For each pair, by side: the indices of its players among the participants, and the keys of their streams.
     pairs: Vec<[usize; 2]>,
     keys: Vec<StreamKeys>,
+    /// In a game with chance or secrets, each pair's keys for those, by the seat of its first player.
+    luck_keys: Vec<[[u8; 32]; 2]>,
     /// The boards of the current batch, in the order of its games.
     boards: Box<dyn Boards + 'a>,
     /// How often a worker has been killed from outside in the current batch.
@@ -81,6 +83,7 @@ impl<'p, 'a> Referee<'p, 'a> {
         participants.borrow_workers(pool);
         Ok(Referee {
             keys: pairs.iter().map(|&pair| stream_keys(pair)).collect(),
+            luck_keys: pairs.iter().filter(|_| setup.game.has_luck()).map(|&pair| luck_keys(pair)).collect(),
             pairs: participants_by_pair,
             pool,
             setup,
@@ -161,29 +164,51 @@ impl<'p, 'a> Referee<'p, 'a> {
         Ok(())
     }
 
-    /// Plays one game of the first pair with `guest` as its second player, from where `played` leaves off.
-    /// Both are led through their earlier turns, so taking a move back draws the same chances again.
+    /// Plays one game of the first pair from where `played` leaves off, with any `guests` as its players. All are
+    /// led through their earlier turns, so taking a move back draws the same chances again.
     pub fn play_with(
         &mut self,
-        guest: Box<dyn Player + 'a>,
+        guests: [Option<Box<dyn Player + 'a>>; 2],
         number: GameNumber,
         played: &[Move],
     ) -> Result<Records> {
-        self.participants[0].end_worker();
-        let entrant = self.participants[1].entrant;
-        self.participants[1].worker =
-            Some(Worker { entrant, player: guest, abilities: Abilities::default(), games: 0 });
-        let mut games = [RunningGame::new(GameOrder { pair: 0, number }, 0)];
-        self.set_boards(&games)?;
-        for &choice in played {
-            let status = self.boards.statuses()[0];
-            games[0].accept(usize::from(status.to_move == number.seat(1)), choice, status.move_count);
-            self.boards.play(&[(0, choice)])?;
+        for (own, guest) in self.participants.iter_mut().zip(guests) {
+            own.end_worker();
+            own.worker = guest.map(|player| Worker {
+                entrant: own.entrant,
+                player,
+                abilities: Abilities::default(),
+                games: 0,
+            });
         }
+        let mut games = [self.resume(number, played)?];
         self.play_batch(&mut games)?;
         let mut runs = Vec::new();
         self.add_records(games.iter(), &mut runs)?;
         Ok(runs.remove(0).records)
+    }
+
+    /// Asks the first pair's first player for the one move after `played`. It is not shown its earlier turns.
+    pub fn suggest(&mut self, number: GameNumber, played: &[Move]) -> Result<Option<Move>> {
+        let mut games = [self.resume(number, played)?];
+        self.begin_batch(&mut games)?;
+        self.start_worker(0)?;
+        if self.find_turns(&mut games, 0) {
+            games[0].skip_earlier_turns(0);
+            self.ask(&mut games, 0, None)?;
+        }
+        Ok(games[0].moves.get(played.len()).copied())
+    }
+
+    /// The first pair's game of this number, after these moves.
+    fn resume(&mut self, number: GameNumber, played: &[Move]) -> Result<RunningGame> {
+        let mut game = RunningGame::new(GameOrder { pair: 0, number }, 0);
+        self.set_boards(std::slice::from_ref(&game))?;
+        for &choice in played {
+            game.accept_given(choice, self.boards.statuses()[0]);
+            self.boards.play(&[(0, choice)])?;
+        }
+        Ok(game)
     }
 
     /// Lengthens the queue if need be, and returns how many of its first games are to be played side by
@@ -227,7 +252,8 @@ impl<'p, 'a> Referee<'p, 'a> {
         games: impl Iterator<Item = &'g RunningGame>,
         runs: &mut Vec<FinishedRun>,
     ) -> Result<usize> {
-        let scores = self.boards.scores()?;
+        let (scores, annexes) = (self.boards.scores()?, self.boards.annexes()?);
+        let lowest = self.setup.game.payoff_range().map(|[low, _]| low);
         let finished =
             games.zip(self.boards.statuses()).map_while(|(game, &status)| Some((game, game.record(status)?)));
         let add = |(board, (game, record)): (usize, (&RunningGame, Record))| {
@@ -235,7 +261,13 @@ impl<'p, 'a> Referee<'p, 'a> {
                 runs.push(FinishedRun { first: game.order(), records: Records::default() });
             }
             let (names, scores) = (self.boards.names(board), scores.get(board).copied().flatten());
-            runs.last_mut().expect("there is a run").records.push(Record { names, scores, ..record });
+            let mut annex = annexes.get(board).copied();
+            if let Some(annex) = annex.as_mut().filter(|_| record.ending.is_forfeit()) {
+                // Nobody is to gain from a friend's crash.
+                annex.payoffs = Seat::BOTH.map(|seat| lowest.filter(|_| record.is_forfeited_by(seat)));
+            }
+            let record = Record { names, scores, annex: annex.as_ref(), ..record };
+            runs.last_mut().expect("there is a run").records.push(record);
         };
         Ok(finished.enumerate().map(add).count())
     }
@@ -312,12 +344,24 @@ impl Drop for Referee<'_, '_> {
     }
 }
 
+/// The names that streams are derived from, by seat.
+fn stream_names(pair: [&Entrant; 2], is_swapped: bool) -> [String; 2] {
+    let seated = GameNumber::new(1, is_swapped).seated(pair);
+    names::distinct(seated.map(|entrant| entrant.alias.as_deref().unwrap_or(&entrant.name)))
+}
+
 fn stream_keys(pair: [&Entrant; 2]) -> StreamKeys {
     let GameSetup { seed, label, .. } = pair[0].setup;
     let key = |side: usize, seat: Seat| {
-        let seated = GameNumber::new(1, side != seat.index()).seated(pair);
-        let [first, second] = names::distinct(seated.map(|entrant| entrant.alias.unwrap_or(&entrant.name)));
+        let [first, second] = stream_names(pair, side != seat.index());
         seed.bot_key(label, [&first, &second], seat)
     };
     [0, 1].map(|side| Seat::BOTH.map(|seat| key(side, seat)))
+}
+
+fn luck_keys(pair: [&Entrant; 2]) -> [[u8; 32]; 2] {
+    let GameSetup { seed, label, .. } = pair[0].setup;
+    [false, true]
+        .map(|is_swapped| stream_names(pair, is_swapped))
+        .map(|[first, second]| seed.luck_key(label, [&first, &second]))
 }

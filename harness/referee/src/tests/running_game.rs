@@ -12,7 +12,8 @@ fn a_new_worker_is_led_through_its_own_turns_however_they_were_spread() {
         game.accept(side, 300, 300);
     }
     game.rewind(0);
-    let theirs = Status { to_move: Seat::Second, move_count: 300, outcome: None, is_cut_off: false };
+    let theirs =
+        Status { to_move: Seat::Second, move_count: 300, outcome: None, is_cut_off: false, is_chance: false };
     let mut turns = Vec::new();
     while game.awaits(0, theirs) {
         turns.push(game.turn_of(0));

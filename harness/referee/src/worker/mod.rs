@@ -49,6 +49,7 @@ pub fn serve(channel: Channel) -> io::Result<()> {
         match read(&mut input, &mut body)? {
             Some(wire::BEGIN) => games.begin(&bot, &body).ok_or(io::ErrorKind::InvalidData)?,
             Some(wire::BANKS) => games.set_banks(&body),
+            Some(wire::VIEWS) => games.set_views(&body).ok_or(io::ErrorKind::InvalidData)?,
             Some(wire::RESULTS) => games.set_results(&body),
             Some(_) => frame::write(&mut reply, frame::ANSWER, |moves| games.answer(&bot, &body, moves)),
             None => return Ok(()),
@@ -142,6 +143,15 @@ impl Games {
             game.to_move = to_move.into();
             game.winner = winner.into();
         }
+    }
+
+    fn set_views(&mut self, mut body: &[u8]) -> Option<()> {
+        while !body.is_empty() {
+            let [slot, length] =
+                [take(&mut body)?, take(&mut body)?].map(|word| u32::from_le_bytes(word) as usize);
+            self.slots[slot].view = [body.split_off(..length)?, &[0]].concat();
+        }
+        Some(())
     }
 
     fn set_banks(&mut self, body: &[u8]) {

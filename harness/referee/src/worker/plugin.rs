@@ -23,6 +23,8 @@ pub struct PluginGame {
     pub state: *mut c_void,
     pub deal: Vec<i32>,
     pub history: Vec<u32>,
+    /// In a game with secrets, the text of its view, with a zero byte at the end.
+    pub view: Vec<u8>,
     pub seat: u32,
     pub bank_ms: u32,
     pub to_move: u32,
@@ -37,6 +39,7 @@ impl PluginGame {
             state,
             deal: vec![],
             history: vec![],
+            view: vec![],
             seat: 0,
             bank_ms: 0,
             to_move: 0,
@@ -90,7 +93,7 @@ impl Plugin {
             unsafe { &mut *stream.cast::<ChaCha8Rng>() }.next_u32()
         }
         let turn = abi::Turn {
-            size: size_of::<abi::FullTurn>() as u32,
+            size: size_of::<abi::ViewTurn>() as u32,
             flags: if alone { abi::ALONE } else { 0 },
             deal: game.deal.as_ptr(),
             history: game.history.as_ptr(),
@@ -101,6 +104,8 @@ impl Plugin {
         };
         let PluginGame { seat, bank_ms, to_move, winner, .. } = *game;
         let turn = abi::FullTurn { base: turn, seat, move_count, bank_ms, to_move, winner };
+        let turn =
+            abi::ViewTurn { base: turn, view: game.view.first().map_or(ptr::null(), |_| game.view.as_ptr()) };
         let mut choice = 0;
         // SAFETY: `bot` came from this plugin's `setup`, and the rest outlives the call.
         check(unsafe { (self.choose)(self.bot, &mut game.state, ptr::from_ref(&turn).cast(), &mut choice) });

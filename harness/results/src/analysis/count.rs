@@ -18,6 +18,7 @@ pub struct Counts {
     pub tallies: Vec<Option<Tally>>,
     /// The pairs that have played, in the order of the result files.
     pub pairs: Vec<PairScore>,
+    pub payoff_range: Option<[f64; 2]>,
 }
 
 impl Counts {
@@ -26,7 +27,7 @@ impl Counts {
         for &bot in &schedule.playing {
             tallies[bot] = Some(Tally::default());
         }
-        Counts { tallies, pairs: Vec::new() }
+        Counts { tallies, pairs: Vec::new(), payoff_range: schedule.game.payoff_range() }
     }
 
     /// Adds what [`count`] made of a slice. Slices must come in their order.

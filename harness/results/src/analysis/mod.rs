@@ -5,6 +5,7 @@ pub mod count;
 pub mod estimate;
 pub mod mistakes;
 pub mod noise;
+pub mod payoffs;
 pub mod ratings;
 pub mod score;
 pub mod sequential;

@@ -50,6 +50,8 @@ pub struct CaseGame {
     /// The value of the setting that is swept. It is empty if none is.
     pub value: String,
     pub varies: bool,
+    /// Whether a game can start lost, and be lost for good by one move. With chance it cannot.
+    pub has_forecasts: bool,
     /// The number of deals that computed chances are the mean of, unless they are exact.
     pub sampled_deals: Option<u32>,
 }

@@ -4,11 +4,60 @@
 //! inequality such a gambler's money ever grows `1 / error` times with probability at most
 //! `error`. That holds however often one looks, and needs no estimate of the variance.
 
-use super::{ELO_PER_LOGIT, Samples, expected_score};
+use umatobi_game::{GameNumber, Record};
+
+use super::{ELO_PER_LOGIT, expected_score};
 
 /// The money is split among gamblers who stake these shares on every deal. Bold ones settle a
 /// large difference soon, and careful ones a small difference at all.
 const STAKES: [f64; 8] = [0.9, 0.5, 0.25, 0.125, 0.06, 0.03, 0.015, 0.005];
+
+/// A round's lead in payoff is counted in this many steps from the lowest to the highest.
+const PAYOFF_STEPS: usize = 4000;
+/// In a game with payoffs, a margin of so many Elo stands for the whole range.
+pub const ELO_PER_RANGE: f64 = 2000.0;
+
+/// Rounds counted by how well a bot did in them, in even steps from 0 to 1. It has done as well as its opponent at
+/// a half.
+pub struct Rounds {
+    counts: Vec<u32>,
+    payoff_range: Option<[f64; 2]>,
+    /// How well it did in a round's first game, while the second is awaited.
+    first_game: f64,
+}
+
+impl Rounds {
+    pub fn new(payoff_range: Option<[f64; 2]>) -> Rounds {
+        Rounds {
+            counts: vec![0; 1 + if payoff_range.is_some() { PAYOFF_STEPS } else { 4 }],
+            payoff_range,
+            first_game: 0.0,
+        }
+    }
+
+    /// Adds the next game of the pair's first bot.
+    pub fn add_game(&mut self, number: GameNumber, record: Record) {
+        let result = match (self.payoff_range, number.seated(record.payoffs())) {
+            (Some([low, high]), [Some(own), Some(other)]) => (1.0 + (own - other) / (high - low)) / 2.0,
+            _ => super::score::Score::of(record.outcome, number.seat(0)).points(),
+        };
+        if number.swapped() {
+            let step = (self.first_game.midpoint(result) * (self.counts.len() - 1) as f64).round_ties_even();
+            self.counts[step as usize] += 1;
+        }
+        self.first_game = result;
+    }
+
+    /// The results that have occurred, each with how often: the bot's, and then its opponent's.
+    fn results(&self) -> [Vec<(f64, f64)>; 2] {
+        let steps = (self.counts.len() - 1) as f64;
+        let occurred = (0..).zip(&self.counts).filter(|(_, count)| **count > 0);
+        let own: Vec<_> =
+            occurred.map(|(step, &count)| (f64::from(step) / steps, f64::from(count))).collect();
+        let opponents = own.iter().rev().map(|&(result, count)| (1.0 - result, count)).collect();
+        [own, opponents]
+    }
+}
 
 /// The settings of a test that may be consulted after every deal, and stops once the answer is clear.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,11 +90,14 @@ impl Default for SequentialTest {
 
 impl SequentialTest {
     /// The answer, or `None` to play on. It may be asked after every deal, or after any batches.
-    pub fn verdict(&self, samples: Samples) -> Option<Verdict> {
-        let mut opponent = samples;
-        opponent.reverse();
-        let outscores = |samples, score, error_rate: f64| winnings(samples, score) * error_rate >= 1.0;
-        let behind_by_margin = expected_score(-self.margin_elo / ELO_PER_LOGIT);
+    pub fn verdict(&self, rounds: &Rounds) -> Option<Verdict> {
+        let [samples, opponent] = &rounds.results();
+        let outscores =
+            |samples: &Vec<_>, score, error_rate: f64| winnings(samples, score) * error_rate >= 1.0;
+        let behind_by_margin = match rounds.payoff_range {
+            Some(_) => (1.0 - self.margin_elo / ELO_PER_RANGE) / 2.0,
+            None => expected_score(-self.margin_elo / ELO_PER_LOGIT),
+        };
 
         if outscores(samples, 0.5, self.error_rate / 2.0) {
             Some(Verdict::Stronger)
@@ -55,26 +107,26 @@ impl SequentialTest {
         {
             Some(Verdict::Even)
         } else {
-            let rounds: u64 = samples.into_iter().map(u64::from).sum();
-            (rounds >= self.max_rounds.into()).then_some(Verdict::Undecided)
+            (rounds.counts.iter().sum::<u32>() >= self.max_rounds).then_some(Verdict::Undecided)
         }
     }
 
-    /// The bot's lead in Elo, and the ends of its interval. That holds all the leads that the same bets do not
-    /// rule out, so it is sound wherever the test stops. A figure is infinite if the games set it no bound.
-    pub fn elo(&self, samples: Samples) -> [f64; 3] {
-        let mut opponent = samples;
-        opponent.reverse();
-        let half_points: f64 =
-            (0..).zip(samples).map(|(points, deals)| f64::from(points) * f64::from(deals)).sum();
-        let score = half_points / 4.0 / samples.into_iter().map(f64::from).sum::<f64>();
-        let [low, opponents_low] = [samples, opponent].map(|bot| lowest_score(bot, self.error_rate / 2.0));
-        [score, low, 1.0 - opponents_low].map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
+    /// The bot's lead in Elo or else in payoff, and the ends of its interval. That holds all the leads that the same
+    /// bets do not rule out, so it is sound wherever the test stops. A figure is infinite if the games set it no bound.
+    pub fn lead(&self, rounds: &Rounds) -> [f64; 3] {
+        let results = rounds.results();
+        let total: f64 = results[0].iter().map(|(result, count)| result * count).sum();
+        let score = total / f64::from(rounds.counts.iter().sum::<u32>());
+        let [low, opponents_low] = results.each_ref().map(|bot| lowest_score(bot, self.error_rate / 2.0));
+        [score, low, 1.0 - opponents_low].map(|score| match rounds.payoff_range {
+            Some([low, high]) => (2.0 * score - 1.0) * (high - low),
+            None => ELO_PER_LOGIT * (score / (1.0 - score)).ln(),
+        })
     }
 }
 
 /// The lowest score that the games do not rule out, at this error rate.
-fn lowest_score(samples: Samples, error_rate: f64) -> f64 {
+fn lowest_score(samples: &[(f64, f64)], error_rate: f64) -> f64 {
     let (mut ruled_out, mut possible) = (0.0, 1.0);
     for _ in 0..50 {
         let score = f64::midpoint(ruled_out, possible);
@@ -84,12 +136,11 @@ fn lowest_score(samples: Samples, error_rate: f64) -> f64 {
 }
 
 /// What one coin becomes by betting, deal after deal, that the bot scores more than `score`.
-fn winnings(samples: Samples, score: f64) -> f64 {
+fn winnings(samples: &[(f64, f64)], score: f64) -> f64 {
     let growth = |stake: f64| {
-        let per_deal = |half_points: u8| (stake * (f64::from(half_points) / 4.0 / score - 1.0)).ln_1p();
-        (0..)
-            .zip(samples)
-            .map(|(half_points, deals)| f64::from(deals) * per_deal(half_points))
+        samples
+            .iter()
+            .map(|(result, deals)| deals * (stake * (result / score - 1.0)).ln_1p())
             .sum::<f64>()
             .exp()
     };
@@ -104,11 +155,11 @@ mod tests {
 
     /// Looks after every deal, which is the hardest on the error rates.
     fn run(test: SequentialTest, mut deal: impl FnMut() -> usize) -> (Verdict, u32) {
-        let mut samples = [0; 5];
+        let mut rounds = Rounds::new(None);
         loop {
-            samples[deal()] += 1;
-            if let Some(verdict) = test.verdict(samples) {
-                return (verdict, samples.iter().sum());
+            rounds.counts[deal()] += 1;
+            if let Some(verdict) = test.verdict(&rounds) {
+                return (verdict, rounds.counts.iter().sum());
             }
         }
     }
@@ -152,14 +203,14 @@ mod tests {
         for lead in [0.0, 50.0, -200.0] {
             let mut misses = 0;
             for _ in 0..200 {
-                let mut samples = [0; 5];
+                let mut rounds = Rounds::new(None);
                 let (verdict, _) = run(test, || {
                     let chance = expected_score(lead / ELO_PER_LOGIT);
                     let half_points = 2 * (0..2).filter(|_| Random::new(&mut bits).chance(chance)).count();
-                    samples[half_points] += 1;
+                    rounds.counts[half_points] += 1;
                     half_points
                 });
-                let [elo, low, high] = test.elo(samples);
+                let [elo, low, high] = test.lead(&rounds);
                 assert!(low <= elo && elo <= high);
                 assert_eq!(
                     (low > 0.0, high < 0.0),

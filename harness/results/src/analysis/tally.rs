@@ -5,6 +5,7 @@ use umatobi_game::{Accuracy, Ending, GameMarks, GameRef, Record};
 use umatobi_sdk::{Outcome, Seat};
 
 use super::mistakes::{Mistake, WorstMistakes};
+use super::payoffs::Payoffs;
 use super::score::Score;
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,7 @@ pub struct Tally {
     /// The part of each seat's score from games that perfect play would have won, or lost.
     pub started_won: [Score; 2],
     pub started_lost: [Score; 2],
+    pub payoffs: Payoffs,
     pub accuracy: Accuracy,
     pub mistakes: WorstMistakes,
     /// One entry for each way in which the bot forfeited, in the order that they first happened.
@@ -42,6 +44,9 @@ impl Tally {
         if let Some(Outcome::Win(favoured)) = marks.forecast {
             add(if favoured == seat { &mut self.started_won } else { &mut self.started_lost });
         }
+        if let Some(payoff) = record.payoffs()[seat.index()] {
+            self.payoffs.add_game(seat, payoff);
+        }
         self.accuracy.add(marks.accuracy[seat.index()]);
         self.mistakes.offer(Mistake::of(game, seat, record, marks));
         if record.is_forfeited_by(seat) {
@@ -61,6 +66,7 @@ impl Tally {
             self.started_won[seat] = self.started_won[seat] + later.started_won[seat];
             self.started_lost[seat] = self.started_lost[seat] + later.started_lost[seat];
         }
+        self.payoffs.add(&later.payoffs);
         self.accuracy.add(later.accuracy);
         for &mistake in &later.mistakes.kept {
             self.mistakes.offer(mistake);
@@ -87,6 +93,11 @@ impl Tally {
 
     pub fn score(&self) -> Score {
         self.by_seat[0] + self.by_seat[1]
+    }
+
+    /// How well the bot did, from 0 to 1: by its payoffs where they have a range, and else by its score.
+    pub fn share(&self, payoff_range: Option<[f64; 2]>) -> Option<f64> {
+        payoff_range.map_or_else(|| self.score().share(), |range| self.payoffs.share(range))
     }
 
     pub fn forfeit_count(&self) -> u64 {

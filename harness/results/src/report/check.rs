@@ -4,13 +4,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use umatobi_build::{BotSource, tidy_trace};
-use umatobi_game::{Ending, GameId, GameRef, GameSetup, Ply, Position, Proof, Record, Records, Usage};
+use umatobi_game::{
+    Ending, GameId, GameRef, GameSetup, Ply, Position, Proof, Record, Records, Usage, seen_by,
+};
 use umatobi_system::text::{argument, counted, excerpt, grouped, joined, printable, printable_lines};
 use umatobi_system::{BotError, Fault, Result, names};
 
+use super::board::{drawing, drawing_before};
 use super::commands::MatchCommand;
-use super::game::{criticism, described, drawing, letter, quote};
-use super::style::{BAD, BOLD, GOOD, WARNING, decimals, indented, paint, percent, table};
+use super::game::{criticism, letter, played, quote};
+use super::style::{BAD, BOLD, GOOD, WARNING, amount, decimals, indented, paint, percent, table};
 use crate::analysis::mistakes::closest_defeats;
 use crate::analysis::score::PairScore;
 use crate::analysis::tally::{Forfeits, Tally};
@@ -169,7 +172,9 @@ impl Findings<'_> {
 
     /// Says against whom every round was the same two games.
     fn repeats(&self) -> String {
-        let repeats = |games: &Records| PairScore::of(games, self.setup.game.varies()).repeats();
+        let repeats = |games: &Records| {
+            !self.setup.game.has_secrets() && PairScore::of(games, self.setup.game.varies()).repeats()
+        };
         let opponents = self.opponents.iter().zip(&self.games).filter(|(_, games)| repeats(games));
         match joined(opponents.map(|(opponent, _)| excerpt(&opponent.name, 32)), ", ") {
             names if names.is_empty() => names,
@@ -200,6 +205,7 @@ impl Findings<'_> {
     }
 
     fn scores(&self) -> String {
+        let has_payoffs = self.setup.game.payoff_range().is_some();
         let rows = self.opponents.iter().zip(&self.tallies).map(|(opponent, tally)| {
             let [wins, draws, losses] = tally.score().counts().map(grouped);
             vec![
@@ -207,10 +213,19 @@ impl Findings<'_> {
                 wins,
                 draws,
                 losses,
-                tally.score().share().map(percent).unwrap_or_default(),
+                if has_payoffs {
+                    tally.payoffs.mean().map(amount)
+                } else {
+                    tally.score().share().map(percent)
+                }
+                .unwrap_or_default(),
             ]
         });
-        let scores = table(&["against", "won", "drawn", "lost", "score"], &[0], rows);
+        let scores = table(
+            &["against", "won", "drawn", "lost", if has_payoffs { "mean payoff" } else { "score" }],
+            &[0],
+            rows,
+        );
         if !self.setup.game.is_solved() {
             return scores;
         }
@@ -227,7 +242,7 @@ impl Findings<'_> {
     /// Finds the most instructive mistakes.
     pub fn find_mistakes(&self, most: usize) -> Result<Vec<(GameRef, Ply)>> {
         let review = |game: GameRef| {
-            let round = self.setup.rules.round(game.number.round())?;
+            let round = self.setup.rules.game(game.number.round(), self.record(game).secret_deal())?;
             Result::<_>::Ok(
                 round.review(self.record(game).moves, Proof::THOROUGH)?.split_off(round.deal.opening.len()),
             )
@@ -239,7 +254,11 @@ impl Findings<'_> {
                 .collect();
         }
         let mut found = Vec::new();
-        for game in closest_defeats(0, &self.games).into_iter().take(SEARCHED_GAMES) {
+        for game in closest_defeats(0, &self.games)
+            .into_iter()
+            .take(SEARCHED_GAMES)
+            .filter(|_| self.setup.game.has_proofs())
+        {
             let is_own_mistake =
                 |ply: &Ply| ply.proof.mistake.is_some() && ply.before.status().to_move == game.number.seat(0);
             found.extend(review(game)?.into_iter().rfind(is_own_mistake).map(|ply| (game, ply)));
@@ -255,8 +274,8 @@ impl Findings<'_> {
         format!(
             "\n  {}:\n{}  It played {}, a mistake:\n  {}.\n      {}\n",
             self.situation(game, ply.index),
-            drawing(&*ply.before),
-            described(&*ply.before, ply.choice),
+            drawing_before(ply),
+            played(ply),
             criticism(ply).unwrap_or_default(),
             self.command(game)
         )
@@ -277,9 +296,10 @@ impl Findings<'_> {
 
     /// Where the bot stood after so many of a game's moves: in words, and as a position.
     fn scene(&self, game: GameRef, moves: usize) -> Result<(String, Rc<dyn Position>)> {
-        let round = self.setup.rules.round(game.number.round())?;
+        let round = self.setup.rules.game(game.number.round(), self.record(game).secret_deal())?;
         let situation = self.situation(game, round.deal.opening.len() + moves);
-        Ok((situation, round.position.after(&self.record(game).moves[..moves])?))
+        let position = round.position.after(&self.record(game).moves[..moves])?;
+        Ok((situation, seen_by(&position, Some(game.number.seat(0)))?))
     }
 
     fn situation(&self, game: GameRef, plies: usize) -> String {

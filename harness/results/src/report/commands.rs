@@ -51,6 +51,11 @@ pub fn seed_flag(seed: &Seed) -> String {
     format!("--seed{separator}{}", word(seed.as_str()))
 }
 
+/// The same for a page. With chance or secrets, the seed would give away the games that are still to come.
+pub(super) fn public_seed_flag(seed: &Seed, has_luck: bool) -> String {
+    if has_luck { "--seed SEED".to_owned() } else { seed_flag(seed) }
+}
+
 /// The flags for the limits that differ from their defaults, each after a space.
 pub fn limit_flags(limits: Limits) -> String {
     let usual = Limits::default();

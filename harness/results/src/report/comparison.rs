@@ -6,9 +6,9 @@ use umatobi_system::text::{argument, counted, excerpt, grouped, inert, printable
 use super::commands::limit_flags;
 use super::csv::Csv;
 use super::solution::heading;
-use super::style::{BAD, BOLD, GOOD, WARNING, decimals, paint, percent};
+use super::style::{BAD, BOLD, GOOD, WARNING, amount, decimals, paint, percent};
 use crate::analysis::score::PairScore;
-use crate::analysis::sequential::{SequentialTest, Verdict};
+use crate::analysis::sequential::{ELO_PER_RANGE, Rounds, SequentialTest, Verdict};
 use crate::analysis::tally::Tally;
 
 const COLUMNS: &str = "new,old,verdict,rounds,wins,draws,losses,score,elo,elo_low,elo_high,error_rate,\
@@ -20,23 +20,30 @@ pub struct Comparison<'a> {
     pub sources: [&'a str; 2],
     pub test: SequentialTest,
     pub pair: PairScore,
+    pub rounds: Rounds,
     pub tallies: [Tally; 2],
     /// What a command needs to play as this one did.
     pub flags: String,
 }
 
-pub fn csv(Comparison { setup, sources, test, pair, tallies, .. }: &Comparison) -> String {
+pub fn csv(Comparison { setup, sources, test, pair, rounds, tallies, .. }: &Comparison) -> String {
     let text = |text: &str| inert(&printable(text.trim())).into_owned();
-    let verdict = match test.verdict(pair.samples).unwrap_or(Verdict::Undecided) {
+    let verdict = match test.verdict(rounds).unwrap_or(Verdict::Undecided) {
         Verdict::Stronger => "stronger",
         Verdict::Weaker => "weaker",
         Verdict::Even => "even",
         Verdict::Undecided => "undecided",
     };
     let score = pair.score();
-    let elo =
-        test.elo(pair.samples).map(|elo| if elo.is_finite() { decimals(elo, 1) } else { String::new() });
-    let mut csv = Csv::new(COLUMNS.split(','));
+    let has_payoffs = setup.game.payoff_range().is_some();
+    let lead = |digits| {
+        test.lead(rounds).map(|lead| if lead.is_finite() { decimals(lead, digits) } else { String::new() })
+    };
+    let (elo, payoff) =
+        if has_payoffs { (Default::default(), lead(6).to_vec()) } else { (lead(1), Vec::new()) };
+    let mut csv = Csv::new(
+        COLUMNS.split(',').chain(["lead", "lead_low", "lead_high"].into_iter().filter(|_| has_payoffs)),
+    );
     csv.row(
         [
             &sources.map(text)[..],
@@ -48,19 +55,27 @@ pub fn csv(Comparison { setup, sources, test, pair, tallies, .. }: &Comparison) 
             &tallies.each_ref().map(|tally| tally.forfeit_count().to_string()),
             &[pair.repeats().to_string()],
             &[&setup.game.to_string(), setup.seed.as_str(), env!("CARGO_PKG_VERSION")].map(text),
+            &payoff,
         ]
         .concat(),
     );
     csv.into_text()
 }
 
-pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, ref flags }: &Comparison) -> String {
+pub fn answer(
+    &Comparison { setup, sources, test, ref pair, rounds: ref results, ref tallies, ref flags }: &Comparison,
+) -> String {
     let game = &setup.game;
     let [new, old] = sources.map(|source| excerpt(source.trim(), 60));
-    let margin = test.margin_elo;
+    let margin = match game.payoff_range() {
+        Some([low, high]) => {
+            format!("a payoff of {}", amount(test.margin_elo / ELO_PER_RANGE * (high - low)))
+        }
+        None => format!("{} Elo", test.margin_elo),
+    };
     let rounds = counted(pair.score().played() / 2, "round");
     let [one_way, either_way] = [test.error_rate / 2.0, test.error_rate].map(percent);
-    let (verdict, caveat) = match test.verdict(pair.samples).unwrap_or(Verdict::Undecided) {
+    let (verdict, caveat) = match test.verdict(results).unwrap_or(Verdict::Undecided) {
         Verdict::Stronger => (
             paint(GOOD, format!("{new} is stronger than {old}.")),
             format!("A bot that is not stronger gets this answer at most {one_way} of the time."),
@@ -70,7 +85,7 @@ pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, ref fla
             format!("A bot that is not weaker gets this answer at most {one_way} of the time."),
         ),
         Verdict::Even => (
-            paint(BOLD, format!("{new} and {old} are even, to within {margin} Elo.")),
+            paint(BOLD, format!("{new} and {old} are even, to within {margin}.")),
             format!("Bots that differ by more get this answer at most {either_way} of the time."),
         ),
         Verdict::Undecided => (
@@ -98,7 +113,14 @@ pub fn answer(&Comparison { setup, sources, test, ref pair, ref tallies, ref fla
             );
         }
     }
-    text += &format!("\n{verdict}\n{caveat}\n{}", lead(test.elo(pair.samples), 1.0 - test.error_rate));
+    let (figures, confidence) = (test.lead(results), 1.0 - test.error_rate);
+    let lead = if game.payoff_range().is_some() {
+        let [lead, low, high] = figures.map(amount);
+        format!("Lead in mean payoff: {lead} ({} interval: {low} to {high}).\n", percent(confidence))
+    } else {
+        lead(figures, confidence)
+    };
+    text += &format!("\n{verdict}\n{caveat}\n{lead}");
     if pair.repeats() {
         text += "\nEvery round was the same two games, so this answer is about that one deal only.\n\
                  For varied deals, add `opening=N` to the game, and drop `deal=N`.\n";

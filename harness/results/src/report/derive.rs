@@ -8,7 +8,7 @@ use umatobi_system::{Result, parallel};
 
 use super::csv::BYTE_ORDER_MARK;
 use super::privacy::published_record;
-use super::rows::{DEAL_COLUMNS, GAME_COLUMNS, GameRows, deal_rows};
+use super::rows::{DEAL_COLUMNS, GameRows, deal_rows, game_columns};
 use super::summary::Summary;
 use super::tables;
 use crate::analysis::count::{Counts, Slice, count, slices};
@@ -34,7 +34,7 @@ pub fn derive(
     let [games, deals, standings, pairings] = TABLES.map(create);
     let [mut games, mut deals, mut standings, mut pairings, mut bots] =
         [games?, deals?, standings?, pairings?, create("bots.csv")?];
-    games.write(GAME_COLUMNS.as_bytes())?;
+    games.write(game_columns(manifest.has_payoffs()).as_bytes())?;
     deals.write(DEAL_COLUMNS.as_bytes())?;
     let mut all_counts = Vec::new();
     for (schedule, setup) in manifest.schedules().zip(setups) {
@@ -60,6 +60,7 @@ fn write_games(
     jobs: usize,
     advance: &(dyn Fn(u64) + Sync),
 ) -> Result<(Counts, u32)> {
+    let with_payoffs = results.manifest.has_payoffs();
     let write_rows = |slices: Vec<Slice>| {
         let games: usize = slices.iter().map(|(_, games)| games.len()).sum();
         let mut rows = Vec::with_capacity(128 * games);
@@ -67,7 +68,8 @@ fn write_games(
         let mut counted = Vec::new();
         for slice in slices {
             let names = slice.0.map(|bot| schedule.bots[bot].0);
-            let seatings = [0, 1].map(|game| GameRows::new(setup, GameNumber(game).seated(names)));
+            let seatings =
+                [0, 1].map(|game| GameRows::new(setup, GameNumber(game).seated(names), with_payoffs));
             let end = slice.1.end;
             let (score, tallies) = count(slice, schedule, results, &mut marker, |number, record, marks| {
                 let record = published_record(record, results.manifest.anonymous);

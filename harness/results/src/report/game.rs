@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use umatobi_game::{
-    Ending, GameId, GameMarks, GameSetup, Grid, Ply, Position, Proof, ProvedMistake, Record, Records, Round,
+    Ending, Forecast, GameId, GameMarks, GameSetup, Ply, Position, Proof, ProvedMistake, Record, Records,
+    Round,
 };
 use umatobi_sdk::{Move, Outcome, Seat};
 use umatobi_system::Result;
 use umatobi_system::text::{counted, excerpt, grouped, printable, printable_lines, short_name};
 
-use super::board;
+use super::board::{drawing, drawing_after};
 use super::commands::irreproducible;
-use super::rows::{GAME_COLUMNS, GameRows};
-use super::style::{BAD, BOLD, FAINT, WARNING, indented, paint, percent};
+use super::rows::{GameRows, game_columns};
+use super::style::{BAD, BOLD, FAINT, WARNING, amount, decimals, indented, paint, percent};
 
 /// How many lines of one move's output are shown: this many of its first, and of its last.
 const PRINTED_LINES: usize = 20;
@@ -75,8 +76,9 @@ impl Match {
     /// The header of `games.csv`, and this game's row.
     pub fn csv(&self) -> String {
         let GameId { round, names: [first, second], .. } = &self.id;
-        let mut csv = Vec::from(GAME_COLUMNS);
-        GameRows::new(&self.setup, [first, second]).write(
+        let with_payoffs = self.setup.game.payoff_range().is_some();
+        let mut csv = game_columns(with_payoffs).into_bytes();
+        GameRows::new(&self.setup, [first, second], with_payoffs).write(
             &mut csv,
             *round,
             self.record(),
@@ -94,10 +96,13 @@ impl Match {
         };
         let id = paint(BOLD, printable(&self.id.to_string()));
         let game = paint(FAINT, excerpt(&self.setup.game.to_string(), 80));
-        let round = self.setup.rules.round(self.id.round)?;
-        let [first, second] =
-            Seat::BOTH.map(|seat| if seat == round.start.status().to_move { " and moves first" } else { "" });
+        let round = self.setup.rules.game(self.id.round, self.record().secret_deal())?;
+        let [first, second] = Seat::BOTH
+            .map(|seat| if Some(seat) == round.start.status().mover() { " and moves first" } else { "" });
         let mut text = format!("{id}  {game}\nA is {}{first}. B is {}{second}.\n", names[0], names[1]);
+        if self.setup.game.has_secrets() {
+            text += "This shows everything. Each bot was given only its own view.\n";
+        }
         let outside_game = |stage, before: &str, doing: &str, after: &str| -> String {
             let seats = Seat::BOTH.into_iter().filter(|seat| self.printed[seat.index()].contains_key(&stage));
             seats
@@ -112,8 +117,10 @@ impl Match {
         for ply in &plies {
             let seat = ply.before.status().to_move;
             let number = ply.index + 1;
-            let what = described(&*ply.before, ply.choice);
-            if ply.index < round.deal.opening.len() {
+            let what = played(ply);
+            if ply.mover().is_none() {
+                text += &move_line(ply);
+            } else if ply.index < round.deal.opening.len() {
                 text += &paint(FAINT, format!("{number:>4}. The opening plays {what} for {}", letter(seat)));
                 text += "\n";
             } else {
@@ -139,7 +146,7 @@ impl Match {
                 );
             }
         }
-        if round.start.solution().is_none() {
+        if round.start.solution().is_none() && self.setup.game.has_proofs() {
             text +=
                 "This game is too large to solve, so a mistake is marked only where a search proved it.\n";
         }
@@ -175,16 +182,17 @@ impl Match {
             Outcome::Win(seat) => format!("{} ({}) wins", names[seat.index()], letter(seat)),
             Outcome::Draw => "The game is drawn".to_owned(),
         };
-        match marks.scores {
+        match (marks.scores, record.payoffs()) {
             _ if record.ending.is_forfeit() => verdict += " by forfeit",
             _ if record.ending == Ending::MaxPlies => verdict += ", as it reached max_plies",
-            Some(scores) => verdict += &final_score(scores, record.outcome),
-            None => {}
+            (_, [Some(first), Some(second)]) => verdict += &format!(". {}", payoffs([first, second])),
+            (Some(scores), _) => verdict += &final_score(scores, record.outcome),
+            (None, _) => {}
         }
-        let mut text = paint(BOLD, verdict + ".");
-        let Some(forecast) = marks.forecast else { return text + "\n" };
-        text += &format!(" With perfect play, this deal is {}.\n", result(forecast));
-        for (name, accuracy) in names.iter().zip(marks.accuracy) {
+        let forecast =
+            marks.forecast.map(|forecast| format!(" With perfect play, this deal is {}.", result(forecast)));
+        let mut text = paint(BOLD, verdict + ".") + &forecast.unwrap_or_default() + "\n";
+        for (name, accuracy) in names.iter().zip(marks.accuracy).filter(|_| marks.is_marked) {
             let mistakes = counted(accuracy.mistakes, "mistake");
             let decisions = counted(accuracy.decisions, "decision");
             text += &match accuracy.share() {
@@ -196,8 +204,8 @@ impl Match {
     }
 }
 
-/// The moves of a game that a person has just played, with their marks and without drawings.
-pub fn review(round: &Round, names: &[String; 2], moves: &[Move]) -> Result<String> {
+/// The moves of a game that a person has just played in this seat, with their marks and without drawings.
+pub fn review(round: &Round, names: &[String; 2], seat: Seat, moves: &[Move]) -> Result<String> {
     let mut text = format!(
         "{}  A is {}, B is {}\n",
         paint(BOLD, "Review"),
@@ -205,25 +213,9 @@ pub fn review(round: &Round, names: &[String; 2], moves: &[Move]) -> Result<Stri
         short_name(&names[1])
     );
     for ply in &round.review(moves, Proof::THOROUGH)?[round.deal.opening.len()..] {
-        text += &(move_line(ply) + &mistake_line(ply));
+        text += &(move_line(&ply.seen_by(Some(seat))?) + &mistake_line(ply));
     }
     Ok(text)
-}
-
-/// Draws a position, indented from the margin.
-pub fn drawing(position: &dyn Position) -> String {
-    draw(position, None)
-}
-
-/// Draws the position after a move. On a grid, the cells that the move changed are marked.
-pub fn drawing_after(ply: &Ply) -> String {
-    draw(&*ply.after, ply.before.grid())
-}
-
-fn draw(position: &dyn Position, before: Option<&Grid>) -> String {
-    let Some(grid) = position.grid() else { return indented(&position.draw(), "      ") };
-    let scores = position.scores().map(|[first, second]| format!(" scores: A {first}, B {second}"));
-    indented(&(board::draw(grid, before) + &scores.unwrap_or_default()), "     ")
 }
 
 pub fn letter(seat: Seat) -> &'static str {
@@ -232,9 +224,32 @@ pub fn letter(seat: Seat) -> &'static str {
 
 /// Writes a move as "3 (jumps from 1 to 4)".
 pub fn described(position: &dyn Position, choice: Move) -> String {
-    match position.describe(choice) {
-        words if words.is_empty() => position.name(choice),
-        words => format!("{} ({words})", position.name(choice)),
+    with_words(&position.name(choice), &position.describe(choice))
+}
+
+/// The same for a move that was played.
+pub fn played(ply: &Ply) -> String {
+    with_words(&ply.name, &ply.words)
+}
+
+fn with_words(name: &str, words: &str) -> String {
+    if words.is_empty() { name.to_owned() } else { format!("{name} ({words})") }
+}
+
+pub fn payoffs([first, second]: [f64; 2]) -> String {
+    format!("A gets {} and B {}", amount(first), amount(second))
+}
+
+/// Writes how perfect play ends, as "a win for A" or "a chance of 61.556% for A".
+pub fn prospect(forecast: Forecast) -> String {
+    match forecast {
+        Forecast::Outcome(outcome) => result(outcome),
+        Forecast::Chances([first, _]) => {
+            format!("a winning chance of {} for A", super::solution::precise(first))
+        }
+        Forecast::Payoffs([first, second]) => {
+            format!("a mean payoff of {} for A and {} for B", amount(first), amount(second))
+        }
     }
 }
 
@@ -268,15 +283,28 @@ pub fn criticism(ply: &Ply) -> Option<String> {
     }
     let solution = position.solution()?;
     let mark = Some(solution.mark(choice)).filter(|mark| mark.is_mistake())?;
-    let [before, after] = [solution.forecast, ply.after.solution()?.forecast].map(|outcome| match outcome {
-        Outcome::Win(winner) if winner == position.status().to_move => "a win",
-        Outcome::Win(_) => "a loss",
-        Outcome::Draw => "a draw",
-    });
-    let points = solution.counts_points.then(|| format!("costs {}", counted(mark.cost as u64, "point")));
-    let turn = (before != after).then(|| format!("turns {before} into {after}"));
-    let cost = points.into_iter().chain(turn).collect::<Vec<_>>().join(" and ");
+    let loss = solution.value(solution.best) - solution.value(choice);
+    let cost = match [solution.forecast, ply.after.solution()?.forecast] {
+        [Forecast::Outcome(before), Forecast::Outcome(after)] => {
+            let [before, after] = [before, after].map(|outcome| match outcome {
+                Outcome::Win(winner) if winner == position.status().to_move => "a win",
+                Outcome::Win(_) => "a loss",
+                Outcome::Draw => "a draw",
+            });
+            let points =
+                solution.counts_points.then(|| format!("costs {}", counted(mark.cost as u64, "point")));
+            let turn = (before != after).then(|| format!("turns {before} into {after}"));
+            points.into_iter().chain(turn).collect::<Vec<_>>().join(" and ")
+        }
+        [Forecast::Chances(_), _] => format!("costs {} points of winning chance", two_digits(100.0 * loss)),
+        _ => format!("costs {} of the payoff to expect", two_digits(loss)),
+    };
     Some(format!("it {cost}. Best was {}", described(position, solution.best)))
+}
+
+/// A small cost must not look like none.
+fn two_digits(cost: f64) -> String {
+    decimals(cost, (1.0 - cost.log10().floor()).clamp(1.0, 9.0) as usize)
 }
 
 /// The line below a move that was a mistake. It is empty for any other move.
@@ -286,8 +314,13 @@ fn mistake_line(ply: &Ply) -> String {
 }
 
 /// Writes a move as "  12. A plays 3 (says 4, 5, 6)".
-pub fn move_line(Ply { index, choice, before, .. }: &Ply) -> String {
-    format!("{:>4}. {} plays {}\n", index + 1, letter(before.status().to_move), described(&**before, *choice))
+pub fn move_line(ply: &Ply) -> String {
+    let mover = ply.mover().map_or("Chance draws".to_owned(), |seat| format!("{} plays", letter(seat)));
+    format!(
+        "{:>4}. {mover} {}\n",
+        ply.index + 1,
+        if ply.name == Ply::HIDDEN { "in secret".into() } else { played(ply) }
+    )
 }
 
 /// Sets what a bot printed apart from our own words.

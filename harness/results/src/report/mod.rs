@@ -1,6 +1,6 @@
 //! Turns results into what people read: CSV files, tables and drawings. Nothing here prints.
 
-mod board;
+pub mod board;
 pub mod check;
 pub mod commands;
 pub mod comparison;

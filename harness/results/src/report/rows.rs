@@ -8,8 +8,11 @@ use umatobi_system::text::{inert, printable};
 
 use super::csv::Csv;
 
-pub const GAME_COLUMNS: &str =
-    "id,game,round,first,second,winner,ending,first_score,second_score,moves,detail\n";
+pub fn game_columns(with_payoffs: bool) -> String {
+    let payoffs = if with_payoffs { ",first_payoff,second_payoff" } else { "" };
+    format!("id,game,round,first,second,winner,ending,first_score,second_score,moves,detail{payoffs}\n")
+}
+
 pub const DEAL_COLUMNS: &str = "game,round,spec,opening\n";
 
 /// Writes the games of two bots in one seating.
@@ -17,15 +20,24 @@ pub struct GameRows {
     /// The first five cells, cut at the two places where the round goes.
     start: Vec<String>,
     opening: u32,
+    with_payoffs: bool,
 }
 
 impl GameRows {
-    pub fn new(GameSetup { label, game, .. }: &GameSetup, [first, second]: [&str; 2]) -> GameRows {
+    pub fn new(
+        GameSetup { label, game, .. }: &GameSetup,
+        [first, second]: [&str; 2],
+        with_payoffs: bool,
+    ) -> GameRows {
         // No name holds a control character.
         const ROUND: &str = "\u{1}";
         let cells = [&format!("{label}/{ROUND}/{first}/{second}"), label, ROUND, first, second];
         let start = cells.map(|text| cell(text) + ",").concat();
-        GameRows { start: start.split(ROUND).map(str::to_owned).collect(), opening: game.opening }
+        GameRows {
+            start: start.split(ROUND).map(str::to_owned).collect(),
+            opening: game.opening,
+            with_payoffs,
+        }
     }
 
     pub fn write(&self, row: &mut Vec<u8>, round: u32, record: Record, scores: Option<[i32; 2]>) {
@@ -44,6 +56,12 @@ impl GameRows {
         write_moves(row, record.moves, record.split_names(self.opening).1);
         row.push(b',');
         write_text(row, record.detail);
+        if self.with_payoffs {
+            for payoff in record.payoffs() {
+                row.push(b',');
+                row.extend(payoff.map(|payoff| payoff.to_string()).unwrap_or_default().bytes());
+            }
+        }
         row.push(b'\n');
     }
 }

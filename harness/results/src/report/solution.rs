@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use umatobi_agents::Builtin;
-use umatobi_game::{Game, GameSetup, Position, Round, solved};
+use umatobi_game::{Forecast, Game, GameSetup, Position, Round, solved};
 use umatobi_sdk::Seat;
 use umatobi_solver::Odds;
 use umatobi_system::Result;
 use umatobi_system::text::{counted, excerpt, joined};
 
+use super::board::drawing;
 use super::commands::seed_flag;
 use super::csv::Csv;
-use super::game::{drawing, final_score, letter, result};
-use super::style::{BOLD, decimals, paint, table};
+use super::game::{final_score, letter, prospect, result};
+use super::style::{BOLD, amount, decimals, paint, table};
 
 /// The game, as the first line of an answer.
 pub fn heading(game: &Game) -> String {
@@ -40,7 +41,7 @@ pub fn deal(game: &Game, round: &Round) -> Result<String> {
 }
 
 fn opening(round: &Round) -> Result<Vec<String>> {
-    Ok(round.follow(&[])?.iter().map(|ply| ply.before.name(ply.choice)).collect())
+    Ok(round.follow(&[])?.iter().map(|ply| ply.name.clone()).collect())
 }
 
 /// The worth of each move, and how perfect play goes on.
@@ -48,10 +49,17 @@ pub fn worths(game: &Game, position: &Rc<dyn Position>) -> Result<String> {
     let solution = solved(&**position)?;
     let status = position.status();
     let board = drawing(&**position);
-    let outcome = result(solution.forecast);
-    if status.outcome.is_some() {
-        return Ok(format!("\n{board}\nThe game is over: {outcome}.\n"));
+    let outcome = prospect(solution.forecast);
+    if let Some(outcome) = status.outcome {
+        return Ok(format!("\n{board}\nThe game is over: {}.\n", result(outcome)));
     }
+    if status.is_chance {
+        return Ok(format!("\n{board}\nChance is to move. Perfect play ends in {outcome}.\n"));
+    }
+    let worth = |choice| match solution.forecast {
+        Forecast::Chances(_) => precise(solution.value(choice)),
+        _ => amount(solution.value(choice)),
+    };
     let row = |choice| {
         let remark = if solution.mark(choice).is_mistake() {
             "mistake"
@@ -60,15 +68,15 @@ pub fn worths(game: &Game, position: &Rc<dyn Position>) -> Result<String> {
         } else {
             ""
         };
-        vec![
-            position.name(choice),
-            position.describe(choice),
-            solution.worth(choice).to_string(),
-            remark.to_owned(),
-        ]
+        vec![position.name(choice), position.describe(choice), worth(choice), remark.to_owned()]
     };
     let moves = table(&["move", "", "worth", ""], &[1, 3], (1..=status.move_count).map(row));
-
+    let text = format!(
+        "\n{board}\n{} is to move. Worth is {}.\n\n{moves}\nPerfect play ends in {outcome}",
+        letter(status.to_move),
+        game.worth_meaning()
+    );
+    let Forecast::Outcome(forecast) = solution.forecast else { return Ok(text + ".\n") };
     let mut line = Vec::new();
     let mut last = Rc::clone(position);
     while last.status().outcome.is_none() {
@@ -76,23 +84,18 @@ pub fn worths(game: &Game, position: &Rc<dyn Position>) -> Result<String> {
         line.push(last.name(best));
         last = last.after(&[best])?;
     }
-    let scores = last.scores().map(|scores| final_score(scores, solution.forecast)).unwrap_or_default();
-    Ok(format!(
-        "\n{board}\n{} is to move. Worth is {}.\n\n{moves}\nPerfect play ends in {outcome}{scores}, after {}:\n{}",
-        letter(status.to_move),
-        game.worth_meaning(),
-        counted(line.len() as u64, "move"),
-        wrapped(&line)
-    ))
+    let scores = last.scores().map(|scores| final_score(scores, forecast)).unwrap_or_default();
+    Ok(format!("{text}{scores}, after {}:\n{}", counted(line.len() as u64, "move"), wrapped(&line)))
 }
 
 pub fn worths_csv(position: &dyn Position) -> Result<String> {
     let solution = solved(position)?;
     let mut csv = Csv::new(["move", "worth", "best"]);
-    for choice in 1..=position.status().move_count {
+    let digits = if matches!(solution.forecast, Forecast::Outcome(_)) { 0 } else { 9 };
+    for choice in (1..=position.status().move_count).filter(|_| !position.status().is_chance) {
         csv.row([
             position.name(choice),
-            solution.worth(choice).to_string(),
+            decimals(solution.value(choice), digits),
             (choice == solution.best).to_string(),
         ]);
     }
@@ -104,11 +107,7 @@ pub fn best_table(game: &Game, mut position: Rc<dyn Position>, as_csv: bool) -> 
     let mut rows = Vec::new();
     while let Some(left @ 1..) = position.remaining() {
         let solution = solved(&*position)?;
-        rows.push(vec![
-            left.to_string(),
-            solution.best.to_string(),
-            solution.worth(solution.best).to_string(),
-        ]);
+        rows.push(vec![left.to_string(), solution.best.to_string(), amount(solution.value(solution.best))]);
 
         position = position.after(&[1])?;
     }
@@ -128,7 +127,7 @@ pub fn best_table(game: &Game, mut position: Rc<dyn Position>, as_csv: bool) -> 
 }
 
 /// Writes a chance with three decimals. Only a certainty is shown as 100% or 0%.
-pub(super) fn precise(chance: f64) -> String {
+pub fn precise(chance: f64) -> String {
     match 100.0 * chance {
         percent if 0.0 < percent && percent < 0.0005 => "<0.001%".to_owned(),
         percent if (99.9995..100.0 - 1e-10).contains(&percent) => ">99.999%".to_owned(),
@@ -148,12 +147,32 @@ pub fn odds(game: &Game, [first, second]: [Builtin; 2], odds: Odds, perfect: Odd
     ];
     let rows = outcomes.into_iter().zip(chances(odds)).zip(chances(perfect));
     let rows = rows.map(|((outcome, chance), perfect)| vec![outcome, precise(chance), precise(perfect)]);
-    heading(game) + "\n" + &table(&["", "exact chance", "if both were perfect"], &[0], rows)
+    let payoffs = game.expected_payoffs(odds).zip(game.expected_payoffs(perfect)).map(|(paid, perfect)| {
+        Seat::BOTH.map(|seat| {
+            vec![
+                format!("mean payoff of the {seat} seat"),
+                amount(paid[seat.index()]),
+                amount(perfect[seat.index()]),
+            ]
+        })
+    });
+    heading(game)
+        + "\n"
+        + &table(
+            &["", "exact chance", "if both were perfect"],
+            &[0],
+            rows.chain(payoffs.into_iter().flatten()),
+        )
 }
 
-pub fn odds_csv(odds: Odds) -> String {
-    let mut csv = Csv::new(["first_wins", "draw", "second_wins"]);
-    csv.row(chances(odds).map(|chance| decimals(chance, 12)));
+pub fn odds_csv(game: &Game, odds: Odds) -> String {
+    let payoffs = game.expected_payoffs(odds);
+    let more = payoffs.map(|_| ["first_payoff", "second_payoff"]);
+    let mut csv =
+        Csv::new(["first_wins", "draw", "second_wins"].into_iter().chain(more.into_iter().flatten()));
+    csv.row(
+        chances(odds).into_iter().chain(payoffs.into_iter().flatten()).map(|figure| decimals(figure, 12)),
+    );
     csv.into_text()
 }
 

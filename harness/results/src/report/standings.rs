@@ -11,7 +11,7 @@ use super::summary::{Block, Summary};
 use crate::Manifest;
 use crate::analysis::count::Counts;
 use crate::analysis::ratings::Flag;
-use crate::analysis::standings::Standing;
+use crate::analysis::standings::{Merit, Standing};
 use crate::analysis::tally::Forfeits;
 
 pub fn standings(manifest: &Manifest, summary: &Summary, folder: &Path) -> String {
@@ -25,7 +25,14 @@ pub fn standings(manifest: &Manifest, summary: &Summary, folder: &Path) -> Strin
             .games
             .get(&block.label)
             .map_or_else(String::new, |game| paint(FAINT, format!("  {}", excerpt(&game.to_string(), 80))));
-        let repeats = summary.counts.get(index).map(|counts| repeats(counts, &names)).unwrap_or_default();
+        // A game with secrets takes no opening, so its repeats cannot be helped.
+        let can_vary = manifest.games.get(&block.label).is_some_and(|game| !game.has_secrets());
+        let repeats = summary
+            .counts
+            .get(index)
+            .filter(|_| can_vary)
+            .map(|counts| repeats(counts, &names))
+            .unwrap_or_default();
         parts.push(format!(
             "{}{game}\n{}{repeats}",
             paint(BOLD, printable(&block.label)),
@@ -47,6 +54,10 @@ fn block_table(block: &Block, names: &[String]) -> String {
                 format!("{} to {}", decimals(rating.low, 0), decimals(rating.high, 0)),
             )
         });
+        let (elo, interval) = row.payoff.map_or((elo, interval), |payoff| {
+            let [low, high] = payoff.ends().map(|end| decimals(end, 3));
+            (decimals(payoff.value, 3), format!("{low} to {high}"))
+        });
         let counts = [score.wins, score.draws, score.losses, row.tally.forfeit_count()].map(grouped);
         let [score, accuracy] =
             [score.share(), row.tally.accuracy.share()].map(|share| share.map(percent).unwrap_or_default());
@@ -58,8 +69,9 @@ fn block_table(block: &Block, names: &[String]) -> String {
         ]
         .concat()
     };
+    let figure = if block.merit == Merit::Payoff { "payoff" } else { "elo" };
     let mut header =
-        vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", "elo", "95% interval", ""];
+        vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", figure, "95% interval", ""];
     let mut rows: Vec<_> = block.standings.iter().map(row).collect();
     if !block.has_accuracy() {
         header.remove(7);
@@ -85,7 +97,11 @@ fn repeats(counts: &Counts, names: &[String]) -> String {
 
 /// What the flags on these rows' ratings mean, each once.
 pub(super) fn flag_meanings<'a>(rows: impl IntoIterator<Item = &'a Standing>) -> BTreeSet<&'static str> {
-    rows.into_iter().filter_map(|row| row.rating?.flag).map(flag_meaning).collect()
+    rows.into_iter()
+        .filter(|row| row.payoff.is_none())
+        .filter_map(|row| row.rating?.flag)
+        .map(flag_meaning)
+        .collect()
 }
 
 fn flag_meaning(flag: Flag) -> &'static str {
@@ -99,10 +115,8 @@ fn flag_meaning(flag: Flag) -> &'static str {
 
 fn legend(blocks: &[Block]) -> String {
     let rows = || blocks.iter().flat_map(|block| &block.standings);
-    let mut legend = String::new();
-    if blocks.iter().any(|block| block.by_rating) {
-        legend += &format!("{}\n", Block::BY_RATING);
-    }
+    let notes: BTreeSet<&str> = blocks.iter().filter_map(|block| block.merit.note()).collect();
+    let mut legend: String = notes.into_iter().map(|note| format!("{note}\n")).collect();
     if rows().any(|row| row.close_to_next) {
         legend += "≈ next: these games cannot tell the bot from the one below it.\n";
     }

@@ -11,9 +11,16 @@ pub const FAINT: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const SEATS: [Style; 2] =
+    [AnsiColor::BrightBlue.on_default().bold(), AnsiColor::Yellow.on_default().bold()];
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// Takes the colours out again, for a place that would show them as text.
+pub fn unpainted(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 /// Lays out columns without borders. Those at the indices in `text` are set left, the others right.
@@ -44,6 +51,11 @@ pub fn percent(share: f64) -> String {
 pub fn decimals(number: f64, digits: usize) -> String {
     let text = format!("{number:.digits$}");
     text.strip_prefix('-').filter(|rest| rest.chars().all(|c| "0.".contains(c))).unwrap_or(&text).to_owned()
+}
+
+/// Writes a payoff with at most three decimals.
+pub fn amount(payoff: f64) -> String {
+    decimals(payoff, 3).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 pub fn indented(text: &str, prefix: &str) -> String {

@@ -6,19 +6,16 @@ use umatobi_system::{Result, parallel};
 
 use crate::Manifest;
 use crate::analysis::count::Counts;
-use crate::analysis::standings::{Standing, standings};
+use crate::analysis::standings::{Merit, Standing, standings};
 
 /// The standings under one label, or overall.
 pub struct Block {
     pub label: String,
     pub standings: Vec<Standing>,
-    pub by_rating: bool,
+    pub merit: Merit,
 }
 
 impl Block {
-    /// What the tables say below standings that are ranked by rating.
-    pub const BY_RATING: &str = "Ranks are by rating, since not all bots met the same opponents.";
-
     /// Whether any move was marked. In a game that is not solved, none is.
     pub fn has_accuracy(&self) -> bool {
         self.standings.iter().any(|row| row.tally.accuracy.decisions > 0)
@@ -37,15 +34,16 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn new(manifest: &Manifest, counts: Vec<Counts>, jobs: usize) -> Result<Summary> {
-        let by_rating: Vec<bool> = manifest.schedules().map(|schedule| !schedule.is_round_robin()).collect();
-        let labels = manifest.labels().into_iter().zip(&counts).zip(&by_rating);
+        let are_whole: Vec<bool> = manifest.schedules().map(|schedule| schedule.is_round_robin()).collect();
+        let labels = manifest.labels().into_iter().zip(&counts).zip(&are_whole);
         let mut groups: Vec<_> =
-            labels.map(|((label, counts), &by_rating)| (label, vec![counts], by_rating)).collect();
+            labels.map(|((label, counts), &is_whole)| (label, vec![counts], is_whole)).collect();
         if counts.len() != 1 {
-            groups.push((OVERALL, counts.iter().collect(), by_rating.contains(&true)));
+            groups.push((OVERALL, counts.iter().collect(), !are_whole.contains(&false)));
         }
-        let mut blocks = parallel::map(groups, jobs, |(label, counts, by_rating)| {
-            Ok(Block { label: label.into(), standings: standings(&counts, by_rating), by_rating })
+        let mut blocks = parallel::map(groups, jobs, |(label, counts, is_round_robin)| {
+            let merit = Merit::of(&counts, is_round_robin);
+            Ok(Block { label: label.into(), standings: standings(&counts, merit), merit })
         })?;
         // With one label, the overall standings are that label's.
         if let [only] = &blocks[..counts.len()] {

@@ -29,7 +29,8 @@ pub(super) fn standings(manifest: &Manifest, summary: &Summary) -> Vec<u8> {
     let names = manifest.names();
     let mut csv = Csv::new(
         "game,rank,bot,played,wins,draws,losses,forfeits,points,score,elo,elo_low,elo_high,accuracy,elo_flag"
-            .split(','),
+            .split(',')
+            .chain(["payoff", "payoff_low", "payoff_high"].into_iter().filter(|_| manifest.has_payoffs())),
     );
     for block in &summary.blocks {
         for row in &block.standings {
@@ -37,12 +38,18 @@ pub(super) fn standings(manifest: &Manifest, summary: &Summary) -> Vec<u8> {
             let counts = [score.played(), score.wins, score.draws, score.losses, row.tally.forfeit_count()];
             let elos = rating.map_or([None; 3], |rating| [rating.elo, rating.low, rating.high].map(Some));
             let flag = rating.and_then(|rating| rating.flag).map_or("", flag_name);
+            let payoffs = row
+                .payoff
+                .map_or([None; 3], |payoff| [payoff.value, payoff.ends()[0], payoff.ends()[1]].map(Some));
             csv.row(
                 ([block.label.clone(), row.rank.to_string(), names[row.bot].to_owned()].into_iter())
                     .chain(counts.map(|count| count.to_string()))
                     .chain([score.points().to_string(), cell(score.share(), 6)])
                     .chain(elos.map(|elo| cell(elo, 1)))
-                    .chain([cell(row.tally.accuracy.share(), 6), flag.to_owned()]),
+                    .chain([cell(row.tally.accuracy.share(), 6), flag.to_owned()])
+                    .chain(
+                        payoffs.map(|payoff| cell(payoff, 6)).into_iter().filter(|_| manifest.has_payoffs()),
+                    ),
             );
         }
     }

@@ -32,6 +32,9 @@ pub struct Manifest {
     pub opponents: Option<u32>,
     #[serde(default)]
     pub anonymous: bool,
+    /// Whether each version of a bot meets dice and cards of its own, as in a class's tournament.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub luck_by_version: bool,
     pub shard: Option<Shard>,
     pub limits: Limits,
     /// The version of Python that the course asks for.
@@ -111,7 +114,21 @@ pub struct BotCopy {
 }
 
 impl Manifest {
-    pub const FORMAT: u32 = 2;
+    const LATEST_FORMAT: u32 = 3;
+
+    /// The earliest format that holds such games, so that as many releases as possible read the folder.
+    pub fn format_for<'a>(mut games: impl Iterator<Item = &'a GameFacts>) -> u32 {
+        if games.any(|game| game.has_luck() || game.payoff_range().is_some()) { 3 } else { 2 }
+    }
+
+    pub fn has_payoffs(&self) -> bool {
+        self.games.values().any(|game| game.payoff_range().is_some())
+    }
+
+    /// The name that a bot's streams under a label are derived from, if that is not its own.
+    pub fn alias(&self, name: &str, label: &str) -> Option<String> {
+        self.games[label].versioned(name, &self.bots[name].hash).filter(|_| self.luck_by_version)
+    }
 
     pub fn terms<'a>(&'a self, label: &'a str, rounds: RangeInclusive<u32>) -> Terms<'a> {
         Terms { label: Some(label), ..Terms::new(&self.seed, self.limits, rounds) }
@@ -147,11 +164,11 @@ impl Manifest {
         let damaged = |error| format!("is damaged, or not umatobi's: {error}");
         let Version { format, program } =
             serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?;
-        if format > Manifest::FORMAT.into() {
+        if format > Manifest::LATEST_FORMAT.into() {
             return Err(format!(
                 "has format version {format}, from umatobi {}, but this umatobi reads up to version {}; install a newer one",
                 quoted(&program),
-                Manifest::FORMAT
+                Manifest::LATEST_FORMAT
             ));
         }
         let manifest: Manifest = serde_json::from_slice(json).map_err(|error| damaged(error.to_string()))?;

@@ -54,6 +54,9 @@ impl Manifest {
         if self.limits.bank_ms > 0 {
             conditions = conditions.field(self.limits.bank_ms.to_le_bytes());
         }
+        if self.luck_by_version && game.has_luck() {
+            conditions = conditions.field("luck by version");
+        }
         if let Some(python) = &self.python {
             conditions = conditions.field("python").field(python);
         }
@@ -86,6 +89,11 @@ impl Manifest {
 }
 
 impl Schedule<'_> {
+    /// See [`Manifest::alias`].
+    pub fn alias(&self, bot: usize) -> Option<String> {
+        self.manifest.alias(self.bots[bot].0, self.name)
+    }
+
     /// The numbers of each pair's games.
     pub fn games(&self) -> Range<u32> {
         0..2 * self.manifest.rounds

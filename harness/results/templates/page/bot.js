@@ -28,15 +28,16 @@ function standingsOf(bot) {
     replace(copy.cells[1], html("a", { href: address("standings", name) }, shortName({ name })));
     return [copy];
   });
+  const isMixed = new Set([...blocks.values()].map((block) => block.querySelector("thead th:nth-last-child(2)").textContent)).size > 1;
   const headings = [...blocks.get(firstLabel).querySelectorAll("thead th")].map((heading, column) =>
-    html("th", { class: heading.className }, column === 1 ? "Game" : heading.textContent),
+    html("th", { class: heading.className }, column === 1 ? "Game" : isMixed && /^(Elo|Payoff)$/.test(heading.textContent) ? "Elo or payoff" : heading.textContent),
   );
   const body = [html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows)];
   return rows.length > 0 && html("div", { class: "scroll" }, html("table", {}, body));
 }
 
 function forfeitCard({ ending, count, id, detail }) {
-  const link = html("a", { href: address("game", ...id.split("/"), 99999) }, "See the first");
+  const link = html("a", { href: address("game", ...id.split("/"), "end") }, "See the first");
   return html("li", {}, html("b", {}, `${counted(count, "game")} (${ending}) `), link, html("p", {}, detail));
 }
 

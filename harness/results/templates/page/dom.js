@@ -4,8 +4,9 @@ const data = JSON.parse(document.getElementById("data").textContent);
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
+    if (value == null || value === false) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value != null && value !== false) element.setAttribute(name, value);
+    else element.setAttribute(name, value);
   }
   element.append(...flattened(children));
   return element;

@@ -1,9 +1,10 @@
-// One drawing for each game. It is given `at`, a function from a number to the position after so
-// many plies; the `number` to draw; the `ply` that led there, if any; the deal's `row`; and the game's `rules`.
+// One drawing for each built-in game. It is given `at`, a function from a number to the position after so many
+// plies; the `number` to draw, and the `last` one; the `ply` that led there, if any; the deal's `row`; and the
+// game's `rules`. If a person is to move, it also gets their seat as `mover`, and `picks`, with what plays each move.
 
 const drawings = {};
 
-drawings.leapfrog = ({ at, number, ply, rules }) => {
+drawings.leapfrog = ({ at, number, ply, rules, mover, picks }) => {
   const [WIDTH, MOST_CELLS] = [40, innerWidth < 620 ? 12 : 22];
   const piecesOf = ({ cells }) =>
     cells
@@ -29,7 +30,7 @@ drawings.leapfrog = ({ at, number, ply, rules }) => {
   const drawPiece = ({ cell, seat, move, from }) =>
     svg(
       "g",
-      { class: `piece seat${seat} ${from === cell ? "" : "moved"}`, style: `--from:${x(from) - x(cell)}px` },
+      { class: `piece seat${seat} ${from === cell ? "" : "moved"} ${seat === mover ? "pick" : ""}`, style: `--from:${x(from) - x(cell)}px`, onclick: seat === mover && picks[move - 1] },
       svg("rect", { x: x(cell) - 16, y: 54, width: 32, height: 32, rx: seat ? 5 : 16 }),
       svg("text", { x: x(cell), y: 75 }, letter(seat) + move),
     );
@@ -55,38 +56,14 @@ drawings.leapfrog = ({ at, number, ply, rules }) => {
   );
 };
 
-drawings.stones = ({ at, number, row, rules }) => {
-  const gone = (number) => row.length - at(number).left;
-  return [scoreLine(at(number).scores), track(row, gone, number, rules.max_take)];
-};
+drawings.stones = ({ at, number, row, rules, picks }) =>
+  track(row, (number) => row.length - at(number).left, number, rules.max_take, picks);
 
-drawings.count = ({ at, number, rules }) =>
-  track(range(1, rules.target + 1), (number) => at(number).said, number, rules.max_say, "fatal");
-
-/** Any other game gives a grid or a text, and perhaps scores. It gives nothing if it cannot run. */
-function drawPicture({ at, number, ply }) {
-  const { grid, text, scores } = at(number);
-  if (!grid && text === undefined) return faint("The game could not run when this page was made, so there are no drawings.");
-  return [scores && scoreLine(scores), grid ? gridTable(grid, ply && (at(number - 1).grid ?? []), ply?.seat) : html("pre", {}, text)];
-}
-
-/** Marks the cells that differ from those in `oldRows`, in the colour of the seat that moved. */
-function gridTable(rows, oldRows, seat) {
-  const columns = Math.max(...rows.map((row) => row.length));
-  const widest = Math.max(...rows.flat().map((cell) => [...cell].length));
-  const drawCell = (cell, row, column) => {
-    const isChanged = oldRows && oldRows[row]?.[column] !== cell;
-    const kind = isChanged ? `changed seat${seat}` : cell === "" ? "absent" : cell === "." ? "faint" : "";
-    return html("td", { class: kind }, html("bdi", {}, cell));
-  };
-  const style = `--cells:${Math.max(columns, rows.length)};--letters:${Math.max(2, widest)}`;
-  return html("table", { class: "grid", style }, rows.map((cells, row) => html("tr", {}, cells.map((cell, column) => drawCell(cell, row, column)))));
-}
-
-const scoreLine = (scores) => html("p", { class: "scores" }, scores.map((score, seat) => html("span", {}, badge(seat), score)));
+drawings.count = ({ at, number, rules, picks }) =>
+  track(range(1, rules.target + 1), (number) => at(number).said, number, rules.max_say, picks, "fatal");
 
 /** Things that the players use up from the front. `gone` says how many after so many plies. */
-function track(things, gone, number, reach, lastClass = "") {
+function track(things, gone, number, reach, picks = [], lastClass = "") {
   const MOST = innerWidth < 620 ? 60 : 120;
   const next = gone(number);
   const first = things.length <= MOST ? 0 : Math.max(0, Math.floor(next / 20) * 20 - 20);
@@ -98,7 +75,11 @@ function track(things, gone, number, reach, lastClass = "") {
   }
   const draw = (place) => [
     place === next + reach && html("span", { class: "bar" }),
-    html("span", { class: `${kinds.get(place) ?? ""} ${place === things.length - 1 ? lastClass : ""}` }, things[place]),
+    html(
+      "span",
+      { class: `${kinds.get(place) ?? ""} ${place === things.length - 1 ? lastClass : ""} ${picks[place - next] ? "pick" : ""}`, onclick: picks[place - next] },
+      things[place],
+    ),
   ];
   const hidden = (count) => count > 0 && html("small", {}, `… ${grouped(count)} more …`);
   return html("div", { class: "track" }, hidden(first), range(first, end).map(draw), hidden(things.length - end));

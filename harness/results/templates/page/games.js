@@ -59,7 +59,7 @@ const recordCells = (records) => [html("b", {}, percent(share(records[0]), 1)), 
 
 function pairView(name, ...names) {
   const bots = names.map((name) => botNumbers.get(name));
-  if (bots.length !== 2 || bots.includes(undefined)) return undefined;
+  if (bots.length !== 2 || bots.includes(undefined) || !isLabel(name)) return undefined;
   const met = data.labels.map((label, place) => [label, duel(place, ...bots)]).filter(([, records]) => records);
   const isWanted = (label) => name === "overall" || label.name === name;
   const theirs = games.filter((game) => isWanted(game.label) && bots.every((bot) => game.bots.includes(bot)));
@@ -78,6 +78,10 @@ function gameView(name, round, first, second, ply) {
   if (!label || bots.includes(undefined) || !/^\d+$/.test(round)) return undefined;
   const game = games.find((game) => game.label === label && game.round === +round && `${game.bots}` === `${bots}`);
   if (!game) {
+    const haveMet = data.paired || duel(data.labels.indexOf(label), ...bots);
+    if (!haveMet || +round < 1 || +round > data.rounds) {
+      return html("p", { class: "notice" }, `There is no such game: ${haveMet ? `the rounds are 1 to ${grouped(data.rounds)}` : "these two did not meet"}.`);
+    }
     return [
       html("h2", {}, "This game is not on the page"),
       sampleNote(),
@@ -85,13 +89,14 @@ function gameView(name, round, first, second, ply) {
       command(label, round, bots, "--html game.html"),
     ];
   }
-  const move = clamp(parseInt(ply) || 0, 0, game.plies.length);
+  const [move, notice] = wantedMove(game, ply);
   const link = html("a", { href: gameAddress(game, move) }, "Link to this game at this move");
   const keepMove = (number) => {
     link.href = gameAddress(game, number);
     keepPath(gameAddress(game, number));
   };
   return [
+    notice,
     viewer(game, move, keepMove),
     html("p", {}, link, " · ", html("a", { href: pairAddress(name, ...bots) }, "More games of this pair")),
     faint("To play it again, in the results folder:"),

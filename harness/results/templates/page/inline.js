@@ -2,8 +2,9 @@
 
 document.querySelectorAll("[data-game]").forEach((holder, place) => {
   const [moveSetting, openSetting] = ["move", "open"].map((name) => `${name}${place + 1}`);
-  const move = parseInt(here.settings.get(moveSetting) ?? holder.dataset.ply) || 0;
-  holder.append(viewer(games[holder.dataset.game], move, (number) => keepSetting(moveSetting, `${number}`)));
+  const game = games[holder.dataset.game];
+  const [move, notice] = wantedMove(game, here.settings.get(moveSetting) ?? holder.dataset.ply);
+  replace(holder, notice, viewer(game, move, (number) => keepSetting(moveSetting, `${number}`)));
 
   const details = holder.closest("details");
   if (!details) return;

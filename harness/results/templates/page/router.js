@@ -16,7 +16,8 @@ const views = new Map([
 function route() {
   readAddress();
   const [name, ...parts] = viewParts();
-  const { tab, title, build } = views.get(name) ?? views.get("standings");
+  const isLost = name !== "" && (!views.has(name) || (["standings", "head-to-head"].includes(name) && parts[0] && !isLabel(parts[0])));
+  const { tab, title, build } = isLost ? { build: () => undefined } : views.get(name || "standings");
   const built = build?.(...parts);
   const nothing = html("p", { class: "notice" }, "This link leads to nothing on the page. Is it from another tournament?");
   replace(document.getElementById("built-view"), build && (built ?? nothing));

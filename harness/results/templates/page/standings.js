@@ -4,6 +4,7 @@ const blocks = new Map([...document.querySelectorAll(".block")].map((block) => [
 const rowsOf = new Map([...blocks].map(([label, block]) => [label, [...block.querySelectorAll("tbody tr")]]));
 const [firstLabel] = blocks.keys();
 const knownLabel = (label) => (blocks.has(label) ? label : firstLabel);
+const isLabel = (label) => blocks.has(label) || label === "overall";
 const botNumbers = new Map(data.bots.map(({ name }, bot) => [name, bot]));
 
 const botLink = (bot) => html("a", { href: address("bot", data.bots[bot].name) }, shortName(data.bots[bot]));
@@ -62,13 +63,17 @@ const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", �
 
 function plain(text) {
   const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
-  return bare.replace(/./gu, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(/[\s_-]+/g, " ").trim();
+  return bare.replace(/./gu, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(/['’‘ʼ`.]/g, "").replace(/[\s_,-]+/g, " ").trim();
 }
 
 /** Hides the rows that do not match the search, and names the matching bots that have no row. */
 function filterRows(label) {
   const [rows, wanted] = [rowsOf.get(label), plain(search.value)];
-  const matches = (bot) => plain(data.bots[bot].name).includes(wanted);
+  // The words may come in any order, and `obrien` finds O Brien too.
+  const matches = (bot) => {
+    const name = plain(data.bots[bot].name).replaceAll(" ", "");
+    return wanted.split(" ").every((word) => name.includes(word));
+  };
   for (const row of rows) row.hidden = !matches(row.dataset.bot);
   const listed = new Set(ranked(label));
   const absent = wanted ? range(0, data.bots.length).filter((bot) => !listed.has(bot) && matches(bot)) : [];

@@ -21,7 +21,7 @@ public final class Turn {
     public final int seat;
     /** The moves to choose from. In the built-in games they are "1", "2" and so on. */
     public final List<String> legal;
-    /** Both players' moves so far, the opening included. */
+    /** All moves so far, those of the opening and of chance included. In a game with secrets it is empty. */
     public final List<String> history;
     /** Whether this is the bot's first turn of a game. */
     public final boolean newGame;
@@ -44,7 +44,7 @@ public final class Turn {
         result = turn.has("result") ? turn.get("result").asString() : null;
         forfeit = result != null && turn.get("forfeit").asBoolean();
         legal = result == null ? moves(turn.get("legal")) : List.of();
-        history = moves(turn.get("history"));
+        history = turn.has("history") ? moves(turn.get("history")) : List.of();
         newGame = result == null && turn.get("new_game").asBoolean();
         // Random's first draws are alike for seeds that are alike, so the seed is mixed first.
         random = new Random(new SplittableRandom(turn.get("seed").asLong()).nextLong());

@@ -89,7 +89,8 @@ impl AnyGame {
 
     fn handle(&self) -> &Arc<Handle> {
         self.handle.get_or_init(|| {
-            let (deal, from, moves) = match self.route.as_deref().expect("a position has a handle or a route") {
+            let (deal, from, moves) = match self.route.as_deref().expect("a position has a handle or a route")
+            {
                 Route::Moves { deal, from, moves } => (*deal, from, moves),
                 Route::View(text, is_to_move) => {
                     return Arc::new(self.rules.read_view(text, self.status, *is_to_move));

@@ -92,7 +92,10 @@ pub trait CustomGame: Clone + Eq + Hash + Debug + Send + Sync + 'static {
     /// How the game ended, or `None` while it goes on. Only a game with payoffs may leave this out, and
     /// is then won by whoever has more.
     fn winner(&self) -> Option<Outcome> {
-        assert!(self.payoff_range().is_some(), "the game has no `winner`; write that, or `payoff_range` and `payoffs`");
+        assert!(
+            self.payoff_range().is_some(),
+            "the game has no `winner`; write that, or `payoff_range` and `payoffs`"
+        );
         self.payoffs().map(|[first, second]| match first.partial_cmp(&second) {
             Some(std::cmp::Ordering::Greater) => Outcome::Win(Seat::First),
             Some(std::cmp::Ordering::Less) => Outcome::Win(Seat::Second),

@@ -253,9 +253,8 @@ unsafe extern "C" fn text<T: CustomGame>(
         (abi::text::PICTURE, Some(position)) => guard("picture", || {
             buffer.write_str(&position.game.picture().map_or("null".into(), |picture| picture.json()))
         }),
-        (abi::text::VIEW, Some(position)) => {
-            write_view(&position.game, Seat::BOTH[usize::from(choice > 0)]).map(|view| buffer.write_str(&view))
-        }
+        (abi::text::VIEW, Some(position)) => write_view(&position.game, Seat::BOTH[usize::from(choice > 0)])
+            .map(|view| buffer.write_str(&view)),
         (abi::text::DESCRIPTION, _) => Ok(buffer.write_str(&description::<T>())),
         (abi::text::FAILURE, _) => Ok(FAILURE.with_borrow(|failure| buffer.write_str(failure))),
         _ => Err(refuse("text", format!("was asked for text {what}, which it does not have"))),
@@ -269,9 +268,15 @@ fn grid(game: &impl CustomGame) -> String {
 }
 
 fn write_view(game: &impl CustomGame, seat: Seat) -> Result<String, Failed> {
-    let view = guard("seen_by", || game.seen_by(seat))?.ok_or_else(|| refuse("seen_by", "gives no view".into()))?;
+    let view =
+        guard("seen_by", || game.seen_by(seat))?.ok_or_else(|| refuse("seen_by", "gives no view".into()))?;
     guard("write_view", || view.write_view())?.filter(|text| !text.contains('\0')).ok_or_else(|| {
-        record(false, "", "write_view", "cannot write a view; let `write_view` give a text without zero bytes")
+        record(
+            false,
+            "",
+            "write_view",
+            "cannot write a view; let `write_view` give a text without zero bytes",
+        )
     })
 }
 
@@ -361,7 +366,11 @@ unsafe extern "C" fn read_view<T: CustomGame>(text: *const u8, is_to_move: u32) 
     read().unwrap_or_else(|Failed| ptr::null_mut())
 }
 
-unsafe extern "C" fn guess<T: CustomGame>(view: *const c_void, seed: u32, status: *mut Status) -> *mut c_void {
+unsafe extern "C" fn guess<T: CustomGame>(
+    view: *const c_void,
+    seed: u32,
+    status: *mut Status,
+) -> *mut c_void {
     // SAFETY: the caller passes a live handle of this table.
     let view = unsafe { borrow::<T>(view) };
     let guessed = guard("guess", || view.game.guess(&mut Random::new(&mut testing::bits(seed.into()))));

@@ -200,8 +200,9 @@ impl<T: CustomGame> Playable for Typed<T> {
     }
 
     fn see(&mut self, view: &CStr, status: Status, is_to_move: bool) {
-        let game = T::read_view(&view.to_string_lossy())
-            .expect("the bot's copy of the game cannot read its view; depend on the tournament's version of the game");
+        let game = T::read_view(&view.to_string_lossy()).expect(
+            "the bot's copy of the game cannot read its view; depend on the tournament's version of the game",
+        );
         let moves = if is_to_move { game.legal_moves() } else { Vec::new() };
         *self = Typed { rules: self.rules, game, moves, outcome: outcome_of(status), is_view: true };
     }

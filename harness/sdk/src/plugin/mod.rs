@@ -123,7 +123,10 @@ pub const fn table<E: Exports>() -> abi::Plugin {
     abi::Plugin {
         version: abi::VERSION,
         size: size_of::<abi::Plugin>() as u32,
-        flags: abi::LOCKSTEP | abi::COURSE_GAMES | abi::CHANCE_AND_SECRETS | if E::WANTS_RESULTS { abi::RESULTS } else { 0 },
+        flags: abi::LOCKSTEP
+            | abi::COURSE_GAMES
+            | abi::CHANCE_AND_SECRETS
+            | if E::WANTS_RESULTS { abi::RESULTS } else { 0 },
         setup: Some(setup::<E>),
         choose: Some(take_turn),
         finish: Some(finish),

@@ -367,3 +367,17 @@ impl Drop for Others<'_> {
         }
     }
 }
+
+impl ReplyLimits<'_> {
+    /// Stops the other processes for as long as a person takes, so that no bot thinks in their time.
+    pub fn while_others_rest<T>(&self, wait: impl FnOnce() -> T) -> T {
+        for other in self.others {
+            other.pause();
+        }
+        let result = wait();
+        for other in self.others {
+            other.resume();
+        }
+        result
+    }
+}

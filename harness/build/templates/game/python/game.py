@@ -40,9 +40,11 @@ class Domineering(umatobi.Game):
     def winner(self) -> int | None:
         return None if self.legal_moves() else 1 - self.to_move
 
-    def grid(self) -> tuple[str, ...]:
-        """This is optional. The terminal and the page draw the board from it."""
-        return self.rows
+    def picture(self) -> umatobi.Picture:
+        """This is optional. It is drawn in the terminal and on pages, where a move is played by clicking its cell."""
+        seats, size = {"X": umatobi.FIRST, "O": umatobi.SECOND}, len(self.rows)
+        rows = [[umatobi.Cell(seat=seats.get(cell)) for cell in row] for row in self.rows]
+        return umatobi.Picture(rows, column_labels="abcdefghi"[:size], row_labels=range(1, size + 1))
 
     def domino(self, move: str) -> list[tuple[int, int]]:
         """The two cells that the mover's domino would cover."""

@@ -35,9 +35,13 @@ fn one_case(study: &Study, case: &Case) -> String {
     );
     for seat in Seat::BOTH {
         let title = paint(BOLD, format!("Seated {seat}"));
-        text += &format!("\n{title}, {}\n{}", prospects(case, seat), seat_table(case, seat));
+        let prospects =
+            if case.game.has_forecasts { format!(", {}", prospects(case, seat)) } else { String::new() };
+        text += &format!("\n{title}{prospects}\n{}", seat_table(case, seat));
     }
-    text += "\nA loss is thrown away if the game did not start lost: perfect play would have saved it.\n";
+    if case.game.has_forecasts {
+        text += "\nA loss is thrown away if the game did not start lost: perfect play would have saved it.\n";
+    }
     text += &caveat(case);
     if !case.game.varies && case.points.iter().any(|point| point.epsilon == 0.0) {
         text += "Every round has the same deal, so at epsilon 0 an opponent without randomness repeats one game.\n";
@@ -58,7 +62,7 @@ fn one_case(study: &Study, case: &Case) -> String {
         percent(study.level),
         table(&["seat", "epsilon"], &[0, 1], (0..=BOTH_SEATS).map(row))
     );
-    text + &where_lost(case.usual_point())
+    text + &where_lost(case.usual_point(), case.game.has_forecasts)
 }
 
 /// Says which figures are not exact, and why.
@@ -104,10 +108,11 @@ fn seat_table(case: &Case, seat: Seat) -> String {
     };
     let computed = if case.game.sampled_deals.is_some() { "computed" } else { "exact" };
     let header = ["epsilon", computed, "played", "95% interval", "lost from the start", "thrown away"];
-    table(&header, &[0], case.points.iter().map(row))
+    let columns = if case.game.has_forecasts { header.len() } else { 4 };
+    table(&header[..columns], &[0], case.points.iter().map(|point| row(point)[..columns].to_vec()))
 }
 
-fn where_lost(point: &Point) -> String {
+fn where_lost(point: &Point, has_forecasts: bool) -> String {
     let losses = point.tally.score().losses;
     if losses == 0 {
         return String::new();
@@ -119,15 +124,16 @@ fn where_lost(point: &Point) -> String {
         let share = score.losses as f64 / score.played() as f64;
         vec![mistakes, grouped(score.played()), grouped(score.losses), percent(share)]
     };
+    let by_ply = table(
+        &["for good at ply", "lost", "of all losses"],
+        &[0],
+        throughout.into_iter().chain(in_ranges(by_ply)).map(ply_row),
+    );
     format!(
-        "\n{} at epsilon {}, from both seats:\n{}\n{}",
+        "\n{} at epsilon {}, from both seats:\n{}{}",
         paint(BOLD, "Where the games were lost"),
         point.epsilon,
-        table(
-            &["for good at ply", "lost", "of all losses"],
-            &[0],
-            throughout.into_iter().chain(in_ranges(by_ply)).map(ply_row)
-        ),
+        if has_forecasts { by_ply + "\n" } else { String::new() },
         table(
             &["mistakes", "games", "lost", "of those games"],
             &[0],

@@ -42,7 +42,7 @@ pub fn csv(study: &Study) -> String {
                 &key(case, point, seat)[..],
                 &[games, losses, low, high],
                 &exact,
-                &[thrown_away],
+                &[if case.game.has_forecasts { thrown_away } else { String::new() }],
                 &conditions(study, case),
                 &[deals, String::new(), String::new(), study.level.to_string()],
                 &break_even(seat.index()),

@@ -5,7 +5,7 @@ use umatobi_system::text::{counted, excerpt, grouped, joined, printable};
 use super::figures::Figures;
 use crate::Manifest;
 use crate::report::Summary;
-use crate::report::commands::{sandbox_flag, seed_flag};
+use crate::report::commands::{public_seed_flag, sandbox_flag};
 use crate::report::privacy::published;
 
 /// The page shows at most this many remarks. `bots.csv` has them all.
@@ -35,8 +35,10 @@ pub(super) struct Remark {
 impl Facts {
     pub fn new(manifest: &Manifest, summary: &Summary, figures: &Figures) -> Facts {
         let Manifest { seed, rounds, limits, sandbox, .. } = manifest;
+        let has_luck = manifest.games.values().any(|game| game.has_luck());
+        let withheld = "Withheld, as it would give the dice and the cards away. It is in tournament.json";
         let mut settings = vec![
-            ("Seed", seed.to_string()),
+            ("Seed", if has_luck { withheld.to_owned() } else { seed.to_string() }),
             ("Rounds", format!("{}, each played by every pair from both seats", grouped((*rounds).into()))),
             ("Time for a move", format!("{} ms", limits.move_ms)),
             ("Time to set up", format!("{} ms", limits.setup_ms)),
@@ -76,7 +78,7 @@ impl Facts {
                 .collect(),
             command: format!(
                 "umatobi run FILE {} --rounds {rounds}{}",
-                seed_flag(seed),
+                public_seed_flag(seed, has_luck),
                 sandbox_flag(sandbox.wanted)
             ),
             more_remarks: remarks(manifest).skip(MOST_REMARKS).count(),

@@ -35,6 +35,7 @@ pub(super) struct Figures {
     irreproducible: Vec<Vec<usize>>,
     /// What a command needs to play as the tournament did.
     sandbox_flag: &'static str,
+    rounds: u32,
 }
 
 #[derive(Serialize)]
@@ -98,6 +99,7 @@ impl Figures {
             forfeits: forfeits.collect(),
             irreproducible: manifest.games.keys().map(irreproducible).collect(),
             sandbox_flag: sandbox_flag(manifest.sandbox.wanted),
+            rounds: manifest.rounds,
         })
     }
 }

@@ -4,6 +4,7 @@
 mod facts;
 mod figures;
 mod sample;
+mod scenes;
 mod standings;
 mod viewer;
 
@@ -12,11 +13,12 @@ use serde::Serialize;
 use umatobi_game::{GameSetup, Proof};
 use umatobi_system::text::printable;
 use umatobi_system::{Context, Error, Result};
-pub use viewer::ViewerData;
+pub use viewer::{Shown, ViewerData};
 
 use self::facts::Facts;
 use self::figures::Figures;
 use self::standings::Table;
+use super::commands::{public_seed_flag, seed_flag};
 use super::game::Match;
 use super::privacy::published_record;
 use super::summary::{Block, Summary};
@@ -31,8 +33,17 @@ macro_rules! asset {
     };
 }
 
-const STYLE: &str = asset!("page.css", "tables.css", "viewer.css");
-const VIEWER: &str = asset!("dom.js", "names.js", "place.js", "unpack.js", "viewer.js", "drawings.js");
+const STYLE: &str = asset!("page.css", "tables.css", "viewer.css", "pictures.css");
+const VIEWER: &str = asset!(
+    "dom.js",
+    "names.js",
+    "place.js",
+    "unpack.js",
+    "prose.js",
+    "viewer.js",
+    "drawings.js",
+    "pictures.js"
+);
 
 /// What `base.html` puts round every page.
 pub struct Shell {
@@ -49,11 +60,12 @@ impl Shell {
     }
 
     /// Renders the page round HTML that another crate's templates have made.
-    pub fn around(&self, header: &impl Template, body: &impl Template) -> Result<String> {
-        render(&FilledPage { shell: self, header: render(header)?, body: render(body)? })
+    pub fn around(&self, title: &str, header: String, body: String) -> Result<String> {
+        render(&FilledPage { shell: self, title, header, body })
     }
 
-    fn new(title: String, data: &impl Serialize, script: &str) -> Result<Shell> {
+    /// `script` may use all that the viewer defines.
+    pub fn new(title: String, data: &impl Serialize, script: &str) -> Result<Shell> {
         // Without a `<`, no text can end the element that holds it.
         let data = serde_json::to_string(data).or_cannot("describe a page")?.replace('<', "\\u003c");
         Ok(Shell { title, style: STYLE, data, script: [VIEWER, script].concat() })
@@ -64,11 +76,12 @@ impl Shell {
 #[template(path = "page/filled.html")]
 struct FilledPage<'a> {
     shell: &'a Shell,
+    title: &'a str,
     header: String,
     body: String,
 }
 
-fn render(page: &impl Template) -> Result<String> {
+pub fn render(page: &impl Template) -> Result<String> {
     page.render().map_err(|error| Error::machine(format!("cannot render a page: {error}")))
 }
 
@@ -125,10 +138,17 @@ pub fn game(game: &Match, anonymous: bool, again: Reproduction, warn: &dyn Fn(&E
     let Match { setup, id, .. } = game;
     let mut games =
         ViewerData::new(id.names.iter().map(String::as_str), std::slice::from_ref(setup), Proof::THOROUGH);
-    games.add(0, id.round, [0, 1], published_record(game.record(), anonymous));
+    games.add(Shown::new(0, id.round, [0, 1], published_record(game.record(), anonymous)));
     for cause in games.undrawn.values() {
         warn(cause);
     }
     let shell = Shell::showing(printable(&id.to_string()), &games)?;
-    render(&GamePage { shell, setup, again, warning: game.irreproducible() })
+    let command =
+        again.command.replace(&seed_flag(&setup.seed), &public_seed_flag(&setup.seed, setup.game.has_luck()));
+    render(&GamePage {
+        shell,
+        setup,
+        again: Reproduction { command, ..again },
+        warning: game.irreproducible(),
+    })
 }

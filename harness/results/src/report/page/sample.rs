@@ -1,12 +1,12 @@
 //! Chooses the games that the results page holds. The choice depends on the games alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use umatobi_game::{GameNumber, GameRef, GameSetup, Proof};
 use umatobi_system::Result;
 
-use super::viewer::ViewerData;
+use super::viewer::{Shown, ViewerData};
 use crate::analysis::mistakes::Mistake;
 use crate::analysis::score::PairScore;
 use crate::report::privacy::published_record;
@@ -18,6 +18,8 @@ const LEAST_BYTES: usize = 400_000;
 const BYTES_PER_PAIR: usize = 20_000;
 const MOST_BYTES: usize = 5_500_000;
 const MOST_PER_PAIR: u32 = 256;
+/// So many pairs cannot all have a game on the page, however short.
+const MANY_PAIRS: usize = 10_000;
 const UPSETS_PER_LABEL: usize = 10;
 
 /// The chosen games. Those of note are named by their index among them.
@@ -65,8 +67,13 @@ pub(super) fn choose(
     }
     let mut mistakes = vec![Vec::new(); manifest.bots.len()];
     for (bot, mistake) in find_mistakes(summary) {
-        mistakes[bot].extend(picker.add(mistake.game, 90)?.map(|game| (game, mistake.ply)));
+        mistakes[bot].extend(
+            picker
+                .add(mistake.game, if pairs.len() < MANY_PAIRS { 70 } else { 90 })?
+                .map(|game| (game, mistake.ply)),
+        );
     }
+    picker.add_one_of_every_pair(pairs)?;
     let mut numbers = 0..1;
     while numbers.start < MOST_PER_PAIR.min(2 * manifest.rounds) {
         for &(label, pair) in pairs {
@@ -84,17 +91,42 @@ impl Picker<'_> {
         Ok(self.indices.get(&game).copied())
     }
 
+    /// Only the size of the page limits these, so they are not searched for proofs once that takes too long.
+    fn add_one_of_every_pair(&mut self, pairs: &[(usize, &PairScore)]) -> Result<()> {
+        let shown: HashSet<_> = self.indices.keys().map(|game| (game.label, game.pair)).collect();
+        for &(label, pair) in pairs.iter().filter(|(label, pair)| !shown.contains(&(*label, pair.bots))) {
+            if self.games.bytes() + self.games.toil >= self.room / 2 {
+                self.games.effort = 0;
+            }
+            self.add_while(label, pair.bots, 0..1, &|games| games.bytes() < MOST_BYTES)?;
+        }
+        Ok(())
+    }
+
     /// Adds these games for as long as less than `percent` of the room is used.
     fn add_run(&mut self, label: usize, pair: Pair, numbers: Range<u32>, percent: usize) -> Result<()> {
         let room = self.room * percent / 100;
-        if self.games.bytes >= room {
+        self.add_while(label, pair, numbers, &|games| games.bytes() + games.toil < room)
+    }
+
+    fn add_while(
+        &mut self,
+        label: usize,
+        pair: Pair,
+        numbers: Range<u32>,
+        has_room: &dyn Fn(&ViewerData) -> bool,
+    ) -> Result<()> {
+        if !has_room(&self.games) {
             return Ok(());
         }
         self.results.journal.visit(self.schedules[label].key(pair), numbers, |number, record| {
             let game = GameRef { label, pair, number };
-            if self.games.bytes < room && !self.indices.contains_key(&game) {
+            if has_room(&self.games) && !self.indices.contains_key(&game) {
                 let record = published_record(record, self.results.manifest.anonymous);
-                self.indices.insert(game, self.games.add(label, number.round(), number.seated(pair), record));
+                self.indices.insert(
+                    game,
+                    self.games.add(Shown::new(label, number.round(), number.seated(pair), record)),
+                );
             }
             Ok(())
         })

@@ -5,7 +5,7 @@ use umatobi_system::text::{excerpt, grouped, printable};
 
 use crate::Manifest;
 use crate::analysis::count::Counts;
-use crate::analysis::standings::Standing;
+use crate::analysis::standings::{Merit, Standing};
 use crate::report::standings::flag_meanings;
 use crate::report::style::{decimals, percent};
 use crate::report::summary::{Block, Summary};
@@ -20,6 +20,8 @@ pub(super) struct Table {
     pub rows: Vec<Row>,
     pub notes: Vec<String>,
     pub has_accuracy: bool,
+    /// The heading of the figure that has an interval.
+    pub figure: &'static str,
 }
 
 pub(super) struct Row {
@@ -57,15 +59,17 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
     let table = |(block, counts): (&Block, Option<&Counts>)| {
         let rows = shown(block, summary);
         let mut notes = notes(rows, block.standings.len());
-        if block.by_rating {
-            notes.push(Block::BY_RATING.into());
-        }
+        notes.extend(block.merit.note().map(str::to_owned));
         if counts.is_some_and(|counts| counts.pairs.iter().any(|pair| pair.repeats())) {
             notes.push("Some pairs played the same two games in every round. Such rounds count once in the intervals.".into());
         }
-        let ratings = rows.iter().filter_map(|row| row.rating);
-        let scale =
-            ratings.fold((-1.0, 1.0), |(low, high), rating| (rating.low.min(low), rating.high.max(high)));
+        let ends = || {
+            rows.iter()
+                .filter_map(figures)
+                .flatten()
+                .chain([-1.0, 1.0].into_iter().filter(|_| block.merit != Merit::Payoff))
+        };
+        let scale = (ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max) + 1e-9);
         Table {
             label: printable(&block.label),
             spec: manifest
@@ -75,20 +79,30 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
             rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
             notes,
             has_accuracy: block.has_accuracy(),
+            figure: if block.merit == Merit::Payoff { "Payoff" } else { "Elo" },
         }
     };
     overall.into_iter().chain(labelled).map(table).collect()
 }
 
+/// The mean payoff or else the rating, with the ends of its interval.
+fn figures(Standing { rating, payoff, .. }: &Standing) -> Option<[f64; 3]> {
+    let payoff = payoff.map(|payoff| [payoff.value, payoff.ends()[0], payoff.ends()[1]]);
+    payoff.or(rating.map(|rating| [rating.elo, rating.low, rating.high]))
+}
+
 fn row(standing: &Standing, name: &str, (lowest, highest): (f64, f64)) -> Row {
-    let Standing { bot, rank, tally, rating, close_to_next } = standing;
+    let Standing { bot, rank, tally, rating, payoff, close_to_next } = standing;
     let score = tally.score();
-    let interval = rating.map(|rating| {
-        let elos = [rating.elo, rating.low, rating.high];
-        let percents = elos.map(|elo| decimals(100.0 * (elo - lowest) / (highest - lowest), 1));
-        Interval { figures: elos.map(|elo| decimals(elo, 0)), percents }
+    let interval = figures(standing).map(|figures| {
+        let percents = figures.map(|figure| decimals(100.0 * (figure - lowest) / (highest - lowest), 1));
+        let digits = if payoff.is_some() && highest.max(-lowest) < 100.0 { 2 } else { 0 };
+        Interval { figures: figures.map(|figure| decimals(figure, digits)), percents }
     });
-    let signs = [(rating.is_some_and(|rating| rating.flag.is_some()), '*'), (*close_to_next, '≈')];
+    let signs = [
+        (payoff.is_none() && rating.is_some_and(|rating| rating.flag.is_some()), '*'),
+        (*close_to_next, '≈'),
+    ];
     Row {
         bot: *bot,
         rank: *rank,
