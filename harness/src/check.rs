@@ -112,6 +112,7 @@ impl Check {
             games,
             against: &self.against,
             rounds: self.rounds,
+            patience: check::TIME_PER_GAME,
             seed: &self.seed,
             limits,
         }

@@ -121,14 +121,14 @@ pub fn kit_rubric() -> Option<PathBuf> {
 }
 
 #[derive(Args, Clone, Copy)]
-struct JobsFlag {
+pub struct JobsFlag {
     /// How many things to do side by side [default: the number of cores]
     #[arg(long, short, value_name = "N", value_parser = within(1..=1024))]
     jobs: Option<u32>,
 }
 
 impl JobsFlag {
-    fn count(self) -> usize {
+    pub fn count(self) -> usize {
         self.jobs.map_or_else(cores, |jobs| jobs as usize)
     }
 }

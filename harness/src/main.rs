@@ -18,6 +18,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod serve;
 mod show;
 mod solve;
 mod terminal;
@@ -67,6 +68,7 @@ enum Command {
     Merge(merge::Merge),
     Game(game::GameCommand),
     Class(class::Class),
+    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -88,6 +90,7 @@ impl Command {
             Command::Merge(command) => command.execute(terminal)?,
             Command::Game(command) => command.execute(terminal)?,
             Command::Class(command) => command.execute(terminal)?,
+            Command::Serve(command) => command.execute(terminal)?,
             Command::Completions(command) => command.execute(Arguments::command(), terminal)?,
         }
         Ok(true)

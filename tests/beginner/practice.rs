@@ -29,7 +29,7 @@ fn practice_and_match_play_the_same_moves() {
         desk.write(&format!("{name}/bot.py"), FUSSY).write(&format!("{name}/salt.txt"), name);
         desk.write(&format!("{name}/helper.py"), format!("SALT = '{name}'"));
     }
-    for game in ["kalah", "othello"] {
+    for game in ["kalah", "othello", "pig", "schnapsen", "prisoners-dilemma"] {
         desk.write(&format!("{game}.py"), std::fs::read(repository(&format!("games/{game}.py"))).unwrap());
     }
     desk.write("coins.py", std::fs::read(repository("tests/data/format-2/coins.py")).unwrap());
@@ -41,6 +41,9 @@ fn practice_and_match_play_the_same_moves() {
         ("coins.py:opening=1", "bob"),
         ("kalah.py:max_plies=12", "random"),
         ("othello.py:size=4,opening=2", "bob"),
+        ("pig.py:goal=10", "bob"),
+        ("schnapsen.py", "random"),
+        ("prisoners-dilemma.py:turns=8,noise=30", "bob"),
     ] {
         let code = format!(
             "for game in umatobi.practice('ada', '{opponent}', '{game}', rounds=2, seed=7).games[2:]:
@@ -224,7 +227,7 @@ class Tag(umatobi.Game):
 result = umatobi.practice(lambda turn: '<i>', game=Tag, rounds=3)
 print(result, result._repr_html_())";
     let ran =
-        python(&Desk::new(), code).exits(0).prints("3 won, 0 drawn, 3 lost").prints("  <b>   x\nMoves: <i>");
+        python(&Desk::new(), code).exits(0).prints("3 won, 0 drawn, 3 lost").prints("  <b> x\nMoves: <i>");
     let html = ran.out.split_once("<p>").unwrap().1;
     assert!(
         html.contains("&lt;b&gt;</td>") && !html.contains("<i>") && html.contains("no sandbox"),

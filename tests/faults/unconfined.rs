@@ -92,3 +92,12 @@ fn what_we_ship_is_known_by_its_contents() {
     desk.write("bot/src/lib.rs", source).write("bot/Cargo.toml", manifest);
     old_kernel(&desk, "compare bot greedy --game count").exits(2).says("--no-sandbox");
 }
+
+#[test]
+fn a_server_does_not_start() {
+    let desk = Desk::new();
+    desk.write("roster.csv", "id,name\n1,Ada Example\n");
+    old_kernel(&desk, "serve class --roster roster.csv --port 0").exits(2).says("no full sandbox");
+    old_kernel(&desk, "serve class --roster roster.csv --no-sandbox").exits(2).says("unexpected argument");
+    assert!(!desk.path("class").exists());
+}

@@ -106,8 +106,7 @@ fn json_text(what: u32) -> Value {
 #[test]
 fn a_game_describes_itself_and_says_whether_it_was_dealt() {
     let settings = json!([["coins", 9], ["fault", "none"]]);
-    let expected =
-        json!({"type": std::any::type_name::<Pile>(), "about": "Take coins.", "settings": settings});
+    let expected = json!({"type": std::any::type_name::<Pile>(), "about": "Take coins.", "chance": false, "settings": settings});
     assert_eq!(json_text(abi::text::DESCRIPTION), expected);
     assert_eq!(start(c"coins=9,fault=none", 0).1.flags, 0);
     assert_eq!(start(c"coins=0,fault=none", 0).1.flags, abi::DEALT);

@@ -87,7 +87,7 @@ fn a_plain_c_bot_plays_every_game_alone_and_takes_no_options() {
     let table = load("plain.c");
     assert_eq!(
         (table.version, table.size as usize, table.flags),
-        (abi::VERSION, size_of::<abi::Plugin>(), 0)
+        (abi::VERSION, size_of::<abi::Plugin>(), abi::CHANCE_AND_SECRETS)
     );
     for name in [c"leapfrog", c"stones", c"count"] {
         let (mut bot, mut game) = (Bot::set_up(table, name, c"").unwrap(), ptr::null_mut());
@@ -104,7 +104,7 @@ fn a_plain_c_bot_plays_every_game_alone_and_takes_no_options() {
 #[test]
 fn a_c_bot_states_its_games_options_and_lockstep() {
     let table = load("echo.c");
-    assert_eq!(table.flags, abi::LOCKSTEP);
+    assert_eq!(table.flags, abi::LOCKSTEP | abi::CHANCE_AND_SECRETS);
     assert_eq!(Bot::set_up(table, c"leapfrog", c"turns").err(), Some((abi::UNSUPPORTED, String::new())));
     assert_eq!(Bot::set_up(table, c"count", c"").err(), Some((abi::REFUSED, "ask me something".into())));
 }

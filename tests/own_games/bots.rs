@@ -87,7 +87,7 @@ fn a_person_plays_by_the_names_of_the_moves() {
     desk.write("typed", "d4\nd3\nquit\n");
     let mut play = desk.command("play games/othello.py --against random --seed 1");
     let ran = crate::support::Ran::of(play.stdin(std::fs::File::open(desk.path("typed")).unwrap())).exits(0);
-    ran.prints("traps a line").prints("d3 c4 f5 e6").prints("[X]");
+    ran.prints("traps a line").prints("d3 c4 f5 e6").prints("[A]");
 }
 
 #[test]

@@ -123,7 +123,12 @@ fn the_adapter_plays_games_of_open_spiel_and_refuses_those_that_do_not_fit() {
     for game in ["mancala", "breakthrough"] {
         desk.ok(&format!("match games/openspiel.py:game={game} bots/any_game.py random --seed 1"));
     }
-    desk.run("match games/openspiel.py:game=kuhn_poker random random").exits(2).says("nothing hidden");
+    desk.ok("game check games/openspiel.py:game=kuhn_poker")
+        .prints("4 chance, 24 decision and 30 final nodes");
+    for game in ["backgammon", "goofspiel", "matrix_pd"] {
+        desk.ok(&format!("match games/openspiel.py:game={game} random random --seed 1"));
+    }
+    desk.run("match games/openspiel.py:game=hearts random random").exits(2).says("not for two players");
     desk.run("match 'games/openspiel.py:game=hex(size=5)' random random")
         .exits(2)
         .says("refuses its settings");

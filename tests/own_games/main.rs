@@ -5,11 +5,15 @@ mod support;
 
 mod agents;
 mod bots;
+mod chance;
+mod cheating;
 mod examples;
 mod faults;
+mod payoffs;
 mod positions;
 mod results;
 mod rules;
+mod secrets;
 mod solving;
 
 use support::{Desk, repository};
@@ -40,6 +44,36 @@ fn pile_with(changes: &[(&str, &str)]) -> String {
         assert!(source.contains(old), "{old}");
         source.replace(old, new)
     })
+}
+
+/// One of the examples, with a change.
+#[track_caller]
+fn example_with(file: &str, old: &str, new: &str) -> String {
+    let source = std::fs::read_to_string(repository("games").join(file)).unwrap();
+    assert!(source.contains(old), "{old}");
+    source.replace(old, new)
+}
+
+/// Each case is a change to the example, a text on the line that must be named, and part of the message.
+fn assert_example_refused(file: &str, cases: &[(&str, &str, &str, &str)]) {
+    let desk = desk();
+    for &(old, new, line, message) in cases {
+        let source = example_with(file, old, new);
+        let place = place(&source, line).replace("pile.py", file);
+        desk.write(file, source)
+            .run(&format!("game check {file} --games 200"))
+            .exits(2)
+            .says(message)
+            .says(&place);
+    }
+}
+
+/// A bot's figure in the overall standings of the folder `r`.
+fn figure(desk: &Desk, bot: &str, column: &str) -> f64 {
+    let standings = desk.csv("r/standings.csv");
+    standings.iter().find(|row| row["game"] == "overall" && row["bot"] == bot).unwrap()[column]
+        .parse()
+        .unwrap()
 }
 
 /// The place of the first line that holds this text, as in `pile.py:12`.

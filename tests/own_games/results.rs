@@ -40,7 +40,7 @@ fn a_folder_needs_nothing_else_and_its_tables_not_even_the_game() {
     let tables = desk.tables("r");
     fs::remove_file(desk.path("pile.py")).unwrap();
     desk.ok("replay r --all");
-    desk.ok("replay r g/1/a/b").prints("Pile(coins=0");
+    desk.ok("replay r g/1/a/b").prints("coins  0  *");
 
     fs::remove_dir_all(desk.path("r/games")).unwrap();
     fs::remove_file(desk.path("r/games.csv")).unwrap();

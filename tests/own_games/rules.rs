@@ -40,7 +40,7 @@ fn a_row_of_the_deals_gives_that_start_again() {
     let scores = desk.column("r/games.csv", "first_score");
     assert!(scores[0] == scores[1] && scores[1] != scores[2], "{scores:?}");
     let spec = desk.column("r/deals.csv", "spec")[1].replace("pile:", "pile.py:");
-    desk.ok(&format!("match {spec} random random")).prints(&format!("first={}", scores[2]));
+    desk.ok(&format!("match {spec} random random")).prints(&format!("first  {}", scores[2]));
 }
 
 #[test]

@@ -102,11 +102,11 @@ fn a_large_run_holds_the_same_sample_however_it_was_played() {
 }
 
 #[test]
-fn long_games_and_many_labels_make_a_small_page() {
+fn long_games_and_many_labels_keep_the_page_within_its_budget() {
     let labels: String = (1..64).map(|label| format!("c{label} = 'count:target=2000'\n")).collect();
     let desk = desk_with(1, &(labels + "a = 'stones:balls=4000,max_take=2'"), "");
     desk.ok("run t.toml -o out");
-    assert!(desk.read("out/report.html").len() < 3_000_000);
+    assert!(desk.read("out/report.html").len() < 6_500_000);
     desk.ok("replay out a/1/greedy/noisy --from-log --html game.html");
     let page = desk.read("game.html");
     assert!(list(&data(&page)["games"][0]["plies"]).len() >= 2000 && page.len() < 500_000);

@@ -108,14 +108,14 @@ fn a_utf8_byte_order_mark_stays_in_the_hash() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let desk = copy_of("format-1");
-    desk.write("results/tournament.json", r#"{"format": 3, "program": "9.1.0", "anything": "else"}"#);
+    desk.write("results/tournament.json", r#"{"format": 4, "program": "9.1.0", "anything": "else"}"#);
     for command in [
         "report results",
         "replay results --all",
         "run tournament.toml --out results",
         "merge results --out merged",
     ] {
-        desk.run(command).exits(2).says("format version 3, from umatobi `9.1.0`");
+        desk.run(command).exits(2).says("format version 4, from umatobi `9.1.0`");
     }
 }
 

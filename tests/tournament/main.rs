@@ -4,6 +4,7 @@
 mod support;
 
 mod input;
+mod knockout;
 mod known_answers;
 mod opponents;
 mod replay;

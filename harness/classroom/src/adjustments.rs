@@ -12,7 +12,7 @@ use crate::folder::{ADJUSTMENTS, Class};
 use crate::intake::Person;
 use crate::roster::Student;
 use crate::rubric::{ADJUSTMENT_COLUMNS, Rubric};
-use crate::sheet::{self, Sheet, heading_key, number};
+use umatobi_system::sheet::{self, Sheet, heading_key, number};
 
 /// The entries by submission, and by the member's id where one is for a single member of a group.
 #[derive(Default)]

@@ -6,20 +6,36 @@ use std::path::Path;
 
 use umatobi_agents::Builtin;
 use umatobi_game::{GameSetup, GameSpec, Limits, Seed, Terms};
-use umatobi_system::{Context, Result, Session};
+use umatobi_system::{Console, Context, Result, Session, files};
 
+use crate::folder::{Class, RUBRIC};
 use crate::rubric::{DEFAULT_PANEL, Rubric};
 
 /// A tournament of about this many games takes a class's bots a few minutes. A custom game is far slower.
 const GAMES: usize = 150_000;
 const SLOW_GAMES: usize = 2000;
 
-/// Without `games`, the rubric has the three built-in ones. `folder` is where it will lie.
-pub(crate) fn new_rubric(
+/// Writes a rubric for these games, unless the class has one.
+pub(crate) fn ensure_rubric(
+    class: &Class,
     games: &[GameSpec],
-    folder: &Path,
     session: &dyn Fn() -> Result<Session>,
-) -> Result<String> {
+    console: &dyn Console,
+) -> Result<()> {
+    if !class.file(RUBRIC).exists() {
+        return files::replace_durably(
+            &class.file(RUBRIC),
+            new_rubric(games, &class.path, session)?.as_bytes(),
+        );
+    }
+    if !games.is_empty() {
+        console.warn(&format!("--game is for a new class; to change the games, edit {RUBRIC}"));
+    }
+    Ok(())
+}
+
+/// Without `games`, the rubric has the three built-in ones. `folder` is where it will lie.
+fn new_rubric(games: &[GameSpec], folder: &Path, session: &dyn Fn() -> Result<Session>) -> Result<String> {
     let defaults = GameSpec::defaults();
     let games = if games.is_empty() { &defaults } else { games };
     let folder = folder.canonicalize().or_cannot_read(folder)?;

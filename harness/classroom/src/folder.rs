@@ -13,7 +13,7 @@ use crate::{Rubric, groups};
 
 pub(crate) const TOURNAMENT: &str = "class.toml";
 pub(crate) const ADJUSTMENTS: &str = "adjustments.csv";
-pub(crate) const RUBRIC: &str = "rubric.toml";
+pub const RUBRIC: &str = "rubric.toml";
 /// The tournament's results, where grades depend on them.
 pub(crate) const RESULTS: &str = "results";
 /// The folder of the files that only umatobi reads: the roster, and the games behind the grades.
@@ -33,6 +33,13 @@ pub(crate) const WRITTEN: [&str; 11] = [
     "gradebook-filled.csv",
     "gradebook-filled.xls",
 ];
+
+pub(crate) const UPLOADS: &str = "uploads";
+/// The ladder's results, and the students' and the staff's links to it.
+pub const LADDER: &str = "ladder";
+pub const LINKS: [&str; 2] = ["links.csv", "staff-links.csv"];
+/// All that serving a class adds to its folder.
+pub(crate) const SERVED: [&str; 4] = [UPLOADS, LADDER, LINKS[0], LINKS[1]];
 
 /// An open class folder with its roster. It is locked against other commands until this is dropped.
 pub struct Class {
@@ -89,11 +96,14 @@ impl Class {
                     path: path.to_owned(),
                     kept: Mutex::default(),
                 };
-                make_private(path)?;
+                class.hide(
+                    &[&[PRIVATE, RUBRIC, TOURNAMENT, RESULTS, ADJUSTMENTS, groups::FILE][..], &WRITTEN]
+                        .concat(),
+                )?;
                 return class.save_roster().map(|()| class);
             }
         };
-        Err(Error::input(format!("{} {problem}; choose another folder with --out", path.display())))
+        Err(Error::input(format!("{} {problem}; choose another folder", path.display())))
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -117,7 +127,7 @@ impl Class {
         (!self.bot_folder(student).is_dir()).then(|| student.unusable.clone().unwrap_or_else(gone))
     }
 
-    pub(crate) fn private(&self, name: &str) -> PathBuf {
+    pub fn private(&self, name: &str) -> PathBuf {
         self.path.join(PRIVATE).join(name)
     }
 
@@ -125,19 +135,17 @@ impl Class {
         let path = roster_file(&self.path);
         files::replace(&path, &serde_json::to_vec_pretty(&self.roster).or_cannot_write(&path)?)
     }
-}
 
-/// Keeps a new class's seed, work and grades from the machine's other users, and out of git.
-fn make_private(class: &Path) -> Result<()> {
-    // Some file systems have no permissions to set.
-    let _ = files::give_to_owner(class);
-    let mut lines = String::from("\n# The seed, and the students' names, work and grades.\n");
-    for name in [PRIVATE, RUBRIC, TOURNAMENT, RESULTS, ADJUSTMENTS, groups::FILE].into_iter().chain(WRITTEN) {
-        lines += &format!("/{name}\n");
+    /// Keeps the class from the machine's other users, and these files out of git.
+    pub(crate) fn hide(&self, names: &[&str]) -> Result<()> {
+        // Some file systems have no permissions to set.
+        let _ = files::give_to_owner(&self.path);
+        let mut lines = String::from("\n# These hold secrets, or the students' names, work and grades.\n");
+        lines.extend(names.iter().map(|name| format!("/{name}\n")));
+        let path = self.file(".gitignore");
+        let file = File::options().create(true).append(true).open(&path);
+        file.and_then(|mut file| file.write_all(lines.as_bytes())).or_cannot_write(&path)
     }
-    let path = class.join(".gitignore");
-    let file = File::options().create(true).append(true).open(&path);
-    file.and_then(|mut file| file.write_all(lines.as_bytes())).or_cannot_write(&path)
 }
 
 fn roster_file(class: &Path) -> PathBuf {

@@ -11,6 +11,8 @@ use umatobi_system::text::{counted, joined, listed, quoted};
 use umatobi_system::{Console, Digest, Error, Result, Session, bail, files, parallel};
 
 use crate::adjustments::{self, Adjustments};
+use crate::collect::collect;
+use crate::enrolment::Enrolment;
 use crate::exam::{Grader, Store};
 use crate::folder::{ADJUSTMENTS, Class, RUBRIC, TOURNAMENT};
 use crate::grade_rows::{self, Grade};
@@ -53,7 +55,8 @@ struct Pass {
 
 pub fn grade(request: &GradeRequest, session: &Session) -> Result<()> {
     let mut class = Class::open(request.class)?;
-    let outcome = grade_latest(&mut class, request, session)
+    let outcome = collect(&mut class, session.console)
+        .and_then(|()| grade_latest(&mut class, request, session))
         .and_then(|pass| publish(&class, pass, request.only.is_empty(), session.console));
     outputs::warn_of_edits(&class, session.console);
     outcome
@@ -133,7 +136,8 @@ fn grade_once(class: &mut Class, request: &GradeRequest, is_first: bool, session
     let gradebook = request.gradebook.map(read).transpose()?;
     let class = &*class;
     let adjustments = Adjustments::read(class, &rubric)?;
-    if rubric.late_penalty > 0.0 && class.roster.layout != Layout::Canvas && !adjustments.has_late_penalty() {
+    let knows_lateness = class.roster.layout == Layout::Canvas || Enrolment::of(class)?.is_some();
+    if rubric.late_penalty > 0.0 && !knows_lateness && !adjustments.has_late_penalty() {
         bail!(
             "the rubric has a `late_penalty`, but only Canvas's downloads say who is late; enter each late student's \
              penalty in {}, or set the rubric's to 0",

@@ -30,7 +30,10 @@ impl<'a> SingleGrade<'a> {
         }
         let session = &session.for_course(&rubric.course);
         let store = session.host.folder()?;
-        let mut grader = Grader::new(rubric, store.path(), session)?;
+        SingleGrade::by(Grader::new(rubric, store.path(), session)?, rubric, submission)
+    }
+
+    pub(crate) fn by(mut grader: Grader, rubric: &'a Rubric, submission: &Path) -> Result<SingleGrade<'a>> {
         let Submission { files, found, mut notes, .. } =
             Submission::read(submission, &rubric.expectations()?)?;
         let Exam { evaluations, scale, earned, obstacle } = match found {

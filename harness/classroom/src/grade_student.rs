@@ -6,6 +6,7 @@ use umatobi_system::text::listed;
 use umatobi_system::{BotError, Error, Fault, Result, files};
 
 use crate::adjustments::Adjustments;
+use crate::collect::UNCHECKED;
 use crate::exam::{Adjustment, Breakdown, Evaluations, Exam, Grader, Points, Rank, Scale, hundredths};
 use crate::feedback::{self, Feedback};
 use crate::folder::{ADJUSTMENTS, Class};
@@ -54,6 +55,14 @@ pub(crate) fn enter<'a>(
     grader: &mut Grader,
 ) -> Result<Entered<'a>> {
     let mut notes = student.notes.clone();
+    if student.is_unsettled {
+        return Ok(Entered {
+            student,
+            entry: Readiness::Waiting(Error::input(UNCHECKED)),
+            notes,
+            likeness: None,
+        });
+    }
     if let Some(lack) = class.lack(student) {
         // A bot that has gone from the class folder is not its student's fault.
         let entry = if student.unusable.is_some() {

@@ -8,9 +8,27 @@ use umatobi_system::{Error, Result};
 
 use crate::intake::{ESCAPED_AMPERSAND, Layout, Person};
 use crate::roster::{Roster, Student};
-use crate::sheet::{self, Sheet, heading_key};
+use umatobi_system::sheet::{self, Sheet};
 
 pub(crate) const FILE: &str = "groups.csv";
+
+/// What Moodle, in some of its languages, and teachers call a column of groups.
+pub(crate) const GROUP_HEADINGS: [&str; 14] = [
+    "group",
+    "group name",
+    "team",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "groep",
+    "grupa",
+    "группа",
+    "グループ",
+    "小组",
+    "모둠",
+    "ryhmä",
+];
 
 /// Gives submissions the members that the file lists, if there is such a file.
 pub(crate) fn apply(path: &Path, roster: &mut Roster) -> Result<()> {
@@ -29,13 +47,8 @@ pub(crate) fn apply(path: &Path, roster: &mut Roster) -> Result<()> {
 /// The first headings are those of Canvas's own export of groups.
 fn read(sheet: &Sheet) -> Result<BTreeMap<String, Vec<Person>>, String> {
     sheet.require_even()?;
-    let column = |names: &[&str]| {
-        names.iter().find_map(|name| {
-            sheet.headings.iter().position(|heading| heading_key(heading) == heading_key(name))
-        })
-    };
     let (Some(group), Some(id)) =
-        (column(&["group_name", "group", "team"]), column(&["canvas_user_id", "id"]))
+        (sheet.column(&["group_name", "group", "team"]), sheet.column(&["canvas_user_id", "id"]))
     else {
         return Err("needs the headings `group` and `id`, and below them a row for each member".into());
     };
@@ -43,8 +56,11 @@ fn read(sheet: &Sheet) -> Result<BTreeMap<String, Vec<Person>>, String> {
     let mut group_of = HashMap::new();
     for row in sheet.body().filter(|&row| !sheet.cell(row, group).is_empty()) {
         let (group, id) = (sheet.cell(row, group), sheet.cell(row, id));
-        let name =
-            column(&["name"]).map(|name| sheet.cell(row, name)).filter(|name| !name.is_empty()).unwrap_or(id);
+        let name = sheet
+            .column(&["name"])
+            .map(|name| sheet.cell(row, name))
+            .filter(|name| !name.is_empty())
+            .unwrap_or(id);
         match group_of.insert(folded(id), folded(group)) {
             _ if id.is_empty() => return Err(format!("has no id for a member of {}; add it", quoted(group))),
             Some(other) if other != folded(group) => {

@@ -10,7 +10,7 @@ use umatobi_system::digest::file_name;
 use umatobi_system::text::{counted, folded, printable};
 use umatobi_system::{Console, Context, Digest, Result, Session, bail, files};
 
-use crate::folder::{RUBRIC, TOURNAMENT};
+use crate::folder::TOURNAMENT;
 use crate::intake::{Download, Layout, Submission};
 use crate::roster::{Roster, Student};
 use crate::rubric::DEFAULT_PANEL;
@@ -122,13 +122,14 @@ fn open(request: &ImportRequest, download: &Download, console: &dyn Console) -> 
             download.layout.describe()
         );
     }
-    if !class.file(RUBRIC).exists() {
-        files::replace(&class.file(RUBRIC), class_file::new_rubric(games, out, request.session)?.as_bytes())?;
-    } else if !games.is_empty() {
-        console.warn(&format!("--game is for a new class; to change the games, edit {RUBRIC}"));
-    }
+    class_file::ensure_rubric(&class, games, request.session, console)?;
+    ensure_tournament(&mut class, download.student_count())?;
+    Ok(class)
+}
+
+pub(crate) fn ensure_tournament(class: &mut Class, students: usize) -> Result<()> {
     if !class.file(TOURNAMENT).exists() {
-        let text = class_file::new_tournament(&class.rubric()?, download.student_count())?;
+        let text = class_file::new_tournament(&class.rubric()?, students)?;
         // The roster is saved first. Otherwise, after an interruption, the new file would look like one
         // from which the teacher had removed every bot.
         for student in &mut class.roster.students {
@@ -137,11 +138,11 @@ fn open(request: &ImportRequest, download: &Download, console: &dyn Console) -> 
         class.save_roster()?;
         files::replace(&class.file(TOURNAMENT), text.as_bytes())?;
     }
-    Ok(class)
+    Ok(())
 }
 
 /// Writes a submission to the class folder, unless it is the same as last time. Returns what changed.
-fn store(class: &Class, student: &mut Student, submission: Submission) -> Result<Option<String>> {
+pub(crate) fn store(class: &Class, student: &mut Student, submission: Submission) -> Result<Option<String>> {
     student.language = submission.language().to_owned();
     let Submission { files, found, notes, .. } = submission;
     let hash = Digest::new("umatobi import").field(files.hash()).field([u8::from(found.is_ok())]).hex();
@@ -183,13 +184,13 @@ fn store(class: &Class, student: &mut Student, submission: Submission) -> Result
 }
 
 /// Moves a folder to `replaced/`, and returns words that say so.
-fn set_aside(class: &Class, student: &Student, folder: &Path) -> Result<String> {
+pub(crate) fn set_aside(class: &Class, student: &Student, folder: &Path) -> Result<String> {
     let kept = outputs::set_aside(class, folder, &student.slug, "")?;
     Ok(format!("; what was there, with any edits of yours, is now in {kept}"))
 }
 
 /// Names the bots, and brings each student's entry in the tournament file up to date.
-fn update_tournament(class: &mut Class, regrouped: &[Student], aliases: bool) -> Result<()> {
+pub(crate) fn update_tournament(class: &mut Class, regrouped: &[Student], aliases: bool) -> Result<()> {
     if aliases && class.roster.alias_seed.is_none() {
         class.roster.alias_seed = Some(Seed::draw()?);
         for student in &mut class.roster.students {

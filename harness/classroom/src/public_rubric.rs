@@ -11,8 +11,7 @@ use umatobi_game::GameSpec;
 
 use crate::rubric::{Anchor, PanelForfeits, Rubric, TOURNAMENT_PART};
 
-const PARTIAL: &str =
-    "Your teacher also grades with bots that are not in this kit, so your real grade may differ.";
+const PARTIAL: &str = "Your teacher also grades with private bots, so your real grade may differ.";
 
 /// For each game and each shared bot, its path in the kit by its real path.
 pub(crate) type Copies = BTreeMap<PathBuf, String>;

@@ -42,6 +42,11 @@ pub(crate) struct Student {
     /// The group's members, as the latest Moodle worksheet showed them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub worksheet_members: Vec<Person>,
+    /// The number of the ladder's upload that the submission is, and whether a later one is still to be checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<u32>,
+    #[serde(skip)]
+    pub is_unsettled: bool,
     /// Those that `groups.csv` lists, which is read anew each time.
     #[serde(skip)]
     pub listed_members: Vec<Person>,

@@ -12,6 +12,7 @@ use umatobi_system::text::{folded, keyword, quoted};
 use umatobi_system::{Course, Digest, Result, names};
 
 use crate::intake::Expectations;
+use crate::term::Term;
 
 /// The opponents of a rubric that names none, from the weakest. Each can be a part of its own.
 pub(crate) const DEFAULT_PANEL: [Builtin; 4] = {
@@ -19,7 +20,7 @@ pub(crate) const DEFAULT_PANEL: [Builtin; 4] = {
     [random, greedy, noisy, perfect]
 };
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 21] = [
     "title",
     "remark",
     "points",
@@ -36,6 +37,8 @@ const KEYS: [&str; 19] = [
     "manual",
     "limits",
     "crates",
+    "ladder",
+    "extensions",
     "adapter",
     "submission",
     "python",
@@ -108,17 +111,18 @@ pub struct Rubric {
     pub games: Vec<Weighted<GameSpec>>,
     pub limits: Limits,
     pub course: Course,
+    pub term: Term,
     /// The real path of the file, which no copy of a game or a bot may include.
-    pub(crate) file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     pub(crate) seed: Seed,
     /// Whether the seed is its own, and not one to practise with.
     pub(crate) has_own_seed: bool,
     /// With `precision`, these are the most rounds.
-    pub(crate) rounds: u32,
+    pub rounds: u32,
     /// A bot plays until its grade is known to within so many points.
     pub(crate) precision: Option<f64>,
     pub(crate) panel_forfeits: Option<PanelForfeits>,
-    pub(crate) panel: Vec<Weighted<BotSource>>,
+    pub panel: Vec<Weighted<BotSource>>,
     pub(crate) has_own_panel: bool,
     /// The parts that the games decide, and those that the teacher marks, each with its points.
     pub(crate) parts: Vec<(Measure, f64)>,
@@ -127,7 +131,7 @@ pub struct Rubric {
     pub(crate) tournament: f64,
     /// What earns nothing, and what earns everything. Of several, the best counts.
     pub(crate) scale: [Vec<Anchor>; 2],
-    pub(crate) late_penalty: f64,
+    pub late_penalty: f64,
     /// The modules that a Python bot may count on.
     pub(crate) packages: Vec<String>,
     /// The dependencies that a Rust bot may have, as a manifest gives them.
@@ -167,7 +171,8 @@ impl Rubric {
             panel_forfeits,
             sections @ ..,
         ] = root.fields(KEYS)?;
-        let [games, panel, weights, scale, manual, limits, crates, course @ ..] = sections;
+        let [games, panel, weights, scale, manual, limits, crates, ladder, extensions, course @ ..] =
+            sections;
         let lacks = |what: &str| root.key_error(format!("the rubric lacks {what}"));
         let points =
             points.ok_or_else(|| lacks("its points; add `points = 100` at the top"))?.number(0.01..=1e6)?;
@@ -188,7 +193,11 @@ impl Rubric {
         let crates = crates.map_or(Ok(Vec::new()), |crates| crates.entries())?;
         let game_crates = games.iter().filter_map(|game| game_crate(&game.value).map(Ok));
         let packages = packages.map_or(Ok(Vec::new()), |names| names.items())?;
+        let has_own_panel = panel.is_some();
+        let panel = panel.map_or(Ok(default_panel()), |panel| read_panel(&panel))?;
+        let opponents: Vec<&str> = panel.iter().map(|opponent| opponent.name.as_str()).collect();
         Ok(Rubric {
+            term: Term::read(ladder, extensions, &opponents)?,
             title: title.map_or(Ok("Bot tournament".to_owned()), |title| read_title(&title))?,
             remark: remark.map_or(Ok(""), |remark| remark.text())?.trim().to_owned(),
             points,
@@ -202,8 +211,8 @@ impl Rubric {
             course: read_course(course)?,
             parts,
             tournament,
-            has_own_panel: panel.is_some(),
-            panel: panel.map_or(Ok(default_panel()), |panel| read_panel(&panel))?,
+            has_own_panel,
+            panel,
             manual,
             scale: scale.map_or(Ok(Default::default()), |scale| read_scale(&scale))?,
             late_penalty: late_penalty.map_or(Ok(0.0), |penalty| penalty.number(0.0..=points))?,

@@ -13,7 +13,9 @@ pub(crate) fn irreconcilable(old: &Manifest, new: &Manifest) -> Option<String> {
     let part = |manifest: &Manifest| {
         manifest.shard.map_or("a whole tournament".to_owned(), |shard| format!("shard {shard}"))
     };
-    if old.seed != new.seed {
+    if old.contest.name() != new.contest.name() {
+        Some(format!("it is a {}, not a {}", old.contest.name(), new.contest.name()))
+    } else if old.seed != new.seed {
         Some(format!("it has the seed {}, not {}", quoted(old.seed.as_str()), quoted(new.seed.as_str())))
     } else {
         (old.shard != new.shard).then(|| format!("it is {}, not {}", part(old), part(new)))
@@ -26,6 +28,10 @@ pub(crate) fn changes(old: &Manifest, new: &Manifest) -> Vec<String> {
         let limits = manifest.limits;
         [
             ("rounds", grouped(manifest.rounds.into())),
+            (
+                "the seeding",
+                manifest.contest.bracket().map(|bracket| joined(&bracket.seeding, ", ")).unwrap_or_default(),
+            ),
             ("move_ms", grouped(limits.move_ms.into())),
             ("opponents", manifest.opponents.map_or("all".into(), |count| grouped(count.into()))),
             ("bank_ms", grouped(limits.bank_ms.into())),

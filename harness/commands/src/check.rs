@@ -19,9 +19,9 @@ use umatobi_system::{Fault, Result, Session, catch_bot_error, names};
 use crate::panel::{Panel, play_until_forfeit};
 use crate::prepare::{BuildOptions, build, build_copies, copy_all, hold_trials};
 
-const ROUNDS: u32 = 20;
-/// A slow bot plays fewer rounds, so that checking it in one game takes about this long.
-const TIME_PER_GAME: Duration = Duration::from_secs(10);
+pub const ROUNDS: u32 = 20;
+/// What a person at a terminal will wait for.
+pub const TIME_PER_GAME: Duration = Duration::from_secs(10);
 /// In a game that is not solved, the panel's strongest agent searches about this many positions a move.
 const PANEL_POSITIONS: f64 = 400.0;
 /// How many mistakes are shown, shared among the games.
@@ -35,6 +35,8 @@ pub struct CheckRequest<'a> {
     /// The opponents, as the user typed them. With none, built-in agents that suit the game are chosen.
     pub against: &'a [String],
     pub rounds: Option<u32>,
+    /// Without `rounds`, a slow bot plays so few that checking it in one game takes about this long.
+    pub patience: Duration,
     pub seed: &'a Seed,
     pub limits: Limits,
 }
@@ -42,16 +44,20 @@ pub struct CheckRequest<'a> {
 impl CheckRequest<'_> {
     /// Prints each finding as it is made, and returns whether the bot is ready for a tournament.
     pub fn run(&self, session: &Session) -> Result<bool> {
-        let source = BotSource::from_argument(self.bot)?;
-        let name = source.default_name();
-        for typed in self.against {
+        for typed in [self.bot].into_iter().chain(self.against.iter().map(String::as_str)) {
             BotSource::from_argument(typed).map(drop)?;
         }
         names::lookalike("the seed", self.seed.as_str()).inspect(|warning| session.console.warn(warning));
         let specs = if self.games.is_empty() { GameSpec::defaults() } else { self.games.to_vec() };
         let terms = Terms::new(self.seed, self.limits, 1..=self.rounds.unwrap_or(ROUNDS));
         let setups = specs.iter().map(|spec| GameSetup::load(spec, terms.clone(), session));
-        let setups = setups.collect::<Result<Vec<_>>>()?;
+        self.run_in(&setups.collect::<Result<Vec<_>>>()?, session)
+    }
+
+    /// The same, in games that are loaded already.
+    pub fn run_in(&self, setups: &[GameSetup], session: &Session) -> Result<bool> {
+        let source = BotSource::from_argument(self.bot)?;
+        let name = source.default_name();
         let copy = copy_all(&[&source], None, session)?.remove(0);
         let built =
             build_copies(&[(&copy, &source.options)], BuildOptions::new(self.limits), session)?.remove(0);
@@ -188,7 +194,7 @@ impl CheckRequest<'_> {
         let session = &Session { batch: 1, ..session.clone() };
         let sources = opponents.iter().map(|opponent| (&*opponent.name, opponent.source.clone()));
         let panel = Panel::new(sources, setup, session)?;
-        let affordable = TIME_PER_GAME.div_duration_f64(panel.time_per_round(&entrant)) as u32;
+        let affordable = self.patience.div_duration_f64(panel.time_per_round(&entrant)) as u32;
         let rounds = self.rounds.unwrap_or(affordable.clamp(1, ROUNDS));
 
         let traces = Mutex::new(HashMap::new());

@@ -12,10 +12,10 @@ use umatobi_results::{Admission, Pair, Schedule, Usages};
 use umatobi_system::{Result, Session};
 
 /// Gives the runs of a pair's games that are to be played.
-pub(crate) type Wanted<'a> = &'a (dyn Fn(&Schedule, Pair) -> Vec<Range<u32>> + Sync);
+pub type Wanted<'a> = &'a (dyn Fn(&Schedule, Pair) -> Vec<Range<u32>> + Sync);
 
 /// The players of every label of a tournament.
-pub(crate) struct Entrants<'a> {
+pub struct Entrants<'a> {
     pub schedules: &'a [Schedule<'a>],
     /// The players by label and then by bot number. A bot that is left out has none.
     pub entrants: Vec<Vec<Option<Entrant<'a>>>>,

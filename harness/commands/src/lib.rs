@@ -4,7 +4,7 @@
 mod changes;
 pub mod check;
 pub mod compare;
-mod entrants;
+pub mod entrants;
 pub mod game_check;
 pub mod merge;
 pub mod noise;

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 
-from ._values import is_chance
 from ._results import PlayedGame, drawing
+from ._values import is_chance
 
 LONGEST_SILENCE = 5
 

@@ -56,7 +56,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.publish()
 }
 
-/// The same, with the bytes of another file.
+/// The same, for a file that cannot be derived again: it is on the disk when this returns. A file that has
+/// these bytes already is left alone, which works even on a full disk.
+pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let mut draft = AtomicFile::create(path)?;
+    draft.write(bytes)?;
+    draft.sync()?;
+    draft.publish()?;
+    path.parent().map_or(Ok(()), sync)
+}
+
+/// Waits until a file's bytes, or a folder's names, are on the disk.
+pub fn sync(path: &Path) -> Result<()> {
+    File::open(path).and_then(|file| file.sync_all()).or_cannot_write(path)
+}
+
+/// Replaces a file with the bytes of another, in one step.
 pub fn replace_with_copy(path: &Path, original: &Path) -> Result<()> {
     let mut draft = AtomicFile::create(path)?;
     io::copy(&mut File::open(original).or_cannot_read(original)?, &mut draft.file).or_cannot_write(path)?;

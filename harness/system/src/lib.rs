@@ -10,6 +10,7 @@ pub mod names;
 pub mod parallel;
 mod process;
 mod session;
+pub mod sheet;
 pub mod signals;
 pub mod text;
 pub mod worker;

@@ -68,6 +68,11 @@ impl Session {
         Session { course: course.clone(), ..self.clone() }
     }
 
+    /// The same session for one task, whose scratch files go when the last copy of it is dropped.
+    pub fn for_task(&self) -> Result<Session> {
+        Ok(Session { host: Arc::new(self.host.for_task()?), ..self.clone() })
+    }
+
     /// Is called before code from outside runs, which `what` names. Where the sandbox is missing, this warns
     /// of the user's own code, and refuses anyone else's.
     pub fn allow_code(&self, what: &str) -> Result<()> {

@@ -70,14 +70,23 @@ impl<'a> Grader<'a> {
         if rubric.course.python.is_some() {
             umatobi_build::python(&session.host)?;
         }
-        let setups = load_games(rubric, session)?;
+        Grader::in_games(rubric, load_games(rubric, session)?, folder, session)?.with_scale()
+    }
+
+    /// A grader for games that are loaded already, which has played nothing yet.
+    pub fn in_games(
+        rubric: &'a Rubric,
+        setups: Vec<GameSetup>,
+        folder: &Path,
+        session: &'a Session,
+    ) -> Result<Self> {
         let mut panel = Vec::new();
         for opponent in &rubric.panel {
             panel.push([opponent.name.clone(), identify(&opponent.value, rubric, session)?]);
         }
         let sandbox = session.host.sandbox();
         let own_panel = if rubric.has_own_panel { &panel[..] } else { &[] };
-        let mut grader = Grader {
+        Ok(Grader {
             earlier_conditions: (rubric.course == Default::default())
                 .then(|| migration::conditions(rubric, &setups, own_panel, sandbox)),
             store: Store::open(folder, rubric, &setups, panel, sandbox)?,
@@ -87,17 +96,21 @@ impl<'a> Grader<'a> {
             bots: BTreeMap::new(),
             anchors: Default::default(),
             scales: Mutex::default(),
-        };
-        grader.anchors = [grader.add_anchors(&rubric.scale[0])?, grader.add_anchors(&rubric.scale[1])?];
-        if rubric.has_perfect_top(&grader.setups) {
+        })
+    }
+
+    pub fn with_scale(mut self) -> Result<Self> {
+        let rubric = self.rubric;
+        self.anchors = [self.add_anchors(&rubric.scale[0])?, self.add_anchors(&rubric.scale[1])?];
+        if rubric.has_perfect_top(&self.setups) {
             let perfect = Anchor::Bot {
                 name: Builtin::DpOptimal.name().into(),
                 source: BotSource::builtin(Builtin::DpOptimal),
             };
-            grader.anchors[1] = grader.add_anchors(&[perfect])?;
+            self.anchors[1] = self.add_anchors(&[perfect])?;
         }
-        grader.play_anchors()?;
-        Ok(grader)
+        self.play_anchors()?;
+        Ok(self)
     }
 
     /// Returns the bot's hash. With `again`, it plays even if its games are stored.
@@ -312,7 +325,7 @@ impl<'a> Grader<'a> {
     }
 }
 
-fn load_games(rubric: &Rubric, session: &Session) -> Result<Vec<GameSetup>> {
+pub fn load_games(rubric: &Rubric, session: &Session) -> Result<Vec<GameSetup>> {
     let mut setups = Vec::new();
     for game in &rubric.games {
         let terms = Terms::new(&rubric.seed, rubric.limits, 1..=rubric.rounds);

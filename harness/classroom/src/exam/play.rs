@@ -249,7 +249,7 @@ impl<'a> Grader<'a> {
     }
 
     /// A mistake in the teacher's list of crates must not be held against the students who rely on it.
-    fn check_crates(&self) -> Result<()> {
+    pub fn check_crates(&self) -> Result<()> {
         if self.rubric.crates.is_empty() {
             return Ok(());
         }
@@ -259,7 +259,7 @@ impl<'a> Grader<'a> {
     }
 
     /// Nor must a package that is missing here, or that does not load within the limits.
-    fn check_packages(&self) -> Result<()> {
+    pub fn check_packages(&self) -> Result<()> {
         for package in &self.rubric.packages {
             let code = format!("import {package}\n{FIRST_MOVE}");
             let bot =

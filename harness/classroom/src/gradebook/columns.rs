@@ -4,7 +4,7 @@
 use umatobi_system::text::{joined, quoted, unknown};
 
 use crate::intake::Layout;
-use crate::sheet::{Sheet, heading_key, number};
+use umatobi_system::sheet::{Sheet, heading_key, number};
 
 /// What Moodle calls the grade in some of its languages. `--column` serves the others.
 const GRADE_HEADINGS: [&str; 11] = [

@@ -5,28 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use umatobi_system::text::{folded, joined, quoted};
 
-use crate::groups;
+use crate::groups::{self, GROUP_HEADINGS};
 use crate::intake::{ESCAPED_AMPERSAND, Layout, Person};
 use crate::roster::{Roster, Student};
-use crate::sheet::{Sheet, heading_key};
-
-/// What Moodle, in some of its languages, and teachers call a column of groups.
-const GROUP_HEADINGS: [&str; 14] = [
-    "group",
-    "group name",
-    "team",
-    "gruppe",
-    "groupe",
-    "grupo",
-    "gruppo",
-    "groep",
-    "grupa",
-    "группа",
-    "グループ",
-    "小组",
-    "모둠",
-    "ryhmä",
-];
+use umatobi_system::sheet::{Sheet, heading_key};
 
 #[derive(Default)]
 pub(super) struct Links {

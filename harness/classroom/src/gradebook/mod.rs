@@ -14,9 +14,9 @@ use self::links::Links;
 use super::exam::hundredths;
 use super::intake::Layout;
 use super::roster::Student;
-use super::sheet::{self, Sheet};
 use super::{Class, Rubric, groups, outputs};
 use crate::grade_rows::Grade;
+use umatobi_system::sheet::{self, Sheet};
 
 /// The names of the filled-in copy in the class folder. Blackboard wants the second for a file with tabs.
 pub const FILES: [&str; 2] = ["gradebook-filled.csv", "gradebook-filled.xls"];

@@ -9,14 +9,14 @@ use std::sync::Mutex;
 use umatobi_build::BuiltBot;
 use umatobi_game::{GameNumber, GameRef, Record};
 use umatobi_results::report::{BYTE_ORDER_MARK, TABLES, derive};
-use umatobi_results::{Results, Usages};
+use umatobi_results::{Admission, Contest, Pair, Results, Schedule, Usages};
 use umatobi_system::parallel::lock;
 use umatobi_system::text::{counted, grouped, printable};
 use umatobi_system::{Context, Digest, Result, Session};
 
 use super::row::Row;
 use super::stored::restore_bot;
-use crate::entrants::Entrants;
+use crate::entrants::{Entrants, Wanted};
 
 /// How many differing games are described.
 const DESCRIBED: usize = 10;
@@ -29,8 +29,20 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
     let mut problems: Vec<_> =
         damage.map(|damage| format!("{damage}; `umatobi run` plays its games again")).collect();
     if !from_log {
-        let games = counted(results.played(), "game");
-        match replay_all(results, session)? {
+        let usages = Usages::load(&results.folder);
+        let wanted = |schedule: &Schedule, pair: Pair| {
+            let is_replayed = results.manifest.contest != Contest::Ladder
+                || !pair.iter().any(|&bot| may_go_by_clock(schedule, bot, &usages));
+            if is_replayed { schedule.played(&results.journal, pair) } else { Vec::new() }
+        };
+        let replayed =
+            results.manifest.schedules().map(|schedule| schedule.count(|pair| wanted(&schedule, pair))).sum();
+        if let rest @ 1.. = results.played() - replayed {
+            let rest = counted(rest, "game");
+            report += &format!("Took {rest} from the log alone, as a bot in each may go by the clock.\n");
+        }
+        let games = counted(replayed, "game");
+        match session.stage("Replaying", replayed, || replay_all(results, &wanted, &usages, session))? {
             (0, _) => report += &format!("Replayed {games}, and all match the log.\n"),
             (differing, examples) => {
                 problems.push(format!("{} of {games} came out differently, such as:", grouped(differing)));
@@ -69,8 +81,19 @@ pub fn verify(results: &Results, from_log: bool, session: &Session) -> Result<bo
     Ok(problems.is_empty())
 }
 
-/// Plays every logged game again. Returns how many differ, and how the first few do.
-fn replay_all(results: &Results, session: &Session) -> Result<(u64, Vec<(GameRef, String)>)> {
+/// A slow bot's trial is too brief to show that it does not.
+fn may_go_by_clock(schedule: &Schedule, bot: usize, usages: &Usages) -> bool {
+    schedule.bots[bot].1.games[schedule.name] != (Admission::Ok { reproducible: true })
+        || usages.get(schedule.bot_key(bot)).was_tried_briefly
+}
+
+/// Plays logged games again. Returns how many differ, and how the first few do.
+fn replay_all(
+    results: &Results,
+    wanted: Wanted,
+    usages: &Usages,
+    session: &Session,
+) -> Result<(u64, Vec<(GameRef, String)>)> {
     let restore = |label| results.restore(label, 1..=results.manifest.rounds, session);
     let setups = results.manifest.labels().into_iter().map(restore).collect::<Result<Vec<_>>>()?;
     let mut by_copy = HashMap::new();
@@ -83,29 +106,20 @@ fn replay_all(results: &Results, session: &Session) -> Result<(u64, Vec<(GameRef
         bots.insert(name.clone(), BuiltBot { options: record.options.clone(), ..by_copy[&copy].clone() });
     }
     let schedules: Vec<_> = results.manifest.schedules().collect();
-    let entrants = Entrants::new(&schedules, &setups, &bots, &Usages::load(&results.folder));
+    let entrants = Entrants::new(&schedules, &setups, &bots, usages);
     let found = Mutex::new((0, Vec::new()));
-    session.stage("Replaying", results.played(), || {
-        entrants.play(
-            &|schedule, pair| schedule.played(&results.journal, pair),
-            None,
-            session,
-            |schedule, pair, first, records| {
-                let logged = results.journal.records(schedule.key(pair), first..first + records.count())?;
-                for (number, (logged, again)) in
-                    (first..).map(GameNumber).zip(logged.iter().zip(records.iter()))
-                {
-                    if let Some(difference) = difference(logged, again, schedule.game.opening) {
-                        let (differing, examples) = &mut *lock(&found);
-                        *differing += 1;
-                        examples.push((GameRef { label: schedule.label, pair, number }, difference));
-                        examples.sort();
-                        examples.truncate(DESCRIBED);
-                    }
-                }
-                Ok(())
-            },
-        )
+    entrants.play(wanted, None, session, |schedule, pair, first, records| {
+        let logged = results.journal.records(schedule.key(pair), first..first + records.count())?;
+        for (number, (logged, again)) in (first..).map(GameNumber).zip(logged.iter().zip(records.iter())) {
+            if let Some(difference) = difference(logged, again, schedule.game.opening) {
+                let (differing, examples) = &mut *lock(&found);
+                *differing += 1;
+                examples.push((GameRef { label: schedule.label, pair, number }, difference));
+                examples.sort();
+                examples.truncate(DESCRIBED);
+            }
+        }
+        Ok(())
     })?;
     Ok(std::mem::take(&mut lock(&found)))
 }

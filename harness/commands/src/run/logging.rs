@@ -4,7 +4,7 @@ use umatobi_referee::{BotOutput, OutputKind};
 use umatobi_results::{LogKind, Logs};
 use umatobi_system::text::tail;
 
-pub(super) fn log(logs: &Logs, output: BotOutput) {
+pub fn log(logs: &Logs, output: BotOutput) {
     let (kind, prefix, note) = match output.kind {
         OutputKind::Printed => return logs.add(output.bot, LogKind::Other, &output.heading(), output.text),
         OutputKind::Forfeit(note) => (LogKind::Forfeit, "FORFEIT in", note),

@@ -2,6 +2,7 @@
 
 mod admission;
 mod estimate;
+mod knockout;
 mod logging;
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,6 +11,8 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use estimate::say_most;
+pub use logging::log;
+use umatobi_build::BuiltBot;
 use umatobi_game::{Ending, GameId, GameNumber, GameSetup, Records, Seed};
 use umatobi_results::report::Summary;
 use umatobi_results::{
@@ -21,7 +24,6 @@ use umatobi_system::{Result, Session, bail};
 
 use self::admission::Admitter;
 use self::estimate::announce;
-use self::logging::log;
 use crate::changes::{changes, irreconcilable};
 use crate::entrants::Entrants;
 use crate::prepare::{copy_all, hash_of, warn_of_retries};
@@ -49,6 +51,9 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
     if shard.is_some() && tournament.seed.is_none() {
         bail!("shards cannot agree on a drawn seed; put `seed = …` in the tournament file, or give --seed");
     }
+    if shard.is_some() && !tournament.contest.is_round_robin() {
+        bail!("each stage of a knockout waits for the one before it; drop --shard");
+    }
     for warning in tournament.lookalikes() {
         session.console.warn(&warning);
     }
@@ -62,31 +67,9 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
     let seed = seed.cloned().map_or_else(Seed::draw, Ok)?;
     let load = |label: &String| tournament.load_game(label, &seed, 1..=tournament.rounds, session);
     let setups = tournament.games.keys().map(load).collect::<Result<Vec<_>>>()?;
-    let copies =
-        copy_all(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
-    let mut manifest = draft(request, earlier, &setups, copies.iter().map(hash_of), session)?;
-
-    let mut admitter = Admitter {
-        manifest: &mut manifest,
-        setups: &setups,
-        tournament,
-        folder: &folder,
-        logs: &logs,
-        session,
-        bots: HashMap::new(),
-    };
-    if let Some(earlier) = earlier {
-        reconcile(earlier, admitter.manifest, request, session)?;
-        admitter.inherit(earlier, request.update)?;
-        admitter.require_still_admitted()?;
-    }
-    let build_errors = admitter.build(&copies)?;
-    let measured = admitter.try_out()?;
-    admitter.warn(&build_errors);
-    let bots = admitter.bots;
-
-    let schedules: Vec<_> = manifest.schedules().collect();
-    require_games(&manifest, &schedules, tournament, session)?;
+    let Admitted { mut manifest, bots, measured } =
+        admit(request, &setups, earlier, &folder, &logs, session)?;
+    require_games(&manifest, tournament, session)?;
     for setup in &setups {
         setup.game.store(&folder.game_copies())?;
     }
@@ -99,11 +82,15 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
         session.console.note(&format!("Drew the seed {}.", manifest.seed));
     }
     let mut usages = Usages::load(&folder);
-    for (label, bot, usage) in measured {
-        usages.entry(schedules[label].bot_key(bot)).add(usage);
-    }
+    usages.absorb(measured);
     usages.save(&folder)?;
-    play_missing(&Entrants::new(&schedules, &setups, &bots, &usages), &usages, &folder, &logs, session)?;
+    loop {
+        let (schedules, usages): (Vec<_>, _) = (manifest.schedules().collect(), Usages::load(&folder));
+        play_missing(&Entrants::new(&schedules, &setups, &bots, &usages), &usages, &folder, &logs, session)?;
+        if !knockout::end_stage(&mut manifest, &setups, &folder)? {
+            break;
+        }
+    }
 
     let Some(shard) = shard else { return publish(out, request.for_excel, Some(setups), session).map(Some) };
     folder
@@ -115,6 +102,47 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
     );
     session.console.note(&note);
     Ok(None)
+}
+
+/// A tournament's bots, built and tried.
+pub struct Admitted {
+    pub manifest: Manifest,
+    pub bots: HashMap<String, BuiltBot>,
+    /// What the new trials measured.
+    pub measured: Usages,
+}
+
+/// Decides who plays, and stores their copies. What an `earlier` manifest decided stands where nothing has changed.
+pub fn admit(
+    request: &RunRequest,
+    setups: &[GameSetup],
+    earlier: Option<&Manifest>,
+    folder: &LockedFolder,
+    logs: &Logs,
+    session: &Session,
+) -> Result<Admitted> {
+    let tournament = request.tournament;
+    let copies =
+        copy_all(&tournament.bots.values().collect::<Vec<_>>(), tournament.file.as_deref(), session)?;
+    let mut manifest = draft(request, earlier, setups, copies.iter().map(hash_of), session)?;
+    let mut admitter =
+        Admitter { manifest: &mut manifest, setups, tournament, folder, logs, session, bots: HashMap::new() };
+    if let Some(earlier) = earlier {
+        reconcile(earlier, admitter.manifest, request, session)?;
+        admitter.inherit(earlier, request.update)?;
+        admitter.require_still_admitted()?;
+    }
+    let build_errors = admitter.build(&copies)?;
+    let trials = admitter.try_out()?;
+    admitter.warn(&build_errors);
+    let bots = admitter.bots;
+
+    let schedules: Vec<_> = manifest.schedules().collect();
+    let mut measured = Usages::default();
+    for (label, bot, usage) in trials {
+        measured.entry(schedules[label].bot_key(bot)).add(usage);
+    }
+    Ok(Admitted { manifest, bots, measured })
 }
 
 /// Makes the manifest, with nothing decided about the bots yet. `hashes` are those of their sources.
@@ -137,10 +165,11 @@ fn draft(
         )
     });
     Ok(Manifest {
-        format: Manifest::format_for(setups.iter().map(|setup| &setup.game.facts)),
+        format: Manifest::format_for(&tournament.contest, setups.iter().map(|setup| &setup.game.facts)),
         program: env!("CARGO_PKG_VERSION").to_owned(),
         seed: setups[0].seed.clone(),
         rounds: tournament.rounds,
+        contest: tournament.contest.clone(),
         gauntlet: tournament.gauntlet.clone(),
         opponents: tournament.opponents,
         anonymous: tournament.anonymous,
@@ -173,13 +202,12 @@ fn reconcile(earlier: &Manifest, manifest: &Manifest, request: &RunRequest, sess
     Ok(())
 }
 
-fn require_games(
-    manifest: &Manifest,
-    schedules: &[Schedule],
-    tournament: &Tournament,
-    session: &Session,
-) -> Result<()> {
-    let empty: Vec<_> = schedules.iter().filter(|schedule| schedule.pair_count() == 0).collect();
+fn require_games(manifest: &Manifest, tournament: &Tournament, session: &Session) -> Result<()> {
+    // In a knockout, the first stage may have only byes and walkovers.
+    let is_empty = |schedule: &Schedule| {
+        schedule.playing.len() < 2 || manifest.contest.is_round_robin() && schedule.pair_count() == 0
+    };
+    let empty: Vec<_> = manifest.schedules().filter(is_empty).collect();
     if empty.len() == manifest.games.len() {
         let left_out =
             manifest.bots.iter().filter(|(_, record)| !record.games.values().all(Admission::plays));

@@ -200,6 +200,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A date or a time, which a person may have typed without quotes.
+    pub fn moment(&self) -> Result<String> {
+        match self.value.get_ref() {
+            DeValue::Datetime(moment) => Ok(moment.to_string()),
+            _ => self.text().map(|text| text.trim().to_owned()),
+        }
+    }
+
     pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32> {
         let number = self.text_or_digits().ok().and_then(|digits| digits.trim().parse().ok());
         let kind = || format!("a whole number from {} to {}", range.start(), grouped((*range.end()).into()));

@@ -7,16 +7,21 @@ use umatobi_build::{BotSource, Origin};
 use umatobi_game::{
     GameSpec, Limits, MEGABYTES, MILLISECONDS, MOST_BOTS, PLAYING_MILLISECONDS, ROUNDS, Seed,
 };
+use umatobi_results::{Bracket, Contest};
 use umatobi_system::files::locate;
 use umatobi_system::text::{folded, keyword, quoted, unknown};
 use umatobi_system::{Course, Error, Result, bail};
 
 use super::sections::{TOP_LEVEL_KEYS, read_bots, read_games, read_weighted_games};
+use super::seeding::read_seeding;
 use super::{Document, Tournament, Value};
 use crate::tournament::{COURSE_KEYS, read_course};
 
 const DEFAULT_ROUNDS: u32 = 100;
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
+    "format",
+    "seeding",
+    "finalists",
     "seed",
     "rounds",
     "gauntlet",
@@ -37,8 +42,21 @@ impl Tournament {
     pub fn read(path: &Path) -> Result<Tournament> {
         Document::read(path)?.parse(|root| {
             refuse_misplaced(&root, &LIMIT_KEYS, "move it under [limits]")?;
-            let [seed, rounds, gauntlet, opponents, anonymous, rubric, games, bots, limits, course @ ..] =
-                root.fields(KEYS)?;
+            let [
+                format,
+                seeding,
+                finalists,
+                seed,
+                rounds,
+                gauntlet,
+                opponents,
+                anonymous,
+                rubric,
+                games,
+                bots,
+                limits,
+                course @ ..,
+            ] = root.fields(KEYS)?;
             let seed = seed.map(|seed| read_seed(&seed)).transpose()?;
             let rounds = rounds.map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.whole(ROUNDS))?;
             if let Some(limits) = &limits {
@@ -55,13 +73,31 @@ impl Tournament {
                 let message = "there are no games; add a line such as `race = \"leapfrog\"` under [games]";
                 return Err(games.unwrap_or(root).key_error(message));
             }
-            let sources = bots.as_ref().map_or(Ok(BTreeMap::new()), read_bots)?;
+            let mut sources = bots.as_ref().map_or(Ok(BTreeMap::new()), read_bots)?;
             if sources.len() < 2 {
                 let message = "a tournament needs at least two bots; \
                                add a line such as `greedy = \"greedy\"` under [bots]";
                 return Err(bots.unwrap_or(root).key_error(message));
             }
             keep_bots_out_of_games(&specs, &sources)?;
+            let contest = match format.map(if_knockout).transpose()?.flatten() {
+                Some(format) => {
+                    if let Some(other) = gauntlet.as_ref().or(opponents.as_ref()) {
+                        return Err(other.key_error("a knockout says who meets whom; remove this line"));
+                    }
+                    let listed =
+                        bots.unwrap_or(format).entries()?.iter().map(|bot| bot.key.to_owned()).collect();
+                    let seeding = read_seeding(listed, seeding, finalists)?;
+                    sources.retain(|name, _| seeding.contains(name));
+                    Contest::Knockout(Bracket { seeding, scores: Vec::new() })
+                }
+                None => match seeding.or(finalists) {
+                    Some(other) => {
+                        return Err(other.key_error("this is for a knockout; add `format = \"knockout\"`"));
+                    }
+                    None => Contest::RoundRobin,
+                },
+            };
             let gauntlet = gauntlet.map_or(Ok(BTreeSet::new()), |names| read_gauntlet(&names, &sources))?;
             let opponents =
                 opponents.map(|count| read_opponents(&count, sources.len(), &gauntlet)).transpose()?;
@@ -71,6 +107,7 @@ impl Tournament {
                 file,
                 seed,
                 rounds,
+                contest,
                 gauntlet,
                 opponents,
                 anonymous,
@@ -82,6 +119,13 @@ impl Tournament {
             })
         })
     }
+}
+
+fn if_knockout(format: Value) -> Result<Option<Value>> {
+    const FORMATS: [&str; 2] = ["round-robin", "knockout"];
+    let known = keyword(format.text()?, FORMATS)
+        .ok_or_else(|| format.error(unknown("format", format.text().unwrap_or_default(), FORMATS)))?;
+    Ok((known == FORMATS[1]).then_some(format))
 }
 
 fn refuse_misplaced(section: &Value, keys: &[&str], remedy: &str) -> Result<()> {

@@ -4,6 +4,7 @@ mod course;
 mod document;
 mod file;
 mod sections;
+mod seeding;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -15,17 +16,19 @@ pub use file::{read_limits, read_seed, require_two_seeds};
 pub use sections::{Weighted, read_weighted_bots, read_weighted_games};
 use umatobi_build::BotSource;
 use umatobi_game::{GameSetup, GameSpec, Limits, Seed, Terms};
+use umatobi_results::Contest;
 use umatobi_system::text::quoted;
 use umatobi_system::{Course, Result, Session, names};
 
 /// A tournament as it was asked for. Games and bots are kept in the order of the result files.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Tournament {
     /// The path of the tournament file. It holds the seed, so no bot's copy may include it.
     pub file: Option<PathBuf>,
     /// Without a seed, the run draws one.
     pub seed: Option<Seed>,
     pub rounds: u32,
+    pub contest: Contest,
     /// Unless it is empty, only pairs with one of these bots play.
     pub gauntlet: BTreeSet<String>,
     /// If this is given, each bot meets about so many others.

@@ -11,8 +11,20 @@ use umatobi_system::{Result, names};
 use super::document::Value;
 
 /// The settings that belong above a tournament file's first section.
-pub(super) const TOP_LEVEL_KEYS: [&str; 9] =
-    ["seed", "rounds", "gauntlet", "opponents", "anonymous", "rubric", "adapter", "submission", "python"];
+pub(super) const TOP_LEVEL_KEYS: [&str; 12] = [
+    "format",
+    "seeding",
+    "finalists",
+    "seed",
+    "rounds",
+    "gauntlet",
+    "opponents",
+    "anonymous",
+    "rubric",
+    "adapter",
+    "submission",
+    "python",
+];
 
 /// A game or an opponent of a rubric.
 pub struct Weighted<T> {
@@ -88,7 +100,7 @@ fn read_section<T>(
         }
         // A top-level setting that was typed below a heading ends up in that section.
         let value = read(entry).map_err(|error| match keyword(entry.key, TOP_LEVEL_KEYS) {
-            Some(key) if key == "seed" || key == "submission" || !entry.is_text() => entry
+            Some(key) if ["seed", "submission", "format"].contains(&key) || !entry.is_text() => entry
                 .key_error(format!("`{key}` is inside [{}]; move it above the first section", section.key)),
             _ => error,
         });

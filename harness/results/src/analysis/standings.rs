@@ -31,6 +31,8 @@ pub enum Merit {
     Payoff,
     /// The mean over several labels, of which some have payoffs, of how well a bot did in each.
     Shares,
+    /// How far a bot got in a knockout.
+    Stage,
 }
 
 impl Merit {
@@ -47,6 +49,9 @@ impl Merit {
     pub fn note(self) -> Option<&'static str> {
         match self {
             Merit::Points => None,
+            Merit::Stage => Some(
+                "Ranks are by how far each bot got. Of two that are level in a match, the higher seed goes through.",
+            ),
             Merit::Rating => Some("Ranks are by rating, since not all bots met the same opponents."),
             Merit::Payoff => Some(
                 "Ranks are by mean payoff. A forfeit pays the least, and does not count for the opponent.",
@@ -85,7 +90,7 @@ pub fn standings(labels: &[&Counts], ranked_by: Merit) -> Vec<Standing> {
         (shares().count() > 0).then(|| shares().sum::<f64>() / labels.len() as f64)
     };
     let merit = |row: &Standing| match ranked_by {
-        Merit::Points => Some(row.tally.score().half_points() as i64),
+        Merit::Points | Merit::Stage => Some(row.tally.score().half_points() as i64),
         // Ratings are compared as the table shows them, to one decimal.
         Merit::Rating => row.rating.map(|rating| (10.0 * rating.elo).round() as i64),
         // Equal means may differ in how their sums were rounded.

@@ -19,4 +19,4 @@ mod tables;
 
 pub use csv::{BYTE_ORDER_MARK, Csv};
 pub use derive::{TABLES, derive};
-pub use summary::Summary;
+pub use summary::{Block, Summary};

@@ -11,7 +11,7 @@ use super::summary::{Block, Summary};
 use crate::Manifest;
 use crate::analysis::count::Counts;
 use crate::analysis::ratings::Flag;
-use crate::analysis::standings::{Merit, Standing};
+use crate::analysis::standings::Standing;
 use crate::analysis::tally::Forfeits;
 
 pub fn standings(manifest: &Manifest, summary: &Summary, folder: &Path) -> String {
@@ -69,7 +69,7 @@ fn block_table(block: &Block, names: &[String]) -> String {
         ]
         .concat()
     };
-    let figure = if block.merit == Merit::Payoff { "payoff" } else { "elo" };
+    let figure = if block.has_payoffs() { "payoff" } else { "elo" };
     let mut header =
         vec!["#", "bot", "won", "drawn", "lost", "forfeits", "score", "accuracy", figure, "95% interval", ""];
     let mut rows: Vec<_> = block.standings.iter().map(row).collect();

@@ -1,7 +1,7 @@
 //! The finished games. Each run appends chunks, in any order, to a file of its own.
 
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -19,9 +19,12 @@ const EXTENSION: &str = "games";
 const SYNC_EVERY: Duration = Duration::from_secs(5);
 
 /// An index of the chunks. The games themselves stay on disk.
+#[derive(Default)]
 pub struct Journal {
     folder: PathBuf,
     files: Vec<PathBuf>,
+    /// Where the last sound chunk of each file ends.
+    ends: Vec<u64>,
     /// The chunks are sorted by key and first game, with none that lies wholly within those before it.
     chunks: Vec<StoredChunk>,
     /// The damaged ranges of bytes, each with its file's index in `files`.
@@ -41,19 +44,33 @@ struct StoredChunk {
 impl Journal {
     /// Reads and checks every chunk.
     pub fn load(folder: &Path) -> Result<Journal> {
-        let files = list_files(folder)?;
-        let mut chunks = Vec::new();
+        Journal { folder: folder.to_owned(), ..Journal::default() }.continued(|_| true)
+    }
+
+    /// Reads only what has been written since. Of the earlier chunks, it keeps those that are still wanted.
+    pub fn continued(&self, is_wanted: impl Fn(&Key) -> bool) -> Result<Journal> {
+        let (mut files, mut ends) = (self.files.clone(), self.ends.clone());
+        files.extend(list_files(&self.folder)?.into_iter().filter(|path| !self.files.contains(path)));
+        ends.resize(files.len(), 0);
+        let mut chunks: Vec<_> =
+            self.chunks.iter().copied().filter(|chunk| is_wanted(&chunk.header.key)).collect();
         let mut damage = Vec::new();
-        for (index, path) in files.iter().enumerate() {
-            let found = |offset, header| chunks.push(StoredChunk { header, file: index as u32, offset });
-            let damaged = File::open(path).and_then(|file| chunk::scan(file, found)).or_cannot_read(path)?;
-            damage.extend(damaged.into_iter().map(|bytes| (index, bytes)));
+        for (index, (path, end)) in files.iter().zip(&mut ends).enumerate() {
+            let start = *end;
+            let found = |offset, header: Header| {
+                chunks.push(StoredChunk { header, file: index as u32, offset: start + offset });
+                *end = start + offset + HEADER as u64 + u64::from(header.length);
+            };
+            let scan =
+                |mut file: File| file.seek(SeekFrom::Start(start)).and_then(|_| chunk::scan(file, found));
+            let damaged = File::open(path).and_then(scan).or_cannot_read(path)?;
+            damage.extend(damaged.into_iter().map(|bytes| (index, start + bytes.start..start + bytes.end)));
         }
         chunks.sort_unstable_by_key(|chunk| (chunk.header.key, chunk.header.first, chunk.file, chunk.offset));
         chunks.dedup_by(|next, kept| {
             next.header.key == kept.header.key && next.header.games().end <= kept.header.games().end
         });
-        Ok(Journal { folder: folder.to_owned(), files, chunks, damage, open: Mutex::new(None) })
+        Ok(Journal { folder: self.folder.clone(), files, ends, chunks, damage, open: Mutex::new(None) })
     }
 
     /// Names each damaged range. Its games count as not played.

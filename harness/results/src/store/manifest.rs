@@ -15,7 +15,7 @@ use umatobi_system::files::is_inward;
 use umatobi_system::text::quoted;
 use umatobi_system::{Protection, names};
 
-use crate::Shard;
+use crate::{Bracket, Shard};
 
 /// The tournament that a results folder holds. It is written before any game, and a resumed run
 /// keeps its seed and admissions, so that it plays the same games.
@@ -27,6 +27,8 @@ pub struct Manifest {
     pub program: String,
     pub seed: Seed,
     pub rounds: u32,
+    #[serde(default, skip_serializing_if = "Contest::is_round_robin")]
+    pub contest: Contest,
     pub gauntlet: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opponents: Option<u32>,
@@ -43,6 +45,36 @@ pub struct Manifest {
     pub sandbox: Sandbox,
     pub games: BTreeMap<String, GameFacts>,
     pub bots: BTreeMap<String, BotRecord>,
+}
+
+/// How it is decided who meets whom.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Contest {
+    /// All pairs, unless `gauntlet` or `opponents` leaves some out.
+    #[default]
+    RoundRobin,
+    /// Pairs are chosen as the ratings come in. So its games are those that the journal has, and none is missing.
+    Ladder,
+    Knockout(Bracket),
+}
+
+impl Contest {
+    pub fn is_round_robin(&self) -> bool {
+        *self == Contest::RoundRobin
+    }
+
+    pub fn bracket(&self) -> Option<&Bracket> {
+        if let Contest::Knockout(bracket) = self { Some(bracket) } else { None }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Contest::RoundRobin => "round-robin",
+            Contest::Ladder => "ladder",
+            Contest::Knockout(_) => "knockout",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,9 +148,10 @@ pub struct BotCopy {
 impl Manifest {
     const LATEST_FORMAT: u32 = 3;
 
-    /// The earliest format that holds such games, so that as many releases as possible read the folder.
-    pub fn format_for<'a>(mut games: impl Iterator<Item = &'a GameFacts>) -> u32 {
-        if games.any(|game| game.has_luck() || game.payoff_range().is_some()) { 3 } else { 2 }
+    /// The earliest format that holds such a tournament, so that as many releases as possible read the folder.
+    pub fn format_for<'a>(contest: &Contest, mut games: impl Iterator<Item = &'a GameFacts>) -> u32 {
+        let has_new_games = games.any(|game| game.has_luck() || game.payoff_range().is_some());
+        if has_new_games || !contest.is_round_robin() { 3 } else { 2 }
     }
 
     pub fn has_payoffs(&self) -> bool {
@@ -184,6 +217,11 @@ impl Manifest {
             && self.opponents.is_none_or(|count| (2..self.bots.len()).contains(&(count as usize)))
             && MEGABYTES.contains(&memory_mb)
             && self.python.iter().flat_map(|version| version.chars()).all(|c| c == '.' || c.is_ascii_digit())
+            && self.contest.bracket().is_none_or(|bracket| {
+                let mut seeded: Vec<&String> = bracket.seeding.iter().collect();
+                seeded.sort();
+                seeded.into_iter().eq(self.bots.keys())
+            })
             && self.games.len() <= MOST_GAMES
             && self.bots.len() <= MOST_BOTS;
         if !in_range {

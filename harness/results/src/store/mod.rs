@@ -1,6 +1,7 @@
 //! A results folder: the settings, the journal of finished games, the bots' copies and logs.
 //! Every other file in it is derived from these.
 
+mod bracket;
 mod chunk;
 mod folder;
 mod journal;
@@ -16,11 +17,12 @@ mod usage;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+pub use bracket::{Bracket, Meeting};
 pub use chunk::Key;
 pub use folder::{Folder, LockedFolder, PUBLIC};
 pub use journal::{Journal, Writer};
 pub use logs::{LogKind, Logs};
-pub use manifest::{Admission, BotCopy, BotRecord, Manifest, Sandbox};
+pub use manifest::{Admission, BotCopy, BotRecord, Contest, Manifest, Sandbox};
 pub use schedule::{Pair, Schedule};
 pub use shard::Shard;
 use umatobi_game::{GameSetup, Terms};

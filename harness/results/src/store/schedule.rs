@@ -7,6 +7,7 @@ use umatobi_game::{GameFacts, GameRef};
 use umatobi_system::Digest;
 use umatobi_system::text::quoted;
 
+use super::bracket::{Bracket, Meeting};
 use super::chunk::Key;
 use super::journal::Journal;
 use super::manifest::{BotRecord, Manifest};
@@ -31,7 +32,7 @@ pub struct Schedule<'a> {
     identities: Vec<[u8; 32]>,
     /// For each bot, whether it meets everyone. In a gauntlet, only some do.
     meets_all: Vec<bool>,
-    /// The only pairs that meet, where each bot has only so many opponents.
+    /// The only pairs that meet, in a knockout or where each bot has only so many opponents.
     drawn: Option<HashSet<Pair>>,
 }
 
@@ -73,8 +74,17 @@ impl Manifest {
                 count,
             )
         };
+        let met = |bracket: &Bracket| {
+            let number = |name| playing.iter().copied().find(|&bot| bots[bot].0 == name);
+            let pair = |meeting: &Meeting| {
+                let [one, other] = bracket.names(meeting)?.map(number);
+                Some([one?.min(other?), one?.max(other?)])
+            };
+            bracket.stages().iter().flatten().filter_map(pair).collect()
+        };
+        let drawn = self.opponents.filter(|&count| count as usize + 1 < playing.len()).map(draw);
         Schedule {
-            drawn: self.opponents.filter(|&count| count as usize + 1 < playing.len()).map(draw),
+            drawn: self.contest.bracket().map(met).or(drawn),
             playing,
             identities: bots.iter().map(identity).collect(),
             meets_all: self.bots.keys().map(meets_all).collect(),
@@ -147,7 +157,9 @@ impl Schedule<'_> {
 
     /// Whether every bot that plays meets every other.
     pub fn is_round_robin(&self) -> bool {
-        self.drawn.is_none() && self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
+        self.manifest.contest.is_round_robin()
+            && self.drawn.is_none()
+            && self.playing.iter().filter(|&&bot| !self.meets_all[bot]).count() < 2
     }
 
     /// Pairs every bot with one block of `columns` opponents, and then with the next block. A pool that

@@ -12,16 +12,18 @@ const views = new Map([
   ["game", { tab: "games", title: (label, round, first, second) => `${first} against ${second}: ${label}, round ${round}`, build: gameView }],
   ["bot", { tab: "standings", title: (name) => name, build: botView }],
 ]);
+if (stages.length) views.set("bracket", { tab: "bracket", title: () => "Bracket" });
 
 function route() {
   readAddress();
   const [name, ...parts] = viewParts();
   const isLost = name !== "" && (!views.has(name) || (["standings", "head-to-head"].includes(name) && parts[0] && !isLabel(parts[0])));
-  const { tab, title, build } = isLost ? { build: () => undefined } : views.get(name || "standings");
+  const { tab, title, build } = isLost ? { build: () => undefined } : views.get(name || (stages.length ? "bracket" : "standings"));
   const built = build?.(...parts);
   const nothing = html("p", { class: "notice" }, "This link leads to nothing on the page. Is it from another tournament?");
   replace(document.getElementById("built-view"), build && (built ?? nothing));
   if (!build && tab === "standings") showStandings(knownLabel(parts[0]));
+  if (tab === "bracket") showBracket();
   document.title = build && !built ? PAGE_TITLE : `${title(...parts)} · ${PAGE_TITLE}`;
   for (const view of document.querySelectorAll(".view")) view.classList.toggle("shown", view.id === `${build ? "built" : tab}-view`);
   for (const link of document.querySelectorAll("#views a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;

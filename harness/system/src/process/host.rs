@@ -33,6 +33,8 @@ pub struct Host {
     /// The weakest protection that any process has had.
     pub(super) protection: Mutex<Option<Protection>>,
     support: OnceLock<Result<TempDir>>,
+    /// For the host of one task: the folder that holds all of its own, and the command's host.
+    task: Option<(TempDir, Arc<Host>)>,
     /// The real paths of the files and folders that no confined process may be able to read.
     secrets: Mutex<Vec<PathBuf>>,
     /// The version of Python that its processes are to run, if that matters.
@@ -53,8 +55,23 @@ impl Host {
             reaper: Arc::new(Mutex::new(reaper)),
             protection: Mutex::new(None),
             support: OnceLock::new(),
+            task: None,
             secrets: Mutex::default(),
             python: Mutex::default(),
+        })
+    }
+
+    /// A host whose folders go when it is dropped, for one task of a command that runs for months.
+    pub fn for_task(self: &Arc<Host>) -> Result<Host> {
+        Ok(Host {
+            confinement: self.confinement,
+            scratch: self.scratch.clone(),
+            reaper: Arc::clone(&self.reaper),
+            protection: Mutex::new(self.protection()),
+            support: OnceLock::new(),
+            task: Some((self.folder()?, Arc::clone(self))),
+            secrets: Mutex::new(lock(&self.secrets).clone()),
+            python: Mutex::new(lock(&self.python).clone()),
         })
     }
 
@@ -104,11 +121,15 @@ impl Host {
 
     /// Makes an empty folder in the scratch space. Dropping the value removes it.
     pub fn folder(&self) -> Result<TempDir> {
-        tempfile::Builder::new().prefix("").tempdir_in(&self.scratch).or_cannot_write(&self.scratch)
+        let within = self.task.as_ref().map_or(&*self.scratch, |(folder, _)| folder.path());
+        tempfile::Builder::new().prefix("").tempdir_in(within).or_cannot_write(within)
     }
 
     /// A folder for files that every bot may read. `fill` is called the first time.
     pub fn support_folder(&self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<&Path> {
+        if let Some((_, host)) = &self.task {
+            return host.support_folder(fill);
+        }
         let made = self
             .support
             .get_or_init(|| self.folder().and_then(|folder| fill(folder.path()).map(|()| folder)));
@@ -126,8 +147,10 @@ impl Host {
 
 impl Drop for Host {
     fn drop(&mut self) {
-        lock(&self.reaper).finish();
-        let _ = std::fs::remove_dir_all(&self.scratch);
+        if self.task.is_none() {
+            lock(&self.reaper).finish();
+            let _ = std::fs::remove_dir_all(&self.scratch);
+        }
     }
 }
 

@@ -65,7 +65,7 @@ pub enum FeedbackForm {
 }
 
 impl Submitter {
-    pub(super) fn new(id: &str, name: &str) -> Submitter {
+    pub fn new(id: &str, name: &str) -> Submitter {
         Submitter { id: id.to_owned(), name: name.to_owned(), ..Submitter::default() }
     }
 }

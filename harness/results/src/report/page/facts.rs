@@ -3,10 +3,10 @@
 use umatobi_system::text::{counted, excerpt, grouped, joined, printable};
 
 use super::figures::Figures;
-use crate::Manifest;
 use crate::report::Summary;
 use crate::report::commands::{public_seed_flag, sandbox_flag};
 use crate::report::privacy::published;
+use crate::{Contest, Manifest};
 
 /// The page shows at most this many remarks. `bots.csv` has them all.
 const MOST_REMARKS: usize = 1000;
@@ -19,7 +19,8 @@ pub(super) struct Facts {
     pub sample: String,
     pub settings: Vec<(&'static str, String)>,
     pub games: Vec<(String, String)>,
-    pub command: String,
+    /// A ladder has no tournament file to run again.
+    pub command: Option<String>,
     pub remarks: Vec<Remark>,
     pub more_remarks: usize,
 }
@@ -36,10 +37,17 @@ impl Facts {
     pub fn new(manifest: &Manifest, summary: &Summary, figures: &Figures) -> Facts {
         let Manifest { seed, rounds, limits, sandbox, .. } = manifest;
         let has_luck = manifest.games.values().any(|game| game.has_luck());
-        let withheld = "Withheld, as it would give the dice and the cards away. It is in tournament.json";
+        let is_ladder = manifest.contest == Contest::Ladder;
+        let withheld =
+            "Withheld, as it would give away games that are yet to be played. It is in tournament.json";
+        let who = match manifest.contest {
+            Contest::RoundRobin => "each played by every pair",
+            Contest::Ladder => "of which each pair that meets plays a few",
+            Contest::Knockout(_) => "each played in every match",
+        };
         let mut settings = vec![
-            ("Seed", if has_luck { withheld.to_owned() } else { seed.to_string() }),
-            ("Rounds", format!("{}, each played by every pair from both seats", grouped((*rounds).into()))),
+            ("Seed", if has_luck || is_ladder { withheld.to_owned() } else { seed.to_string() }),
+            ("Rounds", format!("{}, {who} from both seats", grouped((*rounds).into()))),
             ("Time for a move", format!("{} ms", limits.move_ms)),
             ("Time to set up", format!("{} ms", limits.setup_ms)),
             ("Memory", format!("{} MB", limits.memory_mb)),
@@ -66,7 +74,11 @@ impl Facts {
             headline: format!(
                 "{bots} · {} · {}",
                 counted(summary.played, "game"),
-                counted((*rounds).into(), "round")
+                if manifest.contest.is_round_robin() {
+                    counted((*rounds).into(), "round")
+                } else {
+                    manifest.contest.name().to_owned()
+                }
             ),
             partial: summary.partial(),
             sample: sample(summary, figures),
@@ -76,11 +88,13 @@ impl Facts {
                 .iter()
                 .map(|(label, game)| (printable(label), excerpt(&game.to_string(), 1000)))
                 .collect(),
-            command: format!(
-                "umatobi run FILE {} --rounds {rounds}{}",
-                public_seed_flag(seed, has_luck),
-                sandbox_flag(sandbox.wanted)
-            ),
+            command: (!is_ladder).then(|| {
+                format!(
+                    "umatobi run FILE {} --rounds {rounds}{}",
+                    public_seed_flag(seed, has_luck),
+                    sandbox_flag(sandbox.wanted)
+                )
+            }),
             more_remarks: remarks(manifest).skip(MOST_REMARKS).count(),
             remarks: remarks(manifest).take(MOST_REMARKS).collect(),
         }

@@ -1,11 +1,12 @@
 //! Pages of HTML, each a single file that needs no server and no network. Their templates, styles
 //! and scripts are in this crate's `templates/page`.
 
+mod bracket;
 mod facts;
 mod figures;
 mod sample;
 mod scenes;
-mod standings;
+pub mod standings;
 mod viewer;
 
 use askama::Template;
@@ -33,7 +34,7 @@ macro_rules! asset {
     };
 }
 
-const STYLE: &str = asset!("page.css", "tables.css", "viewer.css", "pictures.css");
+const STYLE: &str = asset!("page.css", "tables.css", "viewer.css", "pictures.css", "bracket.css");
 const VIEWER: &str = asset!(
     "dom.js",
     "names.js",
@@ -91,6 +92,8 @@ struct ResultsPage {
     shell: Shell,
     facts: Facts,
     tables: Vec<Table>,
+    /// There are none unless it is a knockout.
+    stages: Vec<bracket::Stage>,
     /// A bot's view joins rows of all the tables, so all have this column or none has. Some may hide it.
     has_accuracy: bool,
 }
@@ -107,13 +110,14 @@ pub fn results(
     for cause in figures.sample.games.undrawn.values() {
         warn(cause);
     }
-    let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "router.js");
+    let script = asset!("standings.js", "heatmap.js", "games.js", "bot.js", "bracket.js", "router.js");
     let shell = Shell::new("Tournament results".into(), &figures, script)?;
     let has_accuracy = summary.blocks.iter().any(Block::has_accuracy);
     render(&ResultsPage {
         shell,
         facts: Facts::new(&results.manifest, summary, &figures),
         tables,
+        stages: results.manifest.contest.bracket().map(bracket::stages).unwrap_or_default(),
         has_accuracy,
     })
 }

@@ -11,7 +11,7 @@ use crate::analysis::mistakes::Mistake;
 use crate::analysis::score::PairScore;
 use crate::report::privacy::published_record;
 use crate::report::summary::Summary;
-use crate::{Pair, Results, Schedule};
+use crate::{Contest, Pair, Results, Schedule};
 
 /// The room for games grows with the number of pairs, so that a small run gets its page at once.
 const LEAST_BYTES: usize = 400_000;
@@ -77,7 +77,8 @@ pub(super) fn choose(
     let mut numbers = 0..1;
     while numbers.start < MOST_PER_PAIR.min(2 * manifest.rounds) {
         for &(label, pair) in pairs {
-            picker.add_run(label, pair.bots, numbers.clone(), 100)?;
+            let start = picker.first_game(label, pair.bots);
+            picker.add_run(label, pair.bots, start + numbers.start..start + numbers.end, 100)?;
         }
         numbers = numbers.end..(2 * numbers.end).min(2 * manifest.rounds);
     }
@@ -85,6 +86,14 @@ pub(super) fn choose(
 }
 
 impl Picker<'_> {
+    /// On a ladder, each pair starts at a round of its own.
+    fn first_game(&self, label: usize, pair: Pair) -> u32 {
+        if self.results.manifest.contest != Contest::Ladder {
+            return 0;
+        }
+        self.schedules[label].played(&self.results.journal, pair).first().map_or(0, |run| run.start)
+    }
+
     /// Returns the game's index, if it is on the page.
     fn add(&mut self, game: GameRef, percent: usize) -> Result<Option<usize>> {
         self.add_run(game.label, game.pair, game.number.0..game.number.0 + 1, percent)?;
@@ -98,7 +107,8 @@ impl Picker<'_> {
             if self.games.bytes() + self.games.toil >= self.room / 2 {
                 self.games.effort = 0;
             }
-            self.add_while(label, pair.bots, 0..1, &|games| games.bytes() < MOST_BYTES)?;
+            let start = self.first_game(label, pair.bots);
+            self.add_while(label, pair.bots, start..start + 1, &|games| games.bytes() < MOST_BYTES)?;
         }
         Ok(())
     }

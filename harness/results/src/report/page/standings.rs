@@ -5,7 +5,7 @@ use umatobi_system::text::{excerpt, grouped, printable};
 
 use crate::Manifest;
 use crate::analysis::count::Counts;
-use crate::analysis::standings::{Merit, Standing};
+use crate::analysis::standings::Standing;
 use crate::report::standings::flag_meanings;
 use crate::report::style::{decimals, percent};
 use crate::report::summary::{Block, Summary};
@@ -14,7 +14,7 @@ use crate::report::summary::{Block, Summary};
 const MOST_ROWS: usize = 5000;
 
 /// The standings under one label, as text that the template only has to place.
-pub(super) struct Table {
+pub struct Table {
     pub label: String,
     pub spec: String,
     pub rows: Vec<Row>,
@@ -24,7 +24,7 @@ pub(super) struct Table {
     pub figure: &'static str,
 }
 
-pub(super) struct Row {
+pub struct Row {
     pub bot: usize,
     pub rank: usize,
     pub name: String,
@@ -38,7 +38,7 @@ pub(super) struct Row {
     pub signs: String,
 }
 
-pub(super) struct Interval {
+pub struct Interval {
     /// The rating, and its interval's low and high ends.
     pub figures: [String; 3],
     /// The same, in percent of the width of the table's scale.
@@ -52,7 +52,7 @@ pub(super) fn shown<'a>(block: &'a Block, summary: &Summary) -> &'a [Standing] {
 }
 
 /// The overall table comes first. With one label it would only repeat that label's.
-pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
+pub fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
     let names = manifest.names();
     let overall = (summary.counts.len() != 1).then(|| (summary.overall(), None));
     let labelled = summary.blocks.iter().zip(summary.counts.iter().map(Some));
@@ -67,7 +67,7 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
             rows.iter()
                 .filter_map(figures)
                 .flatten()
-                .chain([-1.0, 1.0].into_iter().filter(|_| block.merit != Merit::Payoff))
+                .chain([-1.0, 1.0].into_iter().filter(|_| !block.has_payoffs()))
         };
         let scale = (ends().fold(f64::INFINITY, f64::min), ends().fold(f64::NEG_INFINITY, f64::max) + 1e-9);
         Table {
@@ -79,14 +79,14 @@ pub(super) fn tables(manifest: &Manifest, summary: &Summary) -> Vec<Table> {
             rows: rows.iter().map(|standing| row(standing, names[standing.bot], scale)).collect(),
             notes,
             has_accuracy: block.has_accuracy(),
-            figure: if block.merit == Merit::Payoff { "Payoff" } else { "Elo" },
+            figure: if block.has_payoffs() { "Payoff" } else { "Elo" },
         }
     };
     overall.into_iter().chain(labelled).map(table).collect()
 }
 
 /// The mean payoff or else the rating, with the ends of its interval.
-fn figures(Standing { rating, payoff, .. }: &Standing) -> Option<[f64; 3]> {
+pub fn figures(Standing { rating, payoff, .. }: &Standing) -> Option<[f64; 3]> {
     let payoff = payoff.map(|payoff| [payoff.value, payoff.ends()[0], payoff.ends()[1]]);
     payoff.or(rating.map(|rating| [rating.elo, rating.low, rating.high]))
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use csv::StringRecord;
 use encoding_rs::Encoding;
-use umatobi_results::report::BYTE_ORDER_MARK;
-use umatobi_system::files;
-use umatobi_system::text::{decode, folded, inert, joined, quoted};
+
+use crate::files;
+use crate::text::{decode, folded, inert, joined, quoted};
 
 const MOST_BYTES: u64 = 16 << 20;
 /// This is as many as Excel has.
@@ -19,7 +19,7 @@ const SEPARATORS: [u8; 4] = *b"|\t;,";
 
 /// The cells of a gradebook, or of a file that the teacher keeps. A spreadsheet may export a million empty rows, so those are neither
 /// stored nor numbered. The copy is written from the original text, which still has them.
-pub(crate) struct Sheet {
+pub struct Sheet {
     text: String,
     separator: u8,
     /// The number of the row of headings. Titles may stand above it.
@@ -32,7 +32,7 @@ pub(crate) struct Sheet {
 }
 
 /// The error completes a sentence that starts with the file's name. `other_remedy` is for a wrong encoding.
-pub(crate) fn read_text(
+pub fn read_text(
     path: &Path,
     encoding: Option<&'static Encoding>,
     other_remedy: &str,
@@ -46,12 +46,12 @@ pub(crate) fn read_text(
 }
 
 /// A heading as it is compared, without regard to letter case and spacing.
-pub(crate) fn heading_key(heading: &str) -> String {
+pub fn heading_key(heading: &str) -> String {
     folded(&joined(heading.replace(['_', '-'], " ").split_whitespace(), " "))
 }
 
 /// Reads a number with either decimal mark. `1,000` could be one or a thousand, so it gives `None`.
-pub(crate) fn number(cell: &str) -> Option<f64> {
+pub fn number(cell: &str) -> Option<f64> {
     let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
     let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let whole = whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}'], "");
@@ -104,6 +104,14 @@ impl Sheet {
         })
     }
 
+    /// The column under the first of these headings that the sheet has.
+    pub fn column(&self, headings: &[&str]) -> Option<usize> {
+        let position = |wanted: &&str| {
+            self.headings.iter().position(|heading| heading_key(heading) == heading_key(wanted))
+        };
+        headings.iter().find_map(position)
+    }
+
     /// The numbers of the rows below the header.
     pub fn body(&self) -> Range<usize> {
         self.header + 1..self.row_starts.len() - 1
@@ -147,7 +155,7 @@ impl Sheet {
             .delimiter(self.separator)
             .terminator(ending)
             .flexible(true)
-            .from_writer(Vec::from(BYTE_ORDER_MARK));
+            .from_writer(Vec::from("\u{feff}"));
         let mut number = 0;
         let mut formulas = 0;
         for_each_row(&self.text, self.separator, |row| {
