@@ -60,8 +60,8 @@ def open_spiel_mcts() -> tuple[float, float]:
     return speed, playouts / 2000
 
 
-def petting_zoo() -> tuple[float, float]:
-    environment = import_module("pettingzoo.classic.connect_four_v3").env()
+def petting_zoo(name: str) -> tuple[float, float]:
+    environment = import_module(f"pettingzoo.classic.{name}").env()
 
     def play() -> float:
         environment.reset()
@@ -93,7 +93,8 @@ WORK: dict[str, Callable[[], tuple[float, float]]] = {
     "nim": lambda: open_spiel_bots("nim(pile_sizes=8;8)"),
     "connect-four": lambda: open_spiel_bots("connect_four"),
     "mcts": open_spiel_mcts,
-    "petting-zoo": petting_zoo,
+    "petting-zoo": lambda: petting_zoo("connect_four_v3"),
+    "leduc": lambda: petting_zoo("leduc_holdem_v4"),
     "kaggle": kaggle,
 }
 

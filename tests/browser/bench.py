@@ -13,12 +13,13 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+GAMES = Path(__file__).resolve().parents[2] / "games"
 PHONE = 360
 DESKTOP = 1280
 
 
 class BrowserTest(unittest.TestCase):
-    """Every test fails if its page logs an error, or asks for anything but its own file."""
+    """Every test fails if its page logs an error, or asks for anything but its own file or server."""
 
     folder: Path
     browser: Browser
@@ -40,13 +41,25 @@ class BrowserTest(unittest.TestCase):
 
     @classmethod
     def umatobi(cls, *words: str) -> str:
+        process = cls.start(*words, stderr=subprocess.PIPE)
+        out, errors = process.communicate()
+        assert process.returncode == 0, errors
+        return out
+
+    @classmethod
+    def start(cls, *words: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[str]:
         environment = {**os.environ, "UMATOBI_CACHE": str(cls.folder / "cache")}
         command = [os.environ["UMATOBI"], *words]
-        done = subprocess.run(
-            command, cwd=cls.folder, env=environment, capture_output=True, text=True, check=False
+        return subprocess.Popen(
+            command, cwd=cls.folder, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True
         )
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+
+    def serve(self, *words: str) -> str:
+        """Starts a server that ends with the test, and gives its address."""
+        server = self.start(*words)
+        self.addCleanup(server.communicate)
+        self.addCleanup(server.terminate)
+        return next(word.rstrip(",") for word in server.stdout.readline().split() if word.startswith("http"))
 
     @classmethod
     def play(cls, rounds: int, games: dict[str, str], bots: dict[str, str]) -> None:
@@ -67,9 +80,11 @@ class BrowserTest(unittest.TestCase):
     def open(
         self, view: str = "", file: str = "results/report.html", width: int = DESKTOP, scripts: bool = True
     ) -> Page:
+        return self.visit((self.folder / file).as_uri(), view, width, scripts)
+
+    def visit(self, address: str, view: str = "", width: int = DESKTOP, scripts: bool = True) -> Page:
         page = self.browser.new_page(viewport={"width": width, "height": 800}, java_script_enabled=scripts)
         page.set_default_timeout(20_000)
-        address = (self.folder / file).as_uri()
         complaints: list[str] = []
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from bench import DESKTOP, PHONE, BrowserTest
+from bench import DESKTOP, GAMES, PHONE, BrowserTest
 from playwright.sync_api import Page, expect
 
 GAMES = {"leapfrog": "leapfrog:opening=7", "stones": "stones:balls=30", "count": "count:target=21,opening=3"}
@@ -121,10 +121,11 @@ class Results(BrowserTest):
         expect(page.locator("#built-view h2")).to_have_text(f"{order[2]} against {order[3]}")
 
     def test_links_to_nothing(self) -> None:
-        for view in ["#bot/nobody", "#pair/x", "#game/count/x/greedy/random"]:
+        for view in ["#bot/nobody", "#pair/x", "#game/count/x/greedy/random", "#%"]:
             expect(self.open(view).locator("#built-view")).to_contain_text("leads to nothing")
-        expect(self.open("#%").locator(".block.shown")).to_be_visible()
-        expect(self.open("#game/count/99/greedy/random").locator("#built-view")).to_contain_text("--html")
+        expect(self.open("#game/count/99/greedy/random").locator("#built-view")).to_contain_text(
+            "no such game"
+        )
 
 
 class OneGame(BrowserTest):
@@ -141,12 +142,13 @@ class OneGame(BrowserTest):
             caught_up += said
         self.assertGreater(caught_up, 0)
 
-    def test_a_game_without_a_drawing_is_shown_as_text(self) -> None:
-        (self.folder / "c.toml").write_text('seed=1\n[games]\nc="count"\n[bots]\na="greedy"\nb="random"')
-        self.umatobi("replay", "c.toml", "c/1/a/b", "--html", "other.html")
-        file = self.folder / "other.html"
-        file.write_text(file.read_text().replace('"game":"count"', '"game":"other"'))
-        expect(self.open(file="other.html").locator(".board pre")).to_have_text('{"said":0}')
+    def test_a_game_without_a_drawing_shows_its_fields_and_what_changed(self) -> None:
+        pile = str(GAMES.parent / "tests/own_games/pile.py")
+        self.umatobi("match", pile, "greedy", "random", "--seed", "1", "--html", "other.html")
+        page = self.open(file="other.html")
+        expect(page.locator(".fields dt")).to_have_text(["coins", "to_move"])
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".fields .changed")).to_have_count(2)
 
 
 NAMES = [
@@ -164,7 +166,9 @@ class AwkwardText(BrowserTest):
     @classmethod
     def setUpClass(cls) -> None:
         super().setUpClass()
-        (cls.folder / "raises.py").write_text(f"def choose(turn):\n    raise ValueError({MESSAGE!r})\n")
+        (cls.folder / "raises.py").write_text(
+            f"def choose(turn):\n    if turn['new_game']: return 1\n    raise ValueError({MESSAGE!r})\n"
+        )
         (cls.folder / "broken.py").write_text(f"raise ValueError({MESSAGE!r})\n")
         bots = {**dict.fromkeys(NAMES, "random"), "<b>raises": "raises.py", "<i>" + "X" * 197: "broken.py"}
         cls.play(2, {"<u>" + "L" * 197: "count", "لعبة": "stones"}, bots)

@@ -120,7 +120,7 @@ fn faulty_chance() {
     assert_example_refused(
         "pig.py",
         &[
-            ("    def after", &with("[1, 1]"), "def weights", "2 weights"),
+            ("    def after", &with("[1, 1]"), "def weights", "for 6 moves"),
             ("    def after", &with("[1, 1, 1, 1, 1, -1]"), "def weights", "-1"),
             ("    def after", &with("[1, 1, 1, 1, 1, 0]"), "def weights", "0"),
             ("    def after", &with("[1 / 6] * 6"), "def weights", "whole number"),

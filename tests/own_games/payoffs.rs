@@ -47,8 +47,8 @@ fn faulty_payoffs() {
         "kuhn.py",
         &[
             (pot, "pot = 3 if", "def payoffs", "range"),
-            (pot, "pot = float('nan') if", "def payoffs", "nan"),
-            ("payoff_range = (-2, 2)", "payoff_range = (2, -2)", "@dataclass", "payoff_range"),
+            (pot, "pot = float('nan') if", "def payoffs", "NaN"),
+            ("payoff_range = (-2, 2)", "payoff_range = (2, -2)", "@dataclass", "the lower one first"),
         ],
     );
 }

@@ -3,13 +3,12 @@
 use std::fs;
 use std::process::Command;
 
-use crate::own_games;
-use crate::rig::{Contest, REPOSITORY, Rig, output, report, report_times};
+use crate::own_games::{self, RANDOM};
+use crate::rig::{Contest, Measured, REPOSITORY, Rig, output, report, report_times, side_by_side};
 
 const BOTS: usize = 100;
 const LOCKSTEP: &str = "LOCKSTEP = True\n";
 const TRIVIAL: &str = "def choose(turn):\n    return 1\n";
-const RANDOM: &str = "import random\ndef choose(turn):\n    return random.choice(turn['legal'])\n";
 const CRASHES: &str = "def choose(turn):\n    return undefined\n";
 /// The broken tenth of a class takes these in turn.
 const BROKEN: [&str; 5] = [
@@ -19,7 +18,7 @@ const BROKEN: [&str; 5] = [
     "def choose(turn):\n    while True:\n        pass\n",
     "import random\ndef choose(turn):\n    return random.choice(turn['legal'][1:])\n",
 ];
-const THINKS: &str = "import random, time\ndef choose(turn):\n    end = time.process_time() + 0.005\n    \
+const THINKS: &str = "import random, time\ndef choose(turn):\n    end = time.process_time() + 0.05\n    \
                       while time.process_time() < end:\n        pass\n    return random.choice(turn['legal'])\n";
 
 /// Writes a folder of bots that all differ, and returns their paths. Every tenth is one of `broken`, if there are any.
@@ -61,18 +60,48 @@ pub fn othello(rig: &Rig) {
     rig.use_cores(1);
 }
 
-/// The share of the two cores' time that is spent inside bots which think for 5 ms a move.
+/// The share of the two cores' time that is spent inside bots which think for 50 ms a move. Their trials count against it.
 pub fn thinking(rig: &Rig) {
     rig.use_cores(2);
     let game = &own_games::example(rig, "othello.py");
-    let bots = write_class(rig, 4, &(THINKS.to_owned() + LOCKSTEP), &[]);
+    let bots = write_class(rig, 4, THINKS, &[]);
     let bots = &bots.iter().map(String::as_str).collect::<Vec<_>>();
-    let seconds = rig.run(&Contest { game, rounds: 40, bots }, &[]).seconds;
-    // The trial plays eight more games of each bot, in which it makes half the moves.
-    let (games, moves) = rig.games_and_moves();
-    let thinking = 0.005 * moves as f64 * (1.0 + (4 * bots.len()) as f64 / games as f64);
+    let seconds = rig.run(&Contest { game, rounds: 10, bots }, &[]).seconds;
+    let thinking = 0.05 * rig.games_and_moves().1 as f64;
     let detail = format!("{thinking:.1} s of twice {seconds:.1} s");
-    report("time inside bots that think for 5 ms", thinking / (2.0 * seconds), "x", &detail);
+    report("time inside bots that think for 50 ms", thinking / (2.0 * seconds), "x", &detail);
+
+    // In this game a bot has 30 moves, whatever it does. All of the command's processor time counts against it.
+    write_class(rig, 1, THINKS, &[]);
+    let rubric = "seed = 1\npoints = 1\nrounds = 10\n[games]\ng = 'count:target=60,max_say=1'\n[weights]\nno_forfeits = 1\n";
+    let spent = grade_afresh(rig, rubric).processor_seconds;
+    let counted = 0.05 * 30.0 * 80.0;
+    report(
+        "    in grading, time in games that count",
+        counted / spent,
+        "x",
+        &format!("{counted:.1} s of {spent:.1} s"),
+    );
+    rig.use_cores(1);
+}
+
+fn grade_afresh(rig: &Rig, rubric: &str) -> Measured {
+    let _ = fs::remove_dir_all(rig.path("class"));
+    fs::create_dir(rig.path("class")).unwrap();
+    fs::write(rig.path("class/rubric.toml"), rubric).unwrap();
+    rig.measure(rig.command(&["class", "import", "download", "--out", "class"]));
+    rig.measure(rig.command(&["class", "grade", "class"]))
+}
+
+pub fn growth(rig: &Rig) {
+    rig.use_cores(2);
+    let rubric =
+        "seed = 1\npoints = 1\nrounds = 20\n[games]\ng = 'leapfrog:opening=7'\n[weights]\nstrength = 1\n";
+    let seconds = |students| {
+        write_class(rig, students, RANDOM, &[]);
+        grade_afresh(rig, rubric).seconds
+    };
+    report_times("grading 200 students / 20", side_by_side(3, || seconds(200), || seconds(20)));
     rig.use_cores(1);
 }
 

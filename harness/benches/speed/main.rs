@@ -15,7 +15,7 @@ use rig::Rig;
 
 type Part = (&'static str, fn(&Rig));
 
-const PARTS: [Part; 19] = [
+const PARTS: [Part; 21] = [
     ("leapfrog", throughput::leapfrog),
     ("overheads", throughput::overheads),
     ("stones", throughput::stones),
@@ -25,12 +25,14 @@ const PARTS: [Part; 19] = [
     ("crowd", throughput::crowd),
     ("rust-game", own_games::rust_game),
     ("python-game", own_games::python_game),
+    ("leduc", own_games::leduc),
     ("mcts", own_games::mcts),
     ("solving", own_games::solving),
     ("class-leapfrog", class::leapfrog),
     ("class-othello", class::othello),
     ("class-thinking", class::thinking),
     ("class-grading", class::grading),
+    ("class-growth", class::growth),
     ("class-mixed", class::mixed),
     ("throng", commands::throng),
     ("growth", commands::growth),

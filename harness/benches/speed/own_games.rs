@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use crate::peers;
 use crate::rig::{Contest, REPOSITORY, Rig, report, report_speeds, side_by_side};
 
+pub const RANDOM: &str = "import random\ndef choose(turn):\n    return random.choice(turn['legal'])\n";
+
 /// Builds the game and finds that it is too large to solve. Both are cached, and so not measured.
 pub fn example(rig: &Rig, name: &str) -> String {
     let game = format!("{REPOSITORY}/games/{name}");
@@ -26,17 +28,28 @@ pub fn rust_game(rig: &Rig) {
 }
 
 pub fn python_game(rig: &Rig) {
-    let bot = "import random\ndef choose(turn):\n    return random.choice(turn['legal'])\n";
     let contest = Contest { game: &example(rig, "connect-four.py"), rounds: 5000, bots: &["any.py"; 2] };
     for (flag, peer, name) in [
         ("", "petting-zoo", "PettingZoo"),
         ("LOCKSTEP = True", "petting-zoo", "PettingZoo, in lockstep"),
         ("LOCKSTEP = True", "kaggle", "kaggle, in lockstep"),
     ] {
-        fs::write(rig.path("any.py"), bot.to_owned() + flag).unwrap();
+        fs::write(rig.path("any.py"), RANDOM.to_owned() + flag).unwrap();
         let speeds = side_by_side(3, || rig.speed(&contest, &[]), || peers::time(peer).per_second);
         report_speeds(&format!("Python Connect Four and bots / {name}"), speeds);
     }
+}
+
+/// Games are counted, and not moves, as PettingZoo takes no step for a card that is dealt.
+pub fn leduc(rig: &Rig) {
+    fs::write(rig.path("any.py"), RANDOM).unwrap();
+    let contest = Contest { game: &example(rig, "leduc.py"), rounds: 10_000, bots: &["any.py"; 2] };
+    let peer = || {
+        let peer = peers::time("leduc");
+        peer.per_second / peer.moves_per_game
+    };
+    let (ours, theirs) = side_by_side(3, || 20_000.0 / rig.run(&contest, &[]).seconds, peer);
+    report("Leduc poker / PettingZoo", ours / theirs, "x", &format!("{ours:.0} against {theirs:.0} games/s"));
 }
 
 pub fn mcts(rig: &Rig) {
@@ -50,6 +63,7 @@ pub fn mcts(rig: &Rig) {
 
 pub fn solving(rig: &Rig) {
     example(rig, "connect-four");
+    example(rig, "pig:goal=2");
     let solve = |spec: &str| {
         let mut command = rig.command(&["solve", &format!("{REPOSITORY}/games/{spec}")]);
         let started = Instant::now();
@@ -65,6 +79,7 @@ pub fn solving(rig: &Rig) {
         ("connect-four:columns=5,rows=4", 0),
         ("connect-four.py:columns=4,rows=4", 0),
         ("othello.py", 2),
+        ("pig", 0),
         // These two are too near the budget for a sample to rule them out.
         ("connect-four:columns=4,rows=6", 2),
         ("connect-four.py:columns=4,rows=5", 2),

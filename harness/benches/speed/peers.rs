@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use crate::rig::{REPOSITORY, output};
 
-const PACKAGES: [&str; 5] =
-    ["open_spiel==2.0.2", "pettingzoo==1.28.0", "pygame-ce", "jsonschema", "requests"];
+const PACKAGES: [&str; 6] =
+    ["open_spiel==2.0.2", "pettingzoo==1.28.0", "pygame-ce", "rlcard", "jsonschema", "requests"];
 /// Its other games need gigabytes of packages, so it is installed without them.
 const KAGGLE: &str = "kaggle-environments==1.33.2";
 

@@ -18,6 +18,7 @@ pub struct Rig {
 
 pub struct Measured {
     pub seconds: f64,
+    pub processor_seconds: f64,
     /// Of the largest process, which is the harness unless a bot outgrows it.
     pub peak_mb: f64,
 }
@@ -77,7 +78,11 @@ impl Rig {
         };
         let seconds = started.elapsed().as_secs_f64();
         assert_eq!(status, 0, "{command:?}\n{}", fs::read_to_string(self.path("messages")).unwrap());
-        Measured { seconds, peak_mb: usage.ru_maxrss as f64 / 1024.0 }
+        let processor_seconds = [usage.ru_utime, usage.ru_stime]
+            .iter()
+            .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+            .sum();
+        Measured { seconds, processor_seconds, peak_mb: usage.ru_maxrss as f64 / 1024.0 }
     }
 
     /// The command that plays a contest afresh into `out`.

@@ -2,6 +2,7 @@
 //! `umatobi check` does in a kit, so it gives nothing away.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use umatobi_agents::Builtin;
@@ -11,23 +12,46 @@ use umatobi_commands::check::{self, CheckRequest};
 use umatobi_game::{GameSetup, GameSpec, Seed};
 use umatobi_results::report::check::{cannot_play, warned};
 use umatobi_system::text::printable;
-use umatobi_system::{BotError, Context, Result, Session, files};
+use umatobi_system::{BotError, Context, Error, Result, Session, files};
 
-use crate::exam::{Grader, load_games};
+use crate::exam::{Grader, Pause, load_games};
 use crate::grade_file::SingleGrade;
 use crate::intake::Submission;
 use crate::{Rubric, public_rubric};
 
 const SEED: &str = "1";
+const SCALE: &str = "scale";
 /// A slow bot plays fewer rounds, as its classmates wait. Its first is played however long that takes.
 const TIME_TO_CHECK: Duration = Duration::from_secs(1);
 const TIME_TO_GRADE: Duration = Duration::from_secs(20);
+const TIME_AT_ONCE: Duration = Duration::from_secs(3);
 
 pub struct Practice {
     pub rubric: Rubric,
     setups: Vec<GameSetup>,
     /// It holds the public rubric, and the games of the bots of its scale.
     folder: PathBuf,
+}
+
+/// A grade to expect, while it is being worked out.
+pub struct Estimate {
+    pub spent: Duration,
+    rounds: u32,
+    store: PathBuf,
+    /// The store lasts as long as this.
+    _session: Session,
+}
+
+impl Estimate {
+    pub fn new(session: &Session) -> Result<Estimate> {
+        let session = session.for_task()?;
+        Ok(Estimate {
+            spent: Duration::ZERO,
+            rounds: 1,
+            store: session.host.folder()?.keep(),
+            _session: session,
+        })
+    }
 }
 
 impl Practice {
@@ -48,7 +72,7 @@ impl Practice {
         public.file.clone_from(&rubric.file);
         public.rounds = check::ROUNDS;
         let setups = load_games(&public, session)?;
-        let grader = Grader::in_games(&public, setups.clone(), &folder.join("scale"), session)?;
+        let grader = Grader::in_games(&public, setups.clone(), &folder.join(SCALE), session)?;
         grader.check_crates()?;
         grader.check_packages()?;
         drop(grader);
@@ -88,34 +112,56 @@ impl Practice {
         request.run_in(&self.setups, session)
     }
 
-    /// The text of the grade to expect. It is for one thread at a time.
-    pub fn grade(&self, upload: &Path, session: &Session) -> Result<String> {
-        let (scale, store) = (self.folder.join("scale"), session.host.folder()?);
-        let whole = read_public(&self.folder, check::ROUNDS)?;
-        Grader::in_games(&whole, self.setups.clone(), &scale, session)?.with_scale()?;
+    /// Plays for a few seconds more, and gives the text of the grade to expect if that is then known. It is for one
+    /// thread at a time.
+    pub fn grade(&self, upload: &Path, estimate: &mut Estimate, session: &Session) -> Result<Option<String>> {
+        let pause = Pause { at: Instant::now() + TIME_AT_ONCE, has_come: false.into() };
+        loop {
+            let text = self.grade_once(upload, estimate, &pause, session);
+            if pause.has_come.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            let affordable =
+                (f64::from(estimate.rounds) * TIME_TO_GRADE.div_duration_f64(estimate.spent)) as u32;
+            // After a few rounds, the ends of a sound scale may be the wrong way round.
+            let next = if matches!(text, Err(Error::Input(_))) {
+                affordable.max(2 * estimate.rounds)
+            } else {
+                affordable
+            };
+            let rubric = read_public(&self.folder, next)?;
+            if rubric.rounds <= estimate.rounds {
+                return text.map(Some);
+            }
+            estimate.rounds = rubric.rounds;
+        }
+    }
+
+    fn grade_once(
+        &self,
+        upload: &Path,
+        estimate: &mut Estimate,
+        pause: &Pause,
+        session: &Session,
+    ) -> Result<String> {
+        let (rubric, scale) = (read_public(&self.folder, estimate.rounds)?, self.folder.join(SCALE));
+        let grader = |folder: &Path| {
+            let mut grader = Grader::in_games(&rubric, self.setups.clone(), folder, session)?;
+            grader.pause = Some(pause);
+            grader.with_scale()
+        };
+        // The bots of the scale play once for all students.
+        grader(&scale)?;
         for file in list_files(&scale) {
             files::write(
-                &store.path().join(&file),
+                &estimate.store.join(&file),
                 std::fs::read(scale.join(&file)).or_cannot_read(&scale)?,
             )?;
         }
-        let grade = |rounds: u32| {
-            let rubric = read_public(&self.folder, rounds)?;
-            let grader =
-                Grader::in_games(&rubric, self.setups.clone(), store.path(), session)?.with_scale()?;
-            SingleGrade::by(grader, &rubric, upload).map(|grade| grade.to_text())
-        };
-        let (mut rounds, started) = (1, Instant::now());
-        loop {
-            let text = grade(rounds);
-            let affordable = (f64::from(rounds) * TIME_TO_GRADE.div_duration_f64(started.elapsed())) as u32;
-            // After a few rounds, the ends of a sound scale may be the wrong way round.
-            let next = if text.is_ok() { affordable } else { affordable.max(2 * rounds) }.min(whole.rounds);
-            if next <= rounds {
-                return text;
-            }
-            rounds = next;
-        }
+        let started = Instant::now();
+        let grade = grader(&estimate.store).and_then(|grader| SingleGrade::by(grader, &rubric, upload));
+        estimate.spent += started.elapsed();
+        grade.map(|grade| grade.to_text())
     }
 
     /// The folders that the student's own commands would not name.

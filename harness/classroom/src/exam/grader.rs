@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use umatobi_agents::Builtin;
 use umatobi_build::{BotSource, Language};
@@ -26,6 +28,7 @@ pub struct Grader<'a> {
     pub(super) rubric: &'a Rubric,
     pub setups: Vec<GameSetup>,
     pub session: &'a Session,
+    pub pause: Option<&'a Pause>,
     pub(super) store: Store,
     /// The start of the key under which earlier releases stored a bot's games.
     earlier_conditions: Option<Digest>,
@@ -34,6 +37,12 @@ pub struct Grader<'a> {
     /// The names and hashes of the bots at the bottom of the scale, and at its top.
     anchors: [Vec<(String, String)>; 2],
     scales: Mutex<BTreeMap<u32, Arc<Scale<'a>>>>,
+}
+
+/// Makes a grader give up once a game ends after this moment. Another can go on from the stored games.
+pub struct Pause {
+    pub at: Instant,
+    pub has_come: AtomicBool,
 }
 
 pub(super) struct Candidate {
@@ -93,6 +102,7 @@ impl<'a> Grader<'a> {
             rubric,
             setups,
             session,
+            pause: None,
             bots: BTreeMap::new(),
             anchors: Default::default(),
             scales: Mutex::default(),

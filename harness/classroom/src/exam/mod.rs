@@ -14,7 +14,7 @@ mod store;
 
 pub use breakdown::{Adjustment, Breakdown, GradeLine, Rank};
 pub use evaluations::{Evaluations, Obstacle};
-pub use grader::{Exam, Grader, load_games};
+pub use grader::{Exam, Grader, Pause, load_games};
 pub use points::{Points, hundredths};
 pub use scale::Scale;
 pub use store::Store;

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{ControlFlow, Range};
-use std::time::Duration;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use umatobi_build::BotSource;
 use umatobi_commands::panel::Panel;
@@ -226,7 +227,12 @@ impl<'a> Grader<'a> {
         let room = 2 + panels.iter().map(|panel| panel.0.len()).sum::<usize>();
         self.session.stage("Playing", games, || {
             scheduler::play(pairings.into_iter(), room, None, self.session, |key, first, records| {
-                self.store.writer.append(key, first, &records).map(ControlFlow::Continue)
+                self.store.writer.append(key, first, &records)?;
+                if let Some(pause) = self.pause.filter(|pause| pause.at < Instant::now()) {
+                    pause.has_come.store(true, Ordering::Relaxed);
+                    bail!("grading was paused");
+                }
+                Ok(ControlFlow::Continue(()))
             })
         })
     }

@@ -2,6 +2,7 @@
 //! them. Only games between the versions that play now count, as in any tournament that is brought up to date.
 
 mod entries;
+mod estimates;
 mod games;
 
 use std::collections::{HashMap, HashSet};
@@ -11,15 +12,15 @@ use std::time::{Duration, Instant};
 
 use umatobi_classroom::Class;
 use umatobi_classroom::collect::collect;
+use umatobi_classroom::practice::Estimate;
 use umatobi_commands::publish::publish;
 use umatobi_results::report::Summary;
-use umatobi_results::report::style::unpainted;
 use umatobi_results::{Folder, Journal, Key, LockedFolder, Manifest, Results, Usages, Writer};
 use umatobi_system::parallel::lock;
-use umatobi_system::{Error, Result, Session, files};
+use umatobi_system::{Result, Session};
 
 use crate::history::Point;
-use crate::ladder::{Entry, GRADE, Ladder, Snapshot};
+use crate::ladder::{Entry, Ladder, Snapshot};
 use crate::matchmaker::{ENOUGH, SPREAD};
 use crate::transcript::Transcript;
 
@@ -43,6 +44,8 @@ pub struct Arena<'a> {
     failures: HashMap<Key, u32>,
     /// The last point of each team's history.
     points: HashMap<usize, Point>,
+    /// The grades to expect that have been begun, each with its upload's number, by team.
+    estimates: HashMap<usize, (u32, Estimate)>,
     /// How much longer the grades to expect have taken than rated games, so that the two share the time.
     grading_lead: Duration,
     has_played_all: bool,
@@ -66,6 +69,7 @@ impl<'a> Arena<'a> {
             writer: None,
             failures: HashMap::new(),
             points: HashMap::new(),
+            estimates: HashMap::new(),
             grading_lead: Duration::ZERO,
             has_played_all: false,
         }
@@ -91,7 +95,9 @@ impl<'a> Arena<'a> {
             (self.ladder.is_closed(), self.ladder.is_published.load(Ordering::Relaxed));
         let is_reopened = is_published && !is_closed;
         if self.enter_new_versions()? || is_reopened || lock(&self.ladder.snapshot).is_none() {
-            self.has_played_all = false;
+            // A new version's first rating goes before its grade.
+            (self.has_played_all, self.grading_lead) =
+                (false, self.grading_lead.max(Duration::from_nanos(1)));
             self.ladder.is_published.store(false, Ordering::Relaxed);
             self.folder.mark_partial(Some(OPEN))?;
             self.count()?;
@@ -145,31 +151,5 @@ impl<'a> Arena<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Of each team, only the last upload that passed is worth it. The team that has waited longest is next.
-    fn next_to_grade(&self) -> Option<(usize, u32)> {
-        let lacking = |team: usize| {
-            let handin = self.ladder.handin(team);
-            let upload = handin.unconfirmed.or(handin.playing)?;
-            let is_graded = self.ladder.uploads(team).folder(upload.number).join(GRADE).exists();
-            (!is_graded).then_some((upload.at, team, upload.number))
-        };
-        (0..self.ladder.teams.len()).filter_map(lacking).min().map(|(_, team, upload)| (team, upload))
-    }
-
-    fn grade(&self, team: usize, upload: u32) -> Result<()> {
-        let (uploads, session) = (self.ladder.uploads(team), self.session.for_task()?);
-        let grade = self.ladder.practice.grade(&uploads.files(upload), &session);
-        if let Err(error @ Error::Machine(_)) = grade {
-            return Err(error);
-        }
-        // A fault of the course's own code is for the staff to read.
-        let work = format!("{} has no grade to expect", self.ladder.teams[team].name);
-        let text = self.ladder.report(&work, grade).unwrap_or(
-            "There is no grade to expect, through no fault of your bot's. The staff have been told why."
-                .into(),
-        );
-        files::replace(&uploads.folder(upload).join(GRADE), unpainted(&text).as_bytes())
     }
 }

@@ -46,6 +46,6 @@ const player = (game, seat) => shortName(game.source.bots[game.bots[seat]]);
 
 function resultOf(game) {
   if (game.winner < 0) return game.isCutOff ? "Drawn, as the game reached its limit of moves" : "Drawn";
-  const wins = game.source.bots[game.bots[game.winner]].name === "you" ? " win" : " wins";
-  return [player(game, game.winner), wins, game.forfeit && " by forfeit"];
+  const wins = game.source.bots[game.bots[game.winner]].name === "you" ? "You win" : [player(game, game.winner), " wins"];
+  return [wins, game.forfeit && " by forfeit"];
 }

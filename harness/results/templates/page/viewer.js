@@ -47,7 +47,7 @@ function viewer(whole, firstShown, onStep = () => {}, offer = undefined) {
     html("h2", {}, badge(0), player(game, 0), html("small", {}, " against "), badge(1), player(game, 1)),
     faint(shortName(game.label), `, round ${grouped(game.round)}`, game.seen_by !== undefined && `, as ${letter(game.seen_by)} sees it`),
     whole.views && html("div", { class: "eyes", role: "group", "aria-label": "What is shown" }, eyes),
-    html("div", { class: "game" }, board, controls, legend, html("div", { class: "story" }, caption, isSolved && graph.root, moves)),
+    html("div", { class: "game" }, html("div", { class: "left" }, board, legend), controls, html("div", { class: "story" }, caption, isSolved && graph.root, moves)),
     faint(isMarked && [isSolved ? SOLVED_LEGEND : PROVED_LEGEND, " ✓ best move, ✗ mistake. "], "Keys: ← → Home End."),
     html("div", { class: "rules" }, prose(game.label.help)),
   );
