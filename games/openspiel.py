@@ -6,6 +6,7 @@ Where information is hidden, a bot gets only its information state, or else its 
 
 from __future__ import annotations
 
+import importlib
 import json
 import math
 from typing import Any
@@ -17,6 +18,8 @@ Type = pyspiel.GameType
 
 
 def load(name: str) -> pyspiel.Game:
+    if name.startswith(("python_", "chat_")):
+        importlib.import_module("open_spiel.python.games")  # This is slow, and registers those in Python.
     if name.partition("(")[0] not in pyspiel.registered_names():
         raise ValueError(f"OpenSpiel has no game {name!r}; `pyspiel.registered_names()` lists its games")
     try:

@@ -14,6 +14,11 @@ fn the_tutorial_on_games_works() {
 }
 
 #[test]
+fn the_page_on_dice_and_cards_works() {
+    assert_eq!(follow(include_str!("../../docs/teacher/dice-and-cards.md")), 2);
+}
+
+#[test]
 fn the_sample_course_moves_unchanged() {
     assert!(follow(include_str!("../../docs/teacher/moving-a-course.md")) >= 4);
 }

@@ -50,7 +50,7 @@ fn copy_of(data: &str) -> Desk {
 
 #[test]
 fn the_stored_tournament_plays_to_the_same_bytes() {
-    for format in ["format-1", "format-2"] {
+    for format in ["format-1", "format-2", "format-3"] {
         let desk = copy_of(format);
         desk.ok("run tournament.toml --out again");
         assert_eq!(desk.tables("again"), desk.tables("results"));
@@ -59,7 +59,7 @@ fn the_stored_tournament_plays_to_the_same_bytes() {
 
 #[test]
 fn the_stored_results_open_replay_and_continue() {
-    for (format, games) in [("format-1", 330), ("format-2", 56)] {
+    for (format, games) in [("format-1", 330), ("format-2", 56), ("format-3", 24)] {
         let desk = copy_of(format);
         let stored = desk.tables("results");
         desk.ok("replay results --all")

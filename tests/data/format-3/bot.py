@@ -1,0 +1,2 @@
+def choose(turn):
+    return "swap" if max(turn["position"]["held"]) < 4 else "keep"
