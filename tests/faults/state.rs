@@ -49,3 +49,18 @@ fn compare_and_noise_warn_of_a_bot_that_is_not_reproducible_and_do_not_depend_on
         assert_eq!(one, four);
     }
 }
+
+#[test]
+fn random_draws_the_same_wherever_a_python_bot_first_imports_it() {
+    let desk = Desk::new();
+    let choice = "random.choice(turn['legal']) if len(turn['history']) > 4 else 1";
+    desk.write("early/bot.py", format!("import random\ndef choose(turn): return {choice}"));
+    desk.write(
+        "late/bot.py",
+        format!("def choose(turn): return {}", choice.replace("random", "__import__('random')")),
+    );
+    desk.write("late/random.py", "raise SystemExit('the real module must win')");
+    let [early, late] = ["early", "late"]
+        .map(|bot| desk.ok(&format!("match leapfrog {bot} random --seed 1 --names a b --csv")).out);
+    assert_eq!(early, late);
+}

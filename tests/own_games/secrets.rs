@@ -63,3 +63,17 @@ fn faulty_views() {
         ],
     );
 }
+
+/// Games that are played alone are answered from memory as far as they have been seen before.
+#[test]
+fn games_are_the_same_alone_and_in_lockstep() {
+    let desk = desk();
+    let bot = "import random, umatobi\nLOCKSTEP = True\ndef choose(turn): return random.choice(umatobi.position(turn).legal_moves())";
+    desk.write("any.py", bot).write("fails.py", format!("{bot} if turn['seed'] % 50 else 1 / 0"));
+    for (out, game) in [("leduc", "leduc.py"), ("noughts", "tic-tac-toe.py:opening=1")] {
+        desk.write("t.toml", tournament(60, &format!("games/{game}"), "a = 'any.py'\nb = 'fails.py'"));
+        desk.ok(&format!("run t.toml --out {out}"));
+        desk.ok(&format!("run t.toml --out {out}-alone --batch 1"));
+        assert_eq!(desk.tables(out), desk.tables(&format!("{out}-alone")));
+    }
+}

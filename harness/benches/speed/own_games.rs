@@ -43,12 +43,12 @@ pub fn python_game(rig: &Rig) {
 /// Games are counted, and not moves, as PettingZoo takes no step for a card that is dealt.
 pub fn leduc(rig: &Rig) {
     fs::write(rig.path("any.py"), RANDOM).unwrap();
-    let contest = Contest { game: &example(rig, "leduc.py"), rounds: 10_000, bots: &["any.py"; 2] };
+    let contest = Contest { game: &example(rig, "leduc.py"), rounds: 50_000, bots: &["any.py"; 2] };
     let peer = || {
         let peer = peers::time("leduc");
         peer.per_second / peer.moves_per_game
     };
-    let (ours, theirs) = side_by_side(3, || 20_000.0 / rig.run(&contest, &[]).seconds, peer);
+    let (ours, theirs) = side_by_side(3, || 100_000.0 / rig.run(&contest, &[]).seconds, peer);
     report("Leduc poker / PettingZoo", ours / theirs, "x", &format!("{ours:.0} against {theirs:.0} games/s"));
 }
 

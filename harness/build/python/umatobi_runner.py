@@ -11,11 +11,10 @@ import importlib.util
 import json
 import operator
 import os
-import random
 import re
 import sys
 import time
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import FunctionType, GeneratorType
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start.
@@ -38,6 +37,32 @@ class ForfeitError(BaseException):
 
 class TimeIsUp(BaseException):
     """Ends the search of a bot that yields moves."""
+
+
+class Chance:
+    """Seeds `random` for each turn, once anything has imported it. That takes longer than a quick bot's move.
+
+    The module is kept out of `sys.modules`, and this object stands in as its finder and loader.
+    """
+
+    def __init__(self) -> None:
+        self.is_used = "random" in sys.modules
+        self.module = importlib.import_module("random")
+        self.spec = self.module.__spec__
+        self.seed = 0
+        if not self.is_used:
+            del sys.modules["random"]
+            sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name == "random" and not self.is_used else None  # type: ignore[arg-type]
+
+    def create_module(self, _spec: ModuleSpec) -> ModuleType:
+        return self.module
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.is_used, module.__spec__ = True, self.spec
+        module.seed(self.seed)
 
 
 class Harness:
@@ -383,9 +408,10 @@ def as_reply(choose: Callable[[Any], object], move: Any, example: object) -> str
 
 def serve(harness: Harness, file: str) -> None:
     game = json.loads(harness.requests.readline())
+    chance = Chance()
     if GAME:
         lend_game(dict(game["rules"]), os.path.join(FOLDER, os.path.dirname(file)))
-    random.seed(0)  # A bot may draw numbers while it loads or sets up.
+    chance.module.seed(0)  # A bot may draw numbers while it loads or sets up.
     bot = load(file)
     choose: Any = getattr(bot, "choose", None)
     if not callable(choose):
@@ -403,7 +429,9 @@ def serve(harness: Harness, file: str) -> None:
     harness.reply("ready" + " results" * bool(on_game_end) + " lockstep" * is_lockstep)
 
     def answer(turn: dict[str, Any]) -> str:
-        random.seed(turn["seed"])
+        chance.seed = turn["seed"]
+        if chance.is_used:
+            chance.module.seed(chance.seed)
         if "result" in turn:
             on_game_end(turn)
             return "ok"

@@ -182,6 +182,7 @@ impl Boards for CustomBoards<'_> {
         self.dice = with_chance.map(|&luck| Dice { luck, weights: Vec::new(), draws: 0 }).collect();
         self.statuses.clear();
         self.names.resize(rounds.len(), String::new());
+        self.process.begin_games(rounds.len() == 1 && !self.game.dealt);
         self.open(&numbers)?;
         self.deals.clear();
         for games in alike() {

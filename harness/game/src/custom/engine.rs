@@ -98,6 +98,7 @@ impl Engine {
 
     pub(super) fn put_back(&self, mut process: GameProcess) {
         process.allows_chance = self.has_chance;
+        process.begin_games(false);
         if process.is_usable() {
             lock(&self.idle).push(process);
         }

@@ -8,6 +8,7 @@ pub mod facts;
 pub mod graph;
 mod legend;
 pub mod load;
+mod memo;
 mod position;
 pub mod process;
 mod proof;

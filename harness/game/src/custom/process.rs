@@ -15,6 +15,7 @@ use umatobi_system::{
     Digest, Error, Exit, Fault, Host, Launch, Monitor, Process, ReplyLimits, Result, catch_bot_error, frame,
 };
 
+use super::memo::Memo;
 use super::reply::{Reply, Texts};
 use super::wire::{self, Description, Failure, Load, Text, Traits};
 use crate::custom::facts::Setting;
@@ -90,6 +91,7 @@ pub struct GameProcess {
     operations: Vec<[u32; 4]>,
     /// For each slot, the line that it holds once those operations have run.
     lines: Vec<Line>,
+    memo: Memo,
     has_failed: bool,
     is_out_of_memory: bool,
     /// Whether a failure's message shows its position, which takes replaying its line in another process.
@@ -109,6 +111,7 @@ impl GameProcess {
             settings: Vec::new(),
             operations: Vec::new(),
             lines: Vec::new(),
+            memo: Memo::default(),
             has_failed: false,
             is_out_of_memory: false,
             explains: true,
@@ -319,15 +322,40 @@ impl GameProcess {
 
     /// Sends the operations, and lets `read` take their results in order.
     pub(super) fn run<T>(&mut self, read: impl FnOnce(&mut Reply) -> Result<T, Failure>) -> Result<T> {
-        let mut body = Vec::with_capacity(16 * self.operations.len());
-        for words in &self.operations {
-            body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
-        }
-        let answer = if body.is_empty() { Vec::new() } else { self.exchange(wire::RUN, &body)? };
+        let answer = if self.operations.is_empty() { Vec::new() } else { self.answer()? };
         let result =
             read(&mut Reply::new(&answer, self.allows_chance)).map_err(|failure| self.fail(failure))?;
         self.operations.clear();
         Ok(result)
+    }
+
+    fn answer(&mut self) -> Result<Vec<u8>> {
+        if let Some(answer) = self.memo.recall(&self.operations) {
+            return Ok(answer);
+        }
+        if !self.memo.owed.is_empty() {
+            let asked = std::mem::replace(&mut self.operations, std::mem::take(&mut self.memo.owed));
+            self.send_operations()?;
+            self.operations = asked;
+        }
+        self.send_operations().inspect(|answer| self.memo.remember(&self.operations, answer))
+    }
+
+    fn send_operations(&mut self) -> Result<Vec<u8>> {
+        let mut body = Vec::with_capacity(16 * self.operations.len());
+        for words in &self.operations {
+            body.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
+        }
+        self.exchange(wire::RUN, &body)
+    }
+
+    /// Is called before each batch of games, and after the last. With `is_remembered`, see [`Memo::begin_game`].
+    pub(super) fn begin_games(&mut self, is_remembered: bool) {
+        // A remembered game must not depend on what the slots held before, and may never have reached them.
+        if is_remembered || !self.memo.owed.is_empty() {
+            self.lines.clear();
+        }
+        self.memo.begin_game(is_remembered);
     }
 
     fn exchange_json<T: DeserializeOwned>(&mut self, kind: u8, body: &[u8]) -> Result<T> {

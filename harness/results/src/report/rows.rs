@@ -55,7 +55,9 @@ impl GameRows {
         }
         write_moves(row, record.moves, record.split_names(self.opening).1);
         row.push(b',');
-        write_text(row, record.detail);
+        if !record.detail.is_empty() {
+            write_text(row, record.detail);
+        }
         if self.with_payoffs {
             for payoff in record.payoffs() {
                 row.push(b',');
@@ -71,7 +73,9 @@ pub fn deal_rows(setup: &GameSetup, first_round: u32, deals: &[Rc<Deal>], openin
     let label = cell(&setup.label);
     let (mut rows, mut spec) = (Vec::new(), String::new());
     for (index, deal) in deals.iter().enumerate() {
-        if index == 0 || (&deal.row, deal.number) != (&deals[index - 1].row, deals[index - 1].number) {
+        let is_like =
+            |last: &Rc<Deal>| last.number == deal.number && (deal.row.is_empty() || last.row == deal.row);
+        if !deals[..index].last().is_some_and(is_like) {
             spec = setup.game.spec_of(deal).replace('"', "\"\"");
         }
         for part in [&label, ",", itoa::Buffer::new().format(first_round + index as u32), ",\"", &spec, "\","]
