@@ -117,19 +117,16 @@ impl Practice {
     pub fn grade(&self, upload: &Path, estimate: &mut Estimate, session: &Session) -> Result<Option<String>> {
         let pause = Pause { at: Instant::now() + TIME_AT_ONCE, has_come: false.into() };
         loop {
+            let started = Instant::now();
             let text = self.grade_once(upload, estimate, &pause, session);
+            estimate.spent += started.elapsed();
             if pause.has_come.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let affordable =
-                (f64::from(estimate.rounds) * TIME_TO_GRADE.div_duration_f64(estimate.spent)) as u32;
             // After a few rounds, the ends of a sound scale may be the wrong way round.
-            let next = if matches!(text, Err(Error::Input(_))) {
-                affordable.max(2 * estimate.rounds)
-            } else {
-                affordable
-            };
-            let rubric = read_public(&self.folder, next)?;
+            let goes_on = 2 * estimate.spent < TIME_TO_GRADE || matches!(text, Err(Error::Input(_)));
+            let rubric =
+                read_public(&self.folder, if goes_on { 2 * estimate.rounds } else { estimate.rounds })?;
             if rubric.rounds <= estimate.rounds {
                 return text.map(Some);
             }
@@ -140,7 +137,7 @@ impl Practice {
     fn grade_once(
         &self,
         upload: &Path,
-        estimate: &mut Estimate,
+        estimate: &Estimate,
         pause: &Pause,
         session: &Session,
     ) -> Result<String> {
@@ -158,10 +155,7 @@ impl Practice {
                 std::fs::read(scale.join(&file)).or_cannot_read(&scale)?,
             )?;
         }
-        let started = Instant::now();
-        let grade = grader(&estimate.store).and_then(|grader| SingleGrade::by(grader, &rubric, upload));
-        estimate.spent += started.elapsed();
-        grade.map(|grade| grade.to_text())
+        SingleGrade::by(grader(&estimate.store)?, &rubric, upload).map(|grade| grade.to_text())
     }
 
     /// The folders that the student's own commands would not name.
