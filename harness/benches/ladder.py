@@ -108,7 +108,7 @@ def rush() -> None:
         rubric = server.folder / "rubric.toml"
         rubric.write_text(rubric.read_text().replace("[ladder]", f"[ladder]\ndeadline = {deadline}\n"))
 
-        def student(who: int) -> tuple[int, list[float]]:
+        def hand_in(who: int) -> tuple[int, list[float]]:
             time.sleep(max(0, start + 60 * who / 300 - time.time()))
             number, times = server.upload(who, ANY.format(version=who)), []
             for path in ["/", f"/api/submissions/{number}", "/standings", "/"]:
@@ -119,7 +119,7 @@ def rush() -> None:
             return number, times
 
         with ThreadPoolExecutor(60) as pool:
-            numbers, times = zip(*pool.map(student, range(300)))
+            numbers, times = zip(*pool.map(hand_in, range(300)))
         drained = seconds_until(server.is_idle, start + 60)
         uploads = [server.json(who, f"/api/submissions/{number}") for who, number in enumerate(numbers)]
         sound = sum(

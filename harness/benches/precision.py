@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-PROGRAM, SEEDS = str(Path(sys.argv[1]).resolve()), int((sys.argv[2:] or [400])[0])
+PROGRAM, SEEDS = str(Path(sys.argv[1]).resolve()), int((sys.argv[2:] or ["400"])[0])
 RUBRIC = """points = 100
 seed = {seed}
 {rounds}

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import shlex
+from pathlib import Path
 
-from bench import DESKTOP, GAMES, PHONE, BrowserTest
+from bench import DESKTOP, PHONE, BrowserTest
 from playwright.sync_api import Page, expect
 
 GAMES = {"leapfrog": "leapfrog:opening=7", "stones": "stones:balls=30", "count": "count:target=21,opening=3"}
@@ -143,7 +144,7 @@ class OneGame(BrowserTest):
         self.assertGreater(caught_up, 0)
 
     def test_a_game_without_a_drawing_shows_its_fields_and_what_changed(self) -> None:
-        pile = str(GAMES.parent / "tests/own_games/pile.py")
+        pile = str(Path(__file__).resolve().parents[1] / "own_games/pile.py")
         self.umatobi("match", pile, "greedy", "random", "--seed", "1", "--html", "other.html")
         page = self.open(file="other.html")
         expect(page.locator(".fields dt")).to_have_text(["coins", "to_move"])

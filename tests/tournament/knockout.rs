@@ -60,6 +60,19 @@ fn without_standings_the_files_order_seeds_it_and_a_broken_bot_gives_a_walkover(
 }
 
 #[test]
+fn a_bot_that_the_standings_lack_is_named_and_seeded_last() {
+    let desk = Desk::new();
+    desk.write("ranks.csv", "Rank;Bot\r\n2,0;GOOD\r\n1,0;weak\r\n");
+    desk.write(
+        "t.toml",
+        format!("rounds = 1\nformat = 'knockout'\nseeding = 'ranks.csv'\nfinalists = 3\n{GAME}{BOTS}"),
+    );
+    desk.ok("run t.toml --out final").says("lack `perfect`, `twin`, `fair`");
+    let manifest: serde_json::Value = serde_json::from_str(&desk.read("final/tournament.json")).unwrap();
+    assert_eq!(manifest["contest"]["knockout"]["seeding"], serde_json::json!(["weak", "good", "perfect"]));
+}
+
+#[test]
 fn settings_that_do_not_fit_are_refused() {
     let desk = Desk::new();
     desk.write("others.csv", "rank,bot\n1,stranger\n").write("grades.csv", "id,grade\n1,50\n");

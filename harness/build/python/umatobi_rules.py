@@ -143,7 +143,7 @@ class Server:
 
     def check_members(self, position: object) -> None:
         values.check_position(position, "start")
-        cls = type(position)
+        cls: Any = type(position)
         location = self.game.location_of(cls)
         if (
             hasattr(position, "payoffs") != hasattr(position, "payoff_range")

@@ -143,6 +143,8 @@ fn read_people(sheet: &Sheet) -> Result<Vec<(Person, String)>, String> {
     // Canvas has rows of its own above the students, which have no id.
     let is_canvas = sheet.column(&["student"]).is_some() && sheet.column(&["section"]).is_some();
     let rows = sheet.body().skip_while(|&row| is_canvas && sheet.cell(row, id_columns[0]).is_empty());
+    // A row without a letter or a digit is a rule or a fence round a pasted table.
+    let rows = rows.filter(|&row| sheet.row(row).any(|cell| cell.contains(char::is_alphanumeric)));
     let rows: Vec<usize> = rows.filter(|&row| !name(row).eq_ignore_ascii_case("Points Possible")).collect();
     let without_id = |column: usize| rows.iter().find(|&&row| sheet.cell(row, column).is_empty());
     let id_column =

@@ -71,7 +71,7 @@ def encode(value: Any) -> object:
         return value
     if cls is tuple:
         return [item if type(item) in PLAIN else encode(item) for item in value]
-    if dataclasses.is_dataclass(cls):
+    if hasattr(cls, "__dataclass_fields__"):
         return instance(cls, fields={name: encode(getattr(value, name)) for name in declared(cls)})
     if isinstance(value, enum.Enum):
         return instance(cls, arguments=[encode(value.value)])

@@ -19,7 +19,7 @@ use umatobi_results::{
     Admission, BotRecord, Journal, LockedFolder, Logs, Manifest, Sandbox, Schedule, Shard, Usages, Writer,
 };
 use umatobi_system::parallel::lock;
-use umatobi_system::text::quoted;
+use umatobi_system::text::{listed, quoted};
 use umatobi_system::{Result, Session, bail};
 
 use self::admission::Admitter;
@@ -56,6 +56,12 @@ pub fn run(request: &RunRequest, session: &Session) -> Result<Option<Summary>> {
     }
     for warning in tournament.lookalikes() {
         session.console.warn(&warning);
+    }
+    if !tournament.unseeded.is_empty() {
+        session.console.warn(&format!(
+            "the earlier standings lack {}, who come last in the seeding",
+            listed(&tournament.unseeded)
+        ));
     }
     let folder = LockedFolder::new(out)?;
     for secret in tournament.file.as_deref().into_iter().chain([out]) {

@@ -80,6 +80,7 @@ impl Tournament {
                 return Err(bots.unwrap_or(root).key_error(message));
             }
             keep_bots_out_of_games(&specs, &sources)?;
+            let mut unseeded = Vec::new();
             let contest = match format.map(if_knockout).transpose()?.flatten() {
                 Some(format) => {
                     if let Some(other) = gauntlet.as_ref().or(opponents.as_ref()) {
@@ -87,7 +88,8 @@ impl Tournament {
                     }
                     let listed =
                         bots.unwrap_or(format).entries()?.iter().map(|bot| bot.key.to_owned()).collect();
-                    let seeding = read_seeding(listed, seeding, finalists)?;
+                    let (seeding, absent) = read_seeding(listed, seeding, finalists)?;
+                    unseeded = absent;
                     sources.retain(|name, _| seeding.contains(name));
                     Contest::Knockout(Bracket { seeding, scores: Vec::new() })
                 }
@@ -108,6 +110,7 @@ impl Tournament {
                 seed,
                 rounds,
                 contest,
+                unseeded,
                 gauntlet,
                 opponents,
                 anonymous,

@@ -29,6 +29,8 @@ pub struct Tournament {
     pub seed: Option<Seed>,
     pub rounds: u32,
     pub contest: Contest,
+    /// The bots that a knockout's earlier standings do not name.
+    pub unseeded: Vec<String>,
     /// Unless it is empty, only pairs with one of these bots play.
     pub gauntlet: BTreeSet<String>,
     /// If this is given, each bot meets about so many others.

@@ -6,17 +6,19 @@ use umatobi_game::MOST_BOTS;
 use umatobi_system::Result;
 use umatobi_system::files::locate;
 use umatobi_system::names::OVERALL;
-use umatobi_system::sheet::{Sheet, read_text};
-use umatobi_system::text::folded;
+use umatobi_system::sheet::{Sheet, number, read_text};
+use umatobi_system::text::{folded, quoted};
 
 use super::Value;
 
 /// `names` are in the file's order, which bots keep if they are level in the standings or absent from them.
+/// The absent are also returned apart.
 pub(super) fn read_seeding(
     mut names: Vec<String>,
     standings: Option<Value>,
     finalists: Option<Value>,
-) -> Result<Vec<String>> {
+) -> Result<(Vec<String>, Vec<String>)> {
+    let mut absent = Vec::new();
     if let Some(standings) = standings {
         let mut path =
             locate(standings.text()?.trim(), standings.base()).map_err(|error| standings.error(error))?;
@@ -28,7 +30,8 @@ pub(super) fn read_seeding(
             .and_then(Sheet::parse)
             .and_then(|sheet| ranks(&sheet))
             .map_err(refuse)?;
-        if !names.iter().any(|name| ranks.contains_key(&folded(name))) {
+        absent.extend(names.iter().filter(|name| !ranks.contains_key(&folded(name))).cloned());
+        if absent.len() == names.len() {
             return Err(refuse(
                 "names none of these bots; give standings in which they played under the same names".into(),
             ));
@@ -38,7 +41,7 @@ pub(super) fn read_seeding(
     if let Some(finalists) = finalists {
         names.truncate(finalists.whole(2..=MOST_BOTS as u32)? as usize);
     }
-    Ok(names)
+    Ok((names, absent))
 }
 
 /// The overall rank of each bot, by its folded name.
@@ -50,9 +53,10 @@ fn ranks(sheet: &Sheet) -> Result<HashMap<String, u32>, String> {
     let game = sheet.column(&["game"]);
     let mut ranks = HashMap::new();
     for row in sheet.body().filter(|&row| game.is_none_or(|game| folded(sheet.cell(row, game)) == OVERALL)) {
-        let rank =
-            sheet.cell(row, rank).parse().map_err(|_| "has a rank that is no whole number; mend it")?;
-        ranks.insert(folded(sheet.cell(row, bot)), rank);
+        let rank = sheet.cell(row, rank);
+        let whole = number(rank).filter(|rank| rank.fract() == 0.0);
+        let rank = whole.ok_or_else(|| format!("has the rank {}; give a whole number", quoted(rank)))?;
+        ranks.insert(folded(sheet.cell(row, bot)), rank as u32);
     }
     Ok(ranks)
 }

@@ -10,6 +10,9 @@ use umatobi_system::{Result, files};
 use super::Arena;
 use crate::ladder::Entry;
 
+/// Games are played after so many trials, so that a crowd of newcomers does not leave everyone unrated.
+const AT_ONCE: usize = 8;
+
 impl Arena<'_> {
     /// Returns whether anything has changed. The first time, all bots are entered, the staff's too.
     pub(super) fn enter_new_versions(&mut self) -> Result<bool> {
@@ -19,7 +22,10 @@ impl Arena<'_> {
             (self.bots.get(alias).and_then(|entry| entry.upload) != Some(upload))
                 .then_some((alias, (team, upload)))
         };
-        let newcomers: HashMap<_, _> = (0..ladder.teams.len()).filter_map(newcomer).collect();
+        let mut waiting: Vec<_> = (0..ladder.teams.len()).filter_map(newcomer).collect();
+        waiting.sort_by_cached_key(|&(_, (team, _))| ladder.handin(team).playing.map(|upload| upload.at));
+        let newcomers: HashMap<_, _> =
+            waiting.into_iter().take(if is_first { usize::MAX } else { AT_ONCE }).collect();
         if newcomers.is_empty() && !is_first {
             return Ok(false);
         }

@@ -48,6 +48,8 @@ pub struct Arena<'a> {
     estimates: HashMap<usize, (u32, Estimate)>,
     /// How much longer the grades to expect have taken than rated games, so that the two share the time.
     grading_lead: Duration,
+    /// Whether the snapshot has the versions that play now, and all their games.
+    is_counted: bool,
     has_played_all: bool,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Arena<'a> {
             points: HashMap::new(),
             estimates: HashMap::new(),
             grading_lead: Duration::ZERO,
+            is_counted: false,
             has_played_all: false,
         }
     }
@@ -91,30 +94,31 @@ impl<'a> Arena<'a> {
     /// Does the next piece of work, and returns whether there was any.
     fn step(&mut self) -> Result<bool> {
         self.ladder.calendar();
-        let (is_closed, is_published) =
-            (self.ladder.is_closed(), self.ladder.is_published.load(Ordering::Relaxed));
-        let is_reopened = is_published && !is_closed;
-        if self.enter_new_versions()? || is_reopened || lock(&self.ladder.snapshot).is_none() {
+        let is_closed = self.ladder.is_closed();
+        let is_published = || self.ladder.is_published.load(Ordering::Relaxed);
+        if self.enter_new_versions()? || is_published() && !is_closed {
             // A new version's first rating goes before its grade.
-            (self.has_played_all, self.grading_lead) =
-                (false, self.grading_lead.max(Duration::from_nanos(1)));
+            self.grading_lead = self.grading_lead.max(Duration::from_nanos(1));
+            (self.is_counted, self.has_played_all) = (false, false);
             self.ladder.is_published.store(false, Ordering::Relaxed);
-            self.folder.mark_partial(Some(OPEN))?;
+        }
+        if !self.is_counted {
             self.count()?;
-            return Ok(true);
+            self.folder.mark_partial(Some(OPEN))?;
         }
         let started = Instant::now();
-        let may_grade = (self.has_played_all || self.grading_lead.is_zero()) && is_closed == is_published;
+        let may_grade = (self.has_played_all || self.grading_lead.is_zero()) && is_closed == is_published();
         if let Some((team, upload)) = may_grade.then(|| self.next_to_grade()).flatten() {
             self.grade(team, upload)?;
             self.grading_lead = if self.has_played_all { Duration::ZERO } else { started.elapsed() };
         } else if !self.has_played_all {
             // A ladder that is closing only gives its newest bots their first games.
+            self.is_counted = false;
             let played = self.play(if is_closed { SPREAD.len() as u32 } else { ENOUGH });
             self.count()?;
             self.has_played_all = !played?;
             self.grading_lead = self.grading_lead.saturating_sub(started.elapsed());
-        } else if is_closed && !is_published {
+        } else if is_closed && !is_published() {
             publish(self.folder.path(), false, Some(self.ladder.setups.clone()), &self.session)?;
             collect(&mut Class::open(&self.ladder.class)?, self.session.console)?;
             self.ladder.is_published.store(true, Ordering::Relaxed);
@@ -142,6 +146,7 @@ impl<'a> Arena<'a> {
         let summary = Summary::of(&results, &self.ladder.setups)?;
         let snapshot = Arc::new(Snapshot { results, summary, bots: self.bots.clone() });
         *lock(&self.ladder.snapshot) = Some(Arc::clone(&snapshot));
+        self.is_counted = true;
         for (index, team) in self.ladder.teams.iter().enumerate() {
             let is_news =
                 |point: &Point| self.points.get(&index).is_none_or(|last| point.is_news_after(last));

@@ -356,14 +356,14 @@ unsafe extern "C" fn read_view<T: CustomGame>(text: *const u8, is_to_move: u32) 
     note_places_of_panics();
     // SAFETY: the text ends in a zero byte, as `abi` describes.
     let text = unsafe { CStr::from_ptr(text.cast()) }.to_string_lossy();
-    let read = || {
+    let read = || -> Result<*mut c_void, Failed> {
         let game = guard("read_view", || T::read_view(&text))?.ok_or_else(|| {
             record(false, "", "read_view", "cannot read its own view; let `read_view` undo `write_view`")
         })?;
         let moves = if is_to_move == 1 { guard("legal_moves", || game.legal_moves())? } else { Vec::new() };
         Ok(Box::into_raw(Box::new(Position { game, moves })).cast())
     };
-    read().unwrap_or_else(|Failed| ptr::null_mut())
+    read().unwrap_or(ptr::null_mut())
 }
 
 unsafe extern "C" fn guess<T: CustomGame>(

@@ -19,6 +19,7 @@ def chance_to_win(position: umatobi.Game, seat: int, draws: int = 1) -> float:
 def choose(turn: umatobi.Turn) -> int | str:
     """umatobi calls this on each of your turns. Return one of the legal moves."""
     position = umatobi.position(turn)
+    assert isinstance(position, umatobi.Game)
     moves = list(position.legal_moves())
     random.shuffle(moves)
     # Take the best chance to win at once. To do better: what does a move risk if the dice go wrong?
