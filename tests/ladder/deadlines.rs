@@ -1,7 +1,7 @@
 //! Deadlines, extensions and late uploads.
 
 use crate::support::needs_landlock;
-use crate::{FIRST, PERFECT, RUBRIC, Server, class};
+use crate::{BROKEN, FIRST, PERFECT, RUBRIC, Server, class};
 
 const PAST: &str = "deadline = 2020-03-01\n";
 
@@ -11,9 +11,8 @@ fn a_late_upload_replaces_another_only_when_it_is_confirmed() {
     let desk = class("");
     let server = Server::start(&desk);
     let [ada, ben, cy] = ["1", "2", "3"].map(|id| server.client(id));
-    for student in [&ada, &cy] {
-        student.hand_in(FIRST);
-    }
+    ada.hand_in(FIRST);
+    cy.hand_in(BROKEN);
     let deadline = cy.get("/api/submissions/1").json()["at"].as_str().unwrap()[..19].to_owned() + "Z";
     desk.write("class/rubric.toml", format!("{RUBRIC}deadline = '{deadline}'\n"));
     std::thread::sleep(std::time::Duration::from_secs(1));
@@ -63,9 +62,12 @@ fn a_deadline_is_shown_by_the_courses_clocks_and_a_mistake_leaves_the_last_one_i
         desk.write("class/rubric.toml", format!("{RUBRIC}deadline = {typed}\n"));
         ada.get(&ada.home()).shows(shown);
     }
-    desk.write("class/rubric.toml", format!("{RUBRIC}{PAST}[extensions]\n'Ada Exmaple' = 2099-01-01\n"));
+    desk.write("class/rubric.toml", format!("{RUBRIC}deadline = soon\n"));
     ada.get(&ada.home()).shows("1 Jul 2099");
-    teacher.get("/staff").shows("not in force").shows("Ada Example");
+    teacher.get("/staff").shows("changes are not in force");
+    desk.write("class/rubric.toml", format!("{RUBRIC}{PAST}[extensions]\n'Ada Exmaple' = 2099-01-01\n"));
+    ada.get(&ada.home()).shows("1 Mar 2020");
+    teacher.get("/staff").shows("An extension is not in force").shows("Ada Example");
     desk.run("class grade class").exits(2).says("Ada Exmaple").says("rubric.toml:");
 }
 

@@ -88,3 +88,21 @@ fn a_roster_that_could_mix_two_people_up_is_refused() {
     }
     desk.run("serve class --port 0").exits(2).says("--roster");
 }
+
+#[test]
+fn an_imported_class_gets_the_ladders_names_so_that_those_can_seed_its_final() {
+    needs_landlock!();
+    let desk = class("");
+    desk.write("download/1.py", "def choose(turn): return 1").ok("class import download --out class");
+    let server = Server::start(&desk);
+    for id in ["1", "2"] {
+        server.client(id).hand_in(PERFECT);
+    }
+    server.close();
+    desk.write(
+        "class/final.toml",
+        format!("format = 'knockout'\nseeding = 'ladder'\n{}", desk.read("class/class.toml")),
+    );
+    assert!(!desk.ok("run class/final.toml --out final").err.contains("warning"));
+    assert_eq!(desk.csv("final/bots.csv").len(), 6);
+}

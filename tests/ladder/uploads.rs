@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::support::needs_landlock;
 use crate::support::processes::eventually;
-use crate::{BROKEN, FIRST, PERFECT, Server, class};
+use crate::{BROKEN, FIRST, PERFECT, RUBRIC, Server, class};
 
 #[test]
 fn a_bot_that_passes_is_rated_and_graded_and_one_that_fails_changes_nothing() {
@@ -124,4 +124,17 @@ fn uploads_and_challenges_past_the_limits_are_refused_and_the_earlier_one_stands
         ada.get(challenge.header("location")).body.contains("my own words")
     });
     ada.post("/challenges", "opponent=greedy&label=0&moves_second=true").is(429).shows("1 challenge a day");
+}
+
+#[test]
+fn a_grade_to_expect_follows_the_rubric() {
+    needs_landlock!();
+    let desk = class("");
+    Server::start(&desk).client("1").hand_in(PERFECT);
+    for points in ["100", "40"] {
+        desk.write("class/rubric.toml", RUBRIC.replace("points = 100", &format!("points = {points}")));
+        let server = Server::start(&desk);
+        let upload = server.client("1").wait_for("/api/submissions/1", |upload| upload["grade"].is_string());
+        assert!(upload["grade"].to_string().contains(&format!("{points} of {points} points")), "{upload}");
+    }
 }

@@ -152,3 +152,27 @@ fn new_games_of_dice_and_cards_work_and_so_do_their_starters() {
         }
     }
 }
+
+#[test]
+fn a_new_class_on_a_new_game_of_dice_or_cards_can_be_graded_and_its_kit_played() {
+    for kind in ["dice", "cards"] {
+        let desk = desk();
+        desk.ok(&format!("game new mine --kind {kind} --lang python"));
+        desk.write("download/last.py", "def choose(turn): return turn['legal'][-1]");
+        desk.ok("class import download --out class --game mine");
+        // The seed is fixed, and the rounds are few, only so that the test is quick and always the same.
+        let rubric = desk.read("class/rubric.toml");
+        let rubric: Vec<_> = rubric
+            .lines()
+            .filter(|line| !["seed", "rounds"].iter().any(|key| line.starts_with(key)))
+            .collect();
+        desk.write("class/rubric.toml", format!("seed = 4\nrounds = 30\n{}", rubric.join("\n")))
+            .ok("class grade class");
+        assert_eq!(desk.csv("class/grades.csv")[0]["status"], "ok");
+        desk.ok("class kit class --out kit.zip");
+        Ran::of(desk.tool("python3").args(["-m", "zipfile", "-e", "kit.zip", "kit"])).exits(0);
+        Ran::of(desk.tool("python3").arg("play.py").current_dir(desk.path("kit")))
+            .exits(0)
+            .prints(" points.");
+    }
+}

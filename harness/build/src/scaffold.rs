@@ -156,9 +156,9 @@ pub fn scaffold_game(folder: &Path, name: &str, kind: GameKind, language: Langua
             template!("game/python/test_cards.py"),
         ),
     };
-    // A lower goal lets Pig be solved at once.
+    // A lower goal lets Pig be solved in seconds. Much lower, and it would never be right to hold.
     let [rust, python] =
-        [rust.replace(r#""goal", 100"#, r#""goal", 20"#), python.replace("int = 100", "int = 20")];
+        [rust.replace(r#""goal", 100"#, r#""goal", 35"#), python.replace("int = 100", "int = 35")];
     let (own, readme): (&[(&str, &str)], _) = match language {
         Language::Rust => {
             (&[("src/lib.rs", &rust), ("Cargo.toml", &manifest), GITIGNORE], template!("game/rust/README.md"))

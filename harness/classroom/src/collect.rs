@@ -14,10 +14,12 @@ use crate::{Class, exports, import};
 pub fn collect(class: &mut Class, console: &dyn Console) -> Result<()> {
     let Some(enrolment) = Enrolment::of(class)? else { return Ok(()) };
     let (rubric, teams) = (class.rubric()?, enrolment.teams());
+    let (deadlines, extensions) = enrolment.deadlines(&rubric.term);
+    extensions?;
     import::ensure_tournament(class, teams.len())?;
     let mut others = class.roster.students.clone();
-    let mut students = Vec::new();
-    for (team, deadline) in teams.iter().zip(enrolment.deadlines(&rubric.term)?) {
+    let (mut students, mut renamed) = (Vec::new(), Vec::new());
+    for (team, deadline) in teams.iter().zip(deadlines) {
         let uploads = Uploads::of(&class.path, team);
         let Handin { graded: Some(upload), is_unsettled, .. } = Handin::of(&uploads.list()?, deadline) else {
             continue;
@@ -34,7 +36,11 @@ pub fn collect(class: &mut Class, console: &dyn Console) -> Result<()> {
         };
         if known.is_none() {
             student.slug = file_name(&student.full_name());
-            student.bot = class.roster.alias_seed.as_ref().map(|_| team.alias.clone()).unwrap_or_default();
+        }
+        // The ladder's standings can seed the class's tournament only if both know the bot by one name.
+        if student.bot != team.alias {
+            student.bot.clone_from(&team.alias);
+            renamed.push(student.slug.clone());
         }
         if student.upload != Some(upload.number) || class.lack(&student).is_some() {
             let submission = Submission::read(&uploads.files(upload.number), &rubric.expectations()?)?;
@@ -50,10 +56,18 @@ pub fn collect(class: &mut Class, console: &dyn Console) -> Result<()> {
     for student in gone.iter().filter(|student| class.bot_folder(student).exists()) {
         import::set_aside(class, student, &class.bot_folder(student))?;
     }
+    for other in &others {
+        if students.iter().any(|student| folded(&student.identity.name) == folded(&other.identity.name)) {
+            console.warn(&format!(
+                "{} was imported, and has the name of a student on the ladder but not their id, so both get a grade; if they are one person, give the roster that id",
+                other.full_name()
+            ));
+        }
+    }
     students.extend(others);
     students.sort_by_cached_key(|student| (folded(&student.identity.name), student.identity.id.clone()));
     class.roster.students = students;
-    import::update_tournament(class, &gone, false)?;
+    import::update_tournament(class, &gone, &renamed, false)?;
     class.save_roster()?;
     exports::write_submissions(class)
 }

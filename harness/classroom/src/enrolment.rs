@@ -114,16 +114,23 @@ impl Enrolment {
         self.0.students.iter().map(team).collect()
     }
 
-    /// Each team's deadline. A group has the latest of its members' extensions.
-    pub fn deadlines(&self, term: &Term) -> Result<Vec<Option<Deadline>>> {
-        let mut extended: HashMap<&str, Deadline> = HashMap::new();
+    /// Each team's deadline. A group has the latest of its members' extensions. The error is about an extension that
+    /// fits nobody, and so is left out.
+    pub fn deadlines(&self, term: &Term) -> (Vec<Option<Deadline>>, Result<()>) {
+        let (mut extended, mut outcome) = (HashMap::new(), Ok(()));
         for extension in &term.extensions {
-            let unknown = |error| Error::input(format!("{error}\n --> {}", extension.location));
-            let team = self.0.find_typed(&extension.whose).map_err(unknown)?;
+            let team = match self.0.find_typed(&extension.whose) {
+                Ok(team) => team,
+                Err(error) => {
+                    outcome = Err(Error::input(format!("{error}\n --> {}", extension.location)));
+                    continue;
+                }
+            };
             let latest = extended.entry(&team.slug).or_insert(extension.deadline);
             *latest = extension.deadline.max(*latest);
         }
-        Ok(self.0.students.iter().map(|team| extended.get(&*team.slug).copied().or(term.deadline)).collect())
+        let deadline = |team: &Student| extended.get(&team.slug).copied().or(term.deadline);
+        (self.0.students.iter().map(deadline).collect(), outcome)
     }
 }
 

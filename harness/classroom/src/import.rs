@@ -91,7 +91,7 @@ pub fn import(request: &ImportRequest, console: &dyn Console) -> Result<(Class, 
     students.extend(absent);
     students.sort_by_cached_key(|student| (folded(&student.identity.name), student.identity.id.clone()));
 
-    update_tournament(&mut class, &regrouped, request.aliases)?;
+    update_tournament(&mut class, &regrouped, &[], request.aliases)?;
     class.save_roster()?;
     exports::write_submissions(&class)?;
     outputs::warn_of_edits(&class, console);
@@ -189,15 +189,26 @@ pub(crate) fn set_aside(class: &Class, student: &Student, folder: &Path) -> Resu
     Ok(format!("; what was there, with any edits of yours, is now in {kept}"))
 }
 
-/// Names the bots, and brings each student's entry in the tournament file up to date.
-pub(crate) fn update_tournament(class: &mut Class, regrouped: &[Student], aliases: bool) -> Result<()> {
+/// Names the bots, and brings each student's entry in the tournament file up to date. `renamed` has the slugs of
+/// those who have been given another name already.
+pub(crate) fn update_tournament(
+    class: &mut Class,
+    regrouped: &[Student],
+    renamed: &[String],
+    aliases: bool,
+) -> Result<()> {
     if aliases && class.roster.alias_seed.is_none() {
         class.roster.alias_seed = Some(Seed::draw()?);
         for student in &mut class.roster.students {
             student.bot.clear();
         }
     }
-    let unnamed: Vec<bool> = class.roster.students.iter().map(|student| student.bot.is_empty()).collect();
+    let unnamed: Vec<bool> = class
+        .roster
+        .students
+        .iter()
+        .map(|student| student.bot.is_empty() || renamed.contains(&student.slug))
+        .collect();
     aliases::name_bots(&mut class.roster);
     let mut listings = Vec::new();
     for (student, is_renamed) in class.roster.students.iter().zip(unnamed) {

@@ -12,7 +12,7 @@ use umatobi_commands::check::{self, CheckRequest};
 use umatobi_game::{GameSetup, GameSpec, Seed};
 use umatobi_results::report::check::{cannot_play, warned};
 use umatobi_system::text::printable;
-use umatobi_system::{BotError, Context, Error, Result, Session, files};
+use umatobi_system::{BotError, Context, Digest, Error, Result, Session, files};
 
 use crate::exam::{Grader, Pause, load_games};
 use crate::grade_file::SingleGrade;
@@ -28,6 +28,8 @@ const TIME_AT_ONCE: Duration = Duration::from_secs(3);
 
 pub struct Practice {
     pub rubric: Rubric,
+    /// A hash of what a grade to expect depends on, apart from the bot.
+    pub terms: String,
     setups: Vec<GameSetup>,
     /// It holds the public rubric, and the games of the bots of its scale.
     folder: PathBuf,
@@ -66,7 +68,7 @@ impl Practice {
         let in_place = paths.map(|path| (path.to_owned(), path.display().to_string())).collect();
         let folder = session.host.folder()?.keep();
         let text = public_rubric::to_text(&public_rubric::to_table(rubric, &in_place).0);
-        files::write(&folder.join("public.toml"), text)?;
+        files::write(&folder.join("public.toml"), &text)?;
 
         let mut public = read_public(&folder, check::ROUNDS)?;
         public.file.clone_from(&rubric.file);
@@ -75,8 +77,9 @@ impl Practice {
         let grader = Grader::in_games(&public, setups.clone(), &folder.join(SCALE), session)?;
         grader.check_crates()?;
         grader.check_packages()?;
+        let terms = Digest::new("umatobi practice").field(text).field(grader.terms()).hex();
         drop(grader);
-        Ok(Practice { rubric: public, setups, folder })
+        Ok(Practice { rubric: public, terms, setups, folder })
     }
 
     /// Writes an upload's bot into a folder, and gives notes on how its files were read.

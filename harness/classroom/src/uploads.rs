@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `files/` | The files as they were sent |
 //! | `upload.json` | An [`Upload`] |
-//! | `check.txt`, `grade.txt` | What the team is told of it |
+//! | `check.txt`, `grade-HASH.txt` | What the team is told of it |
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -135,22 +135,20 @@ impl Handin {
     pub fn of(uploads: &[Upload], deadline: Option<Deadline>) -> Handin {
         let mut handin =
             Handin { count: uploads.len(), latest: uploads.last().cloned(), ..Handin::default() };
+        let in_time = uploads.iter().rfind(|upload| !upload.is_late(deadline));
         for upload in uploads {
+            let replaces = in_time.is_some() || handin.playing.is_some();
+            let needs_word = replaces && upload.is_late(deadline) && !upload.is_confirmed;
             match upload.passed {
-                Some(true)
-                    if handin.playing.is_some() && upload.is_late(deadline) && !upload.is_confirmed =>
-                {
-                    handin.unconfirmed = Some(upload.clone());
-                }
+                Some(true) if needs_word => handin.unconfirmed = Some(upload.clone()),
                 Some(true) => {
                     (handin.playing, handin.unconfirmed, handin.is_unsettled) =
                         (Some(upload.clone()), None, false);
                 }
                 Some(false) => {}
-                None => handin.is_unsettled |= handin.playing.is_none() || !upload.is_late(deadline),
+                None => handin.is_unsettled |= !needs_word,
             }
         }
-        let in_time = uploads.iter().rfind(|upload| !upload.is_late(deadline));
         handin.graded = handin.playing.as_ref().or(in_time).or(uploads.last()).cloned();
         handin
     }

@@ -20,7 +20,7 @@ use umatobi_results::report::page::standings::figures;
 use umatobi_results::{Contest, Manifest, Results};
 use umatobi_system::parallel::lock;
 use umatobi_system::text::printable_lines;
-use umatobi_system::{Context, Result, Session, files};
+use umatobi_system::{Context, Digest, Result, Session, files};
 
 use crate::accounts::Accounts;
 use crate::challenges::Challenges;
@@ -29,7 +29,6 @@ use crate::queue::{Job, Queue, Task};
 use crate::site::Site;
 
 pub const CHECK: &str = "check.txt";
-pub const GRADE: &str = "grade.txt";
 
 pub struct Ladder {
     pub class: PathBuf,
@@ -60,7 +59,23 @@ pub struct Calendar {
     pub term: Term,
     /// Each team's.
     pub deadlines: Vec<Option<Deadline>>,
-    rubric: Vec<u8>,
+    pub late_penalty: f64,
+    /// Whether every extension is somebody's.
+    extensions: Result<()>,
+    text: Vec<u8>,
+}
+
+impl Calendar {
+    fn new(rubric: &Rubric, text: Vec<u8>, enrolment: &Enrolment) -> Arc<Calendar> {
+        let (deadlines, extensions) = enrolment.deadlines(&rubric.term);
+        Arc::new(Calendar {
+            term: rubric.term.clone(),
+            deadlines,
+            late_penalty: rubric.late_penalty,
+            extensions,
+            text,
+        })
+    }
 }
 
 /// The ladder at one moment.
@@ -124,17 +139,12 @@ impl Ladder {
             ..Tournament::default()
         };
         let load = |label: &String| tournament.load_game(label, &seed, 1..=tournament.rounds, session);
-        let calendar = Calendar {
-            term: rubric.term.clone(),
-            deadlines: enrolment.deadlines(&rubric.term)?,
-            rubric: Vec::new(),
-        };
         let ladder = Ladder {
             class: class.file(""),
             setups: tournament.games.keys().map(load).collect::<Result<_>>()?,
             accounts: Mutex::new(Accounts::open(class, &teams, &rubric.term.assistants, &site)?),
             queue: Queue::new(teams.len(), session.jobs.max(2) - 1),
-            calendar: Mutex::new(Arc::new(calendar)),
+            calendar: Mutex::new(Calendar::new(rubric, Vec::new(), &enrolment)),
             handins: teams.iter().map(|_| Mutex::default()).collect(),
             closed_mark: class.private("closed"),
             snapshot: Mutex::default(),
@@ -169,6 +179,11 @@ impl Ladder {
         &self.practice.rubric.title
     }
 
+    /// The name of the file with an upload's grade to expect, which another rubric does not share.
+    pub fn grade_file(&self) -> String {
+        format!("grade-{:.12}.txt", self.practice.terms)
+    }
+
     pub fn team_of(&self, alias: &str) -> Option<usize> {
         self.teams.iter().position(|team| team.alias == alias)
     }
@@ -182,7 +197,13 @@ impl Ladder {
     }
 
     pub fn history(&self, team: usize) -> History {
-        History(self.uploads(team).0.join("ratings.jsonl"))
+        // Ratings in other games cannot share a chart with these.
+        let games = self
+            .setups
+            .iter()
+            .map(|setup| setup.game.identity().spec)
+            .fold(Digest::new("umatobi history"), Digest::field);
+        History(self.uploads(team).0.join(format!("ratings-{:.12}.jsonl", games.hex())))
     }
 
     pub fn handin(&self, team: usize) -> Handin {
@@ -210,17 +231,17 @@ impl Ladder {
     pub fn calendar(&self) -> Arc<Calendar> {
         let (path, known) = (self.class.join(RUBRIC), Arc::clone(&lock(&self.calendar)));
         let update = || {
-            let rubric = std::fs::read(&path).or_cannot_read(&path)?;
-            if rubric != known.rubric {
-                let term = Rubric::read(&path, None)?.term;
-                *lock(&self.calendar) =
-                    Arc::new(Calendar { deadlines: self.enrolment.deadlines(&term)?, term, rubric });
+            let text = std::fs::read(&path).or_cannot_read(&path)?;
+            if text != known.text {
+                *lock(&self.calendar) = Calendar::new(&Rubric::read(&path, None)?, text, &self.enrolment);
                 (0..self.teams.len()).try_for_each(|team| self.change(team, |_| Ok(())))?;
             }
             Ok(())
         };
         self.report("The rubric's changes are not in force", update());
-        Arc::clone(&lock(&self.calendar))
+        let calendar = Arc::clone(&lock(&self.calendar));
+        self.report("An extension is not in force", calendar.extensions.clone());
+        calendar
     }
 
     pub fn is_closed(&self) -> bool {

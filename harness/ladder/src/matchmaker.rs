@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use umatobi_results::Pair;
 
 /// Where a new bot's first opponents stand in the order, from 0 at the top to 1 at the bottom.
-pub const SPREAD: [f64; 8] = [0.5, 0.2, 0.8, 0.35, 0.65, 0.05, 0.95, 0.5];
+const SPREAD: [f64; 8] = [0.5, 0.2, 0.8, 0.35, 0.65, 0.05, 0.95, 0.5];
 /// A bot rests once it has played so many rounds, unless another wants to meet it.
-pub const ENOUGH: u32 = 100;
+const ENOUGH: u32 = 100;
 pub const MOST_PER_PAIR: u32 = 20;
 /// A bot asks for so many rounds before the ratings are looked at again.
 const AT_ONCE: u32 = 4;
@@ -25,7 +25,8 @@ pub struct Field {
     pub order: Vec<usize>,
     /// The rounds that each pair has played.
     pub met: HashMap<Pair, u32>,
-    pub has_payoffs: bool,
+    /// A ladder that is closing plays only what a fair order needs.
+    pub is_closing: bool,
 }
 
 /// One more round for a pair.
@@ -33,31 +34,29 @@ pub struct Fixture {
     pub pair: Pair,
     /// How many rounds the two will then have played.
     pub rounds: u32,
-    /// The time that the bot which asked for it has had so far. Whoever has had least goes first.
+    /// About the seconds that the bot which needs it has had so far. Whoever has had least goes first.
     pub time_spent: f64,
 }
 
 impl Field {
-    /// `wanted` is the number of rounds that each bot is to reach, and `seconds` says how long one takes a bot.
-    pub fn fixtures(
-        mut self,
-        wanted: u32,
-        seconds: impl Fn(usize) -> f64,
-        may_meet: impl Fn(Pair) -> bool,
-    ) -> Vec<Fixture> {
-        let count = self.order.len();
+    fn rounds_by_bot(&self) -> HashMap<usize, u32> {
         let mut played: HashMap<usize, u32> = self.order.iter().map(|&bot| (bot, 0)).collect();
         for (pair, rounds) in &self.met {
             for bot in pair {
                 *played.entry(*bot).or_default() += rounds;
             }
         }
-        // With payoffs, the last pass through the field is finished, so that no pair is a round ahead.
-        let passes = wanted.div_ceil(count.max(2) as u32 - 1).min(MOST_PER_PAIR);
-        let is_even = self.has_payoffs && wanted >= ENOUGH;
-        let (wanted, most_per_pair) =
-            if is_even { (passes * (count as u32 - 1), passes) } else { (wanted, MOST_PER_PAIR) };
+        played
+    }
 
+    /// `seconds` says how long a game takes a bot.
+    pub fn by_rating(
+        mut self,
+        seconds: impl Fn(usize) -> f64,
+        may_meet: impl Fn(Pair) -> bool,
+    ) -> Vec<Fixture> {
+        let (count, mut played) = (self.order.len(), self.rounds_by_bot());
+        let wanted = if self.is_closing { SPREAD.len() as u32 } else { ENOUGH };
         let mut fixtures = Vec::new();
         for (position, &bot) in self.order.iter().enumerate().cycle().take(AT_ONCE as usize * count) {
             let own = played[&bot];
@@ -69,14 +68,10 @@ impl Field {
             let cost = |(position, &other): (usize, &usize)| {
                 let pair = [bot.min(other), bot.max(other)];
                 let met = self.met.get(&pair).copied().unwrap_or(0);
-                let cost = if self.has_payoffs {
-                    f64::from(met) + lot(pair)
-                } else {
-                    (share(position) - target).abs()
-                        + PER_REMATCH * f64::from(met)
-                        + PER_ROUND * f64::from(played[&other])
-                };
-                (other != bot && met < most_per_pair && may_meet(pair)).then_some((cost, pair))
+                let cost = (share(position) - target).abs()
+                    + PER_REMATCH * f64::from(met)
+                    + PER_ROUND * f64::from(played[&other]);
+                (other != bot && met < MOST_PER_PAIR && may_meet(pair)).then_some((cost, pair))
             };
             let Some((_, pair)) =
                 self.order.iter().enumerate().filter_map(cost).min_by(|a, b| a.0.total_cmp(&b.0))
@@ -90,6 +85,32 @@ impl Field {
             fixtures.push(Fixture { pair, rounds, time_spent: f64::from(own) * seconds(bot) });
         }
         fixtures
+    }
+
+    /// Only the pairs that have met least play. `class_size` counts the bots that may yet come, so that the first few
+    /// do not play more rounds than the rest can ever catch up on.
+    pub fn evenly(
+        self,
+        class_size: usize,
+        seconds: impl Fn(usize) -> f64,
+        may_meet: impl Fn(Pair) -> bool,
+    ) -> Vec<Fixture> {
+        let planned = if self.is_closing {
+            1
+        } else {
+            ENOUGH.div_ceil(class_size.max(2) as u32 - 1).min(MOST_PER_PAIR)
+        };
+        let most = self.met.values().copied().fold(planned, u32::max);
+        let all = self.order.iter().flat_map(|&one| self.order.iter().map(move |&other| [one, other]));
+        let pairs = all.filter(|&pair| pair[0] < pair[1] && may_meet(pair));
+        let met = |pair: &Pair| self.met.get(pair).copied().unwrap_or(0);
+        let least = pairs.clone().map(|pair| met(&pair)).min().filter(|&least| least < most);
+        let played = self.rounds_by_bot();
+        let fixture = |pair: Pair| {
+            let [one, other] = pair.map(|bot| (f64::from(played[&bot]) + lot(pair)) * seconds(bot));
+            Fixture { pair, rounds: met(&pair) + 1, time_spent: one.min(other) }
+        };
+        pairs.filter(|pair| Some(met(pair)) == least).map(fixture).collect()
     }
 }
 
@@ -125,12 +146,12 @@ mod tests {
         order
     }
 
-    fn field(scores: &[PairScore], has_payoffs: bool) -> Field {
+    fn field(scores: &[PairScore]) -> Field {
         let mut met = HashMap::new();
         for score in scores {
             *met.entry(score.bots).or_default() += 1;
         }
-        Field { order: order(scores), met, has_payoffs }
+        Field { order: order(scores), met, is_closing: false }
     }
 
     #[test]
@@ -142,7 +163,7 @@ mod tests {
             let all: Vec<_> = pairs.map(|pair| play_round(pair, &mut random)).collect();
             let mut scores = Vec::new();
             while scores.len() < all.len() / 5 {
-                let fixtures = field(&scores, false).fixtures(ENOUGH, |_| 1.0, |_| true);
+                let fixtures = field(&scores).by_rating(|_| 1.0, |_| true);
                 scores.extend(fixtures.iter().map(|fixture| play_round(fixture.pair, &mut random)));
             }
             let [ladder, full] = [order(&scores[..all.len() / 5]), order(&all)];
@@ -156,15 +177,17 @@ mod tests {
     }
 
     #[test]
-    fn with_payoffs_every_pair_ends_with_as_many_rounds() {
+    fn with_payoffs_every_pair_ends_with_as_many_rounds_however_late_a_bot_comes() {
         let mut met = HashMap::new();
-        loop {
-            let field = Field { order: Vec::from_iter(0..30), met: met.clone(), has_payoffs: true };
-            let fixtures = field.fixtures(ENOUGH, |_| 1.0, |_| true);
-            if fixtures.is_empty() {
-                break;
+        for (bots, is_closing) in [(3, false), (29, false), (30, true)] {
+            loop {
+                let field = Field { order: Vec::from_iter(0..bots), met: met.clone(), is_closing };
+                let fixtures = field.evenly(30, |_| 1.0, |_| true);
+                if fixtures.is_empty() {
+                    break;
+                }
+                met.extend(fixtures.iter().map(|fixture| (fixture.pair, fixture.rounds)));
             }
-            met.extend(fixtures.iter().map(|fixture| (fixture.pair, fixture.rounds)));
         }
         assert_eq!(met.into_values().collect::<Vec<_>>(), [4; 435]);
     }

@@ -125,6 +125,9 @@ def report(assignment: Assignment, exams: list[Exam], is_playable: Callable[[str
             unknown.append(f"tournament, {hundredths(worth)} points, which go by your rank in the class")
         elif not measured:
             unknown.append(f"accuracy, {hundredths(worth)} points, as this kit has no solver")
+        elif any(exam.end(part, "bottom", 0.0) >= exam.end(part, "top", 1.0) for exam in measured):
+            cause = "so few games do not tell the ends of its scale apart; add --rounds"
+            unknown.append(f"{part}, {hundredths(worth)} points, as {cause}")
         elif (
             part in assignment.panel
             and part not in ("strength", "accuracy", "no_forfeits")

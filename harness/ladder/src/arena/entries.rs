@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use umatobi_build::BotSource;
 use umatobi_commands::run::{Admitted, RunRequest, admit};
 use umatobi_results::{Logs, Usages};
-use umatobi_system::{Result, files};
+use umatobi_system::{Error, Result, files};
 
 use super::Arena;
 use crate::ladder::Entry;
@@ -37,8 +37,12 @@ impl Arena<'_> {
         for (&alias, &(team, upload)) in &newcomers {
             let folder = sources.path().join(alias);
             files::make_folder(&folder)?;
-            // If the rubric has changed so that there is no bot in it, the empty folder is left out.
-            let (bot, _) = ladder.practice.unpack(&ladder.uploads(team).files(upload), &folder)?;
+            // Files that hold no bot any more leave an empty folder, which is left out like any other.
+            let bot = match ladder.practice.unpack(&ladder.uploads(team).files(upload), &folder) {
+                Err(error @ Error::Machine(_)) => return Err(error),
+                unpacked => ladder.report(&format!("{} is left out", ladder.teams[team].name), unpacked),
+            };
+            let bot = bot.and_then(|(bot, _)| bot.ok());
             tournament.bots.insert(alias.clone(), bot.unwrap_or(BotSource::path(folder, "")));
             if !is_first {
                 // The log is that of the playing version alone.

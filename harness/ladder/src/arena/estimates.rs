@@ -1,11 +1,12 @@
 //! Works out the grades to expect, a few seconds at a time.
 
+use std::time::Duration;
+
 use umatobi_classroom::practice::Estimate;
 use umatobi_results::report::style::unpainted;
 use umatobi_system::{Error, Result, files};
 
 use super::Arena;
-use crate::ladder::GRADE;
 
 /// A team that has had so many seconds more than another lets that one go first.
 const TURN_SECONDS: u64 = 30;
@@ -20,7 +21,8 @@ impl Arena<'_> {
             let upload = handin.unconfirmed.or(handin.playing)?;
             let turns =
                 self.estimates.get(&team).map_or(0, |(_, estimate)| estimate.spent.as_secs() / TURN_SECONDS);
-            let is_graded = self.ladder.uploads(team).folder(upload.number).join(GRADE).exists();
+            let is_graded =
+                self.ladder.uploads(team).folder(upload.number).join(self.ladder.grade_file()).exists();
             (!is_graded).then_some((turns, upload.at, team, upload.number))
         };
         (0..self.ladder.teams.len()).filter_map(lacking).min().map(|(.., team, upload)| (team, upload))
@@ -38,14 +40,19 @@ impl Arena<'_> {
                 self.estimates.insert(team, (upload, estimate));
                 return Ok(());
             }
-            Some(Err(error @ Error::Machine(_))) => return Err(error),
+            Some(Err(error @ Error::Machine(_))) => {
+                // The failure may be this team's alone, so the others go first.
+                estimate.spent += Duration::from_secs(TURN_SECONDS);
+                self.estimates.insert(team, (upload, estimate));
+                return Err(error);
+            }
             // A fault of the course's own code is for the staff to read.
             Some(grade) => {
                 ladder.report(&format!("{} has no grade to expect", ladder.teams[team].name), grade)
             }
         };
         files::replace(
-            &uploads.folder(upload).join(GRADE),
+            &uploads.folder(upload).join(ladder.grade_file()),
             unpainted(text.as_deref().unwrap_or(NO_GRADE)).as_bytes(),
         )
     }

@@ -23,8 +23,8 @@ const BATCH: Duration = Duration::from_secs(2);
 const MOST_FAILURES: u32 = 2;
 
 impl Arena<'_> {
-    /// Brings bots towards so many rounds each, and returns whether there was anything to play.
-    pub(super) fn play(&mut self, wanted: u32) -> Result<bool> {
+    /// Returns whether there was anything to play.
+    pub(super) fn play(&mut self, is_closing: bool) -> Result<bool> {
         let snapshot = lock(&self.ladder.snapshot).clone().expect("the games have been counted");
         let schedules: Vec<_> = snapshot.results.manifest.schedules().collect();
         let built =
@@ -38,11 +38,8 @@ impl Arena<'_> {
             let field = Field {
                 order: block.standings.iter().map(|standing| standing.bot).collect(),
                 met: counts.pairs.iter().map(|pair| (pair.bots, pair.score().played() as u32 / 2)).collect(),
-                has_payoffs: counts.payoff_range.is_some(),
+                is_closing,
             };
-            // With payoffs, even a round that repeats the last one keeps the means even.
-            let repeats = counts.pairs.iter().filter(|pair| pair.repeats() && !field.has_payoffs);
-            let repeats: HashSet<_> = repeats.map(|pair| pair.bots).collect();
             let has_failed = |pair| {
                 !self.failures.is_empty() && self.failures.get(&schedule.key(pair)) >= Some(&MOST_FAILURES)
             };
@@ -50,8 +47,14 @@ impl Arena<'_> {
                 let time = entrants.entrants[schedule.label][bot].as_ref().and_then(Entrant::time_per_game);
                 time.unwrap_or_default().max(Duration::from_millis(10)).as_secs_f64()
             };
-            let chosen =
-                field.fixtures(wanted, seconds, |pair| !repeats.contains(&pair) && !has_failed(pair));
+            let chosen = if counts.payoff_range.is_some() {
+                let class_size = self.ladder.teams.len() + self.ladder.tournament.bots.len();
+                field.evenly(class_size, seconds, |pair| !has_failed(pair))
+            } else {
+                let repeats: HashSet<_> =
+                    counts.pairs.iter().filter(|pair| pair.repeats()).map(|pair| pair.bots).collect();
+                field.by_rating(seconds, |pair| !repeats.contains(&pair) && !has_failed(pair))
+            };
             fixtures.extend(chosen.into_iter().map(|fixture| (schedule, fixture)));
         }
         if fixtures.is_empty() {

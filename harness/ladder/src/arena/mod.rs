@@ -21,7 +21,6 @@ use umatobi_system::{Result, Session};
 
 use crate::history::Point;
 use crate::ladder::{Entry, Ladder, Snapshot};
-use crate::matchmaker::{ENOUGH, SPREAD};
 use crate::transcript::Transcript;
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
@@ -109,12 +108,12 @@ impl<'a> Arena<'a> {
         let started = Instant::now();
         let may_grade = (self.has_played_all || self.grading_lead.is_zero()) && is_closed == is_published();
         if let Some((team, upload)) = may_grade.then(|| self.next_to_grade()).flatten() {
-            self.grade(team, upload)?;
+            let graded = self.grade(team, upload);
             self.grading_lead = if self.has_played_all { Duration::ZERO } else { started.elapsed() };
+            graded?;
         } else if !self.has_played_all {
-            // A ladder that is closing only gives its newest bots their first games.
             self.is_counted = false;
-            let played = self.play(if is_closed { SPREAD.len() as u32 } else { ENOUGH });
+            let played = self.play(is_closed);
             self.count()?;
             self.has_played_all = !played?;
             self.grading_lead = self.grading_lead.saturating_sub(started.elapsed());

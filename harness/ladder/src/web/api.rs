@@ -10,7 +10,7 @@ use super::blocking;
 use super::intake::{self, Version};
 use super::page::Answer;
 use super::visitor::Member;
-use crate::ladder::{CHECK, GRADE, Ladder};
+use crate::ladder::{CHECK, Ladder};
 
 #[derive(Serialize)]
 struct Detail {
@@ -22,7 +22,7 @@ struct Detail {
 
 fn detail(ladder: &Ladder, team: usize, number: u32) -> Answer {
     let version = Version::of(ladder, team, intake::find(ladder, team, number)?);
-    let [check, grade] = [CHECK, GRADE].map(|name| version.text(ladder, team, name));
+    let [check, grade] = [CHECK, &ladder.grade_file()].map(|name| version.text(ladder, team, name));
     Ok(Json(Detail { version, check, grade }).into_response())
 }
 

@@ -18,7 +18,7 @@ use super::intake::{self, Version};
 use super::page::{Answer, Refusal, redirect};
 use super::standings::Place;
 use super::visitor::{Insider, Member, Visitor};
-use crate::ladder::{CHECK, GRADE};
+use crate::ladder::CHECK;
 use crate::queue::Task;
 
 #[derive(Template)]
@@ -81,7 +81,7 @@ pub async fn bot(Insider(visitor, team): Insider) -> Answer {
             term: &calendar.term,
             deadline: calendar.deadlines[team].map(|deadline| calendar.term.show(deadline.last_second())),
             is_late: calendar.deadlines[team].is_some_and(|deadline| deadline.is_missed_at(now)),
-            penalty: visitor.practice.rubric.late_penalty,
+            penalty: visitor.calendar().late_penalty,
             versions: Version::all(&visitor, team, &uploads).into_iter().rev().collect(),
             allowance: (!visitor.is_staff()).then(allowance),
             place: snapshot.as_ref().and_then(|snapshot| Place::of(snapshot, &own.alias)),
@@ -125,7 +125,7 @@ pub async fn upload(Insider(visitor, team): Insider, Path((_, number)): Path<(St
     blocking(move || {
         let (version, handin) =
             (Version::of(&visitor, team, intake::find(&visitor, team, number)?), visitor.handin(team));
-        let [check, grade] = [CHECK, GRADE].map(|name| version.text(&visitor, team, name));
+        let [check, grade] = [CHECK, &visitor.grade_file()].map(|name| version.text(&visitor, team, name));
         let expects_grade = grade.is_none()
             && handin.unconfirmed.or(handin.playing).is_some_and(|last| last.number == number);
         let heading = heading(&visitor, team, &format!("Upload {number}"));
@@ -136,7 +136,7 @@ pub async fn upload(Insider(visitor, team): Insider, Path((_, number)): Path<(St
             alias: &visitor.teams[team].alias,
             term: &visitor.calendar().term,
             is_own: !visitor.is_staff(),
-            penalty: visitor.practice.rubric.late_penalty,
+            penalty: visitor.calendar().late_penalty,
             graded: handin.graded.map(|graded| graded.number),
             files: file_names(&visitor, team, number)?.iter().map(|name| printable(name)).collect(),
             queued: visitor.queue.jobs().concat().iter().filter(|job| job.task == Task::Check).count(),
