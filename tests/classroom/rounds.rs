@@ -103,6 +103,25 @@ fn a_student_who_reaches_the_most_rounds_first_is_named() {
 }
 
 #[test]
+fn a_streak_has_an_interval_as_wide_as_the_games_that_count_leave_it() {
+    // Only one game of each round starts won. No loss in 40 of them leaves a chance of about 9%.
+    let desk = class(&rubric("rounds = 40", COUNT, RANDOM), &[&noisy(0.0)]);
+    desk.ok("class grade class");
+    let [low, high] = ["low", "high"].map(|end| points(&desk, "1", end));
+    assert!((90.0..93.0).contains(&low) && high == 100.0, "{low} to {high}");
+}
+
+#[test]
+fn a_bot_far_below_the_scale_has_an_interval_too() {
+    let desk = class(
+        &(rubric("rounds = 20", COUNT, "best = 'dp-optimal'") + "\n[scale]\nbottom = 0.9"),
+        &[&noisy(1.0)],
+    );
+    desk.ok("class grade class");
+    assert_eq!(["grade", "low", "high"].map(|column| points(&desk, "1", column)), [0.0, 0.0, 2.5]);
+}
+
+#[test]
 fn games_that_repeat_do_not_narrow_the_interval() {
     let interval = |rounds: u32| {
         let desk = class(&rubric(&format!("rounds = {rounds}"), "count", "greedy = 'greedy'"), &[PYTHON]);

@@ -171,8 +171,7 @@ fn a_new_class_on_a_new_game_of_dice_or_cards_can_be_graded_and_its_kit_played()
         assert_eq!(desk.csv("class/grades.csv")[0]["status"], "ok");
         desk.ok("class kit class --out kit.zip");
         Ran::of(desk.tool("python3").args(["-m", "zipfile", "-e", "kit.zip", "kit"])).exits(0);
-        Ran::of(desk.tool("python3").arg("play.py").current_dir(desk.path("kit")))
-            .exits(0)
-            .prints(" points.");
+        let kit = desk.path("kit").read_dir().unwrap().next().unwrap().unwrap().path();
+        Ran::of(desk.tool("python3").arg("play.py").current_dir(kit)).exits(0).prints(" points.");
     }
 }

@@ -32,9 +32,18 @@ impl Points {
         let sums: Vec<Sums> = samples.iter().map(|sample| sample.sums(&scale.played.weights)).collect();
         let exact: Vec<f64> = scale.points(&sums, &scale.played).collect();
         let points = hundredths(exact.iter().sum());
-        let [low, high] = interval(scale, &samples, points, true);
+        // Beyond an end of the scale, a part shows no scatter. Luck that takes a bot there would so end its games, and
+        // it has many looks in which to do that. Such a grade therefore gets a 99% interval.
+        let is_beyond_scale = |(part, &(measure, _)): (usize, &(Measure, f64))| {
+            scale.labels(measure).any(|label| {
+                let [bottom, top] = scale.range(part, label);
+                sums[label].share(measure, scale.rubric).is_some_and(|share| share < bottom || share > top)
+            })
+        };
+        let tail = if scale.rubric.parts.iter().enumerate().any(is_beyond_scale) { 0.005 } else { 0.025 };
+        let [low, high] = with_width(scale, &samples, interval(scale, &samples, points, tail, true));
         let has_repeats = samples.iter().any(|sample| sample.repeating().next().is_some());
-        let ends = if has_repeats { interval(scale, &samples, points, false) } else { [low, high] };
+        let ends = if has_repeats { interval(scale, &samples, points, tail, false) } else { [low, high] };
         let passes_top = |(part, &(measure, _)): (usize, &(Measure, f64))| {
             scale
                 .labels(measure)
@@ -108,18 +117,34 @@ fn notes(scale: &Scale, samples: &[Sample], evaluations: &Evaluations) -> Vec<St
     notes
 }
 
-/// A 95% bootstrap interval over the rounds, in which the bots at the ends of the scale are resampled with the
+/// Far beyond an end of the scale, every resample earns the same. The interval then reaches as far as one game counts.
+fn with_width(scale: &Scale, samples: &[Sample], [low, high]: [f64; 2]) -> [f64; 2] {
+    let games =
+        Tally::sum(samples.iter().flat_map(|sample| &sample.tallies)).by_seat.map(|seat| seat.played());
+    let games = (games[0] + games[1]) as f64;
+    if low < high || games == 0.0 {
+        return [low, high];
+    }
+    let full: f64 = scale.rubric.parts.iter().map(|(_, worth)| worth).sum();
+    let reach = f64::max(full / games, 0.01);
+    [hundredths((low - reach).max(0.0)), hundredths((high + reach).min(full))]
+}
+
+/// A bootstrap interval over the rounds, in which the bots at the ends of the scale are resampled with the
 /// student's. A bootstrap knows nothing of what has not happened yet. So the low end adds about one lost game, and the
 /// high end one won game, as Clopper and Pearson's interval does. Rounds that repeat count once, or else are exact.
-fn interval(scale: &Scale, samples: &[Sample], points: f64, doubts_repeats: bool) -> [f64; 2] {
+fn interval(scale: &Scale, samples: &[Sample], points: f64, tail: f64, doubts_repeats: bool) -> [f64; 2] {
     let meetings = samples.iter().map(|sample| sample.tallies.len()).sum::<usize>() as f64;
     let mut grades = [Vec::new(), Vec::new()];
     for draw in &scale.resamples {
-        let pull = |repeats: bool| {
+        let drawn = f64::from(scale.rounds) * draw.weights.iter().sum::<f64>() / draw.weights.len() as f64;
+        let pull = |repeats: bool, possible: f64| {
             let rounds = if repeats { 1.0 } else { f64::from(scale.rounds) };
             // The second term is for a handful of rounds, which may show too little scatter by luck.
             let games = draw.unseen * (1.0 / meetings + 2.0 / (rounds * rounds));
-            if repeats && !doubts_repeats { 0.0 } else { games / (games + 2.0 * rounds) }
+            // A game that starts lost may not count, and then it is no evidence either.
+            let counted = rounds * f64::min(2.0, possible / drawn);
+            if repeats && !doubts_repeats { 0.0 } else { games / (games + counted) }
         };
         let sums: Vec<Sums> = samples.iter().map(|sample| sample.sums(&draw.weights)).collect();
         for (grades, extreme) in grades.iter_mut().zip([0.0, 1.0]) {
@@ -131,7 +156,7 @@ fn interval(scale: &Scale, samples: &[Sample], points: f64, doubts_repeats: bool
     for grades in &mut grades {
         grades.sort_by(f64::total_cmp);
     }
-    let tail = scale.resamples.len() / 40;
+    let tail = (scale.resamples.len() as f64 * tail).round() as usize;
     [grades[0][tail - 1].min(points), grades[1][scale.resamples.len() - tail].max(points)]
 }
 

@@ -142,12 +142,11 @@ impl Sample {
     }
 
     /// Moves each ratio towards `extreme`, which is 0 or 1. `pull` says by what share of the way, given whether
-    /// the rounds repeat.
-    pub fn pulled(&self, Sums(sums): &Sums, extreme: f64, pull: impl Fn(bool) -> f64) -> Sums {
+    /// the rounds repeat, and out of how much the ratio is.
+    pub fn pulled(&self, Sums(sums): &Sums, extreme: f64, pull: impl Fn(bool, f64) -> f64) -> Sums {
         let pulled = |(ratios, meeting): (&[Ratio; 4], &Meeting)| {
-            let share = pull(meeting.repeats);
             ratios.map(|Ratio { earned, possible }| Ratio {
-                earned: earned + share * (extreme * possible - earned),
+                earned: earned + pull(meeting.repeats, possible) * (extreme * possible - earned),
                 possible,
             })
         };
