@@ -9,7 +9,7 @@ import umatobi
 
 def chance_to_win(position: umatobi.Game, seat: int, draws: int = 1) -> float:
     """How likely this seat is to have won after at most so many moves of chance."""
-    if isinstance(position, umatobi.Game) and position.is_chance() and draws:
+    if position.is_chance() and draws:
         weights = position.weights()
         chances = [chance_to_win(position.after(move), seat, draws - 1) for move in position.legal_moves()]
         return float(sum(weight * chance for weight, chance in zip(weights, chances)) / sum(weights))
@@ -20,7 +20,7 @@ def choose(turn: umatobi.Turn) -> int | str:
     """umatobi calls this on each of your turns. Return one of the legal moves."""
     position = umatobi.position(turn)
     assert isinstance(position, umatobi.Game)
-    moves = list(position.legal_moves())
+    moves: list[int | str] = list(position.legal_moves())
     random.shuffle(moves)
     # Take the best chance to win at once. To do better: what does a move risk if the dice go wrong?
     return max(moves, key=lambda move: chance_to_win(position.after(move), turn["seat"]))
