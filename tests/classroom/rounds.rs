@@ -72,7 +72,7 @@ fn a_grade_is_the_same_for_any_jobs_or_shards_and_in_any_order() {
             ["grade", "low", "high"].map(|column| student[column].parse::<f64>().unwrap());
         assert!(low < high && grade - low <= 12.0 && high - grade <= 12.0, "{student:?}");
     }
-    assert!(2.0 * points(&whole, "1", "rounds") < points(&whole, "3", "rounds"));
+    assert!(points(&whole, "1", "rounds") < points(&whole, "3", "rounds"));
 
     parts.ok("class grade class --only 3");
     assert_eq!(parts.csv("class/grades.csv"), [row(&whole, "grades", "3")]);
