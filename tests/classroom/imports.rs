@@ -173,7 +173,7 @@ fn the_sample_class_goes_through_with_the_default_settings() {
     let seed = |file: &str| desk.read(file).lines().find(|line| line.starts_with("seed")).unwrap().to_owned();
     assert_ne!(seed("class/class.toml"), seed("class/rubric.toml"));
     let rubric = desk.read("class/rubric.toml").replace(&seed("class/rubric.toml"), "seed = 1");
-    desk.write("class/rubric.toml", rubric.replace("rounds = 300", "rounds = 2")).ok("class grade class");
+    desk.write("class/rubric.toml", rubric.replace("rounds = 400", "rounds = 2")).ok("class grade class");
     assert_eq!(
         columns(&desk, "grades", &["status"]),
         ["ok", "ok", "no-bot", "ok", "left-out", "ambiguous", "ok"]

@@ -67,7 +67,7 @@ fn a_class_on_othello_from_download_to_gradebook() {
             "class import download.zip --out class --game '{}:size=6,opening=2'",
             game.display()
         ));
-        edit_rubric(&desk, &[("rounds = 300", "rounds = 8"), ("top = \"lookahead:depth=3\"", "top = 1")]);
+        edit_rubric(&desk, &[("rounds = 400", "rounds = 8"), ("top = \"lookahead:depth=3\"", "top = 1")]);
         desk.write(
             "export.csv",
             "Student,ID,Bot tournament (7)\nPoints Possible,,10\nZero,1,\nOne,2,\nThree,3,\nTwin,4,\n",
@@ -112,7 +112,7 @@ def choose(turn):
     desk.write("noughts.py", std::fs::read(repository("games/tic-tac-toe.py")).unwrap());
     desk.ok("class import in --out class --game noughts.py");
     let changes = [
-        ("rounds = 300", "rounds = 6"),
+        ("rounds = 400", "rounds = 6"),
         ("# accuracy", "accuracy"),
         ("top =", "# top ="),
         ("move_ms = 500", "move_ms = 7777"),

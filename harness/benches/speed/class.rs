@@ -119,7 +119,7 @@ pub fn grading(rig: &Rig) {
     let othello = own_games::example(rig, "othello.py") + ":opening=4";
     rig.measure(import(&othello));
     let rubric = rig.path("class/rubric.toml");
-    fs::write(&rubric, fs::read_to_string(&rubric).unwrap().replace("rounds = 300", "rounds = 2")).unwrap();
+    fs::write(&rubric, fs::read_to_string(&rubric).unwrap().replace("rounds = 400", "rounds = 2")).unwrap();
     report("grading Othello, at 2 rounds", rig.measure(grade()).seconds, "s", "");
     rig.use_cores(1);
 }

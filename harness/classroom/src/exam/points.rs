@@ -40,7 +40,14 @@ impl Points {
                 sums[label].share(measure, scale.rubric).is_some_and(|share| share < bottom || share > top)
             })
         };
-        let tail = if scale.rubric.parts.iter().enumerate().any(is_beyond_scale) { 0.005 } else { 0.025 };
+        let tail = if scale.rubric.parts.iter().enumerate().any(is_beyond_scale) {
+            0.005
+        } else if scale.rubric.precision.is_some() {
+            // A bot tends to stop when its scatter happens to look small, which these narrower tails make up for.
+            0.0125
+        } else {
+            0.025
+        };
         let [low, high] = with_width(scale, &samples, interval(scale, &samples, points, tail, true));
         let has_repeats = samples.iter().any(|sample| sample.repeating().next().is_some());
         let ends = if has_repeats { interval(scale, &samples, points, tail, false) } else { [low, high] };
