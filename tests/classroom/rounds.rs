@@ -56,8 +56,10 @@ fn a_slow_bots_trial_is_a_few_moves() {
     let desk = class(&rubric("rounds = 1", "count:target=24,max_say=1", RANDOM), &[PYTHON]);
     desk.write(&(folder(&desk, "1") + "/bot.py"), marking(&desk.path("marks"), 110));
     desk.ok("class grade class --no-sandbox");
-    let in_trial = desk.read("marks").len() - 24;
-    assert!((1..=6).contains(&in_trial), "{}", desk.read("marks"));
+    // A game has 12 of its moves, and a busy machine may make it start again. The trial's come first.
+    let marks = desk.read("marks");
+    let games: Vec<usize> = marks.split('!').skip(1).map(|game| game.len() + 1).collect();
+    assert!(games[..2].iter().all(|&moves| moves <= 2) && games.last() == Some(&12), "{marks}");
 }
 
 #[test]
